@@ -1,0 +1,1 @@
+"""What Claude Code does with the files. Rules, `show`, `permissions` and `diff` all ask here."""

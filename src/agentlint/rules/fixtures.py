@@ -1,0 +1,57 @@
+"""A rule's fixture: its unit test, its example in the docs and its proof against Claude Code."""
+
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from agentlint import facts
+
+Side = Literal["bad", "good"]
+
+
+class Fixture:
+    """The folder `tests/fixtures/<rule>/`: two small projects, `bad/` and `good/`, and `fixture.toml`."""
+
+    def __init__(self, folder: Path) -> None:
+        table = tomllib.loads((folder / "fixture.toml").read_text(encoding="utf-8"))
+        self.folder = folder
+        self.rule = folder.name
+        self.place: str = table["place"]
+        self.message: str = table["message"]
+        self.observed: dict[str, Any] | None = table.get("observed")
+        self.documented: dict[str, str] | None = table.get("documented")
+        self.setup: dict[str, dict[str, Any]] = table.get("setup", {})
+
+    @classmethod
+    def of(cls, rule: str) -> "Fixture":
+        return cls(Path(facts.shipped("tests/fixtures"), rule))
+
+    @classmethod
+    def every(cls) -> list["Fixture"]:
+        return [cls(file.parent) for file in sorted(Path(facts.shipped("tests/fixtures")).glob("*/fixture.toml"))]
+
+    @property
+    def evidence(self) -> str:
+        return "observed" if self.observed else "documented" if self.documented else "own"
+
+    def files(self, side: Side) -> dict[str, Path]:
+        root = self.folder / side
+        found = (path for path in sorted(root.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+        return {path.relative_to(root).as_posix(): path for path in found}
+
+    def lay_out(self, side: Side, target: Path) -> Path:
+        """Copies one project to a new folder, with what a checkout cannot hold: links, huge files, a repository."""
+        setup = self.setup.get(side, {})
+        shutil.copytree(self.folder / side, target)
+        for word, times in setup.get("repeat", {}).items():
+            for name in self.files(side):
+                (target / name).write_bytes((target / name).read_bytes().replace(word.encode(), word.encode() * times))
+        for name, destination in setup.get("links", {}).items():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            (target / name).symlink_to(destination)
+        if setup.get("git"):
+            for command in (["init", "--quiet"], ["add", "--force", "."]):
+                subprocess.run(["git", *command], cwd=target, check=True, capture_output=True)
+        return target

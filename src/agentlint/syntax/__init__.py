@@ -1,0 +1,1 @@
+"""Readers for the languages that Claude Code's files are written in."""
