@@ -1,0 +1,72 @@
+"""`python -m conformance`: exit 0 if everything holds, 1 if something does not, 2 if the suite could not run."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from conformance import HarnessError, install, probe, replay
+from conformance.outcome import tally
+
+version_option = click.option(
+    "--version",
+    metavar="X.Y.Z|latest",
+    help=f"The release of Claude Code to ask. [default: $CLAUDE_BINARY, or else {install.PINNED}]",
+)
+
+
+@click.group(invoke_without_command=True)
+@version_option
+@click.pass_context
+def main(context: click.Context, version: str | None) -> None:
+    """Check agentlint's claims against real Claude Code. With no command, run the whole suite."""
+    context.obj = version
+    if context.invoked_subcommand is None:
+        claude = _working(version)
+        parts = {"fixtures": replay.replay(claude, replay.observed()), "wrong claims caught": replay.self_check(claude)}
+        sys.exit(bool(tally(parts)))
+
+
+@main.command("replay")
+@click.argument("rules", nargs=-1)
+@click.pass_obj
+def replay_command(version: str | None, rules: tuple[str, ...]) -> None:
+    """Replay the fixtures of RULES, or every observed fixture."""
+    fixtures = replay.observed(rules)
+    sys.exit(bool(tally({"fixtures": replay.replay(_working(version), fixtures)})))
+
+
+class _Raw(click.Command):
+    """A command that reads its own arguments, as a fixture's `run` gives them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.params["arguments"] = args
+        return []
+
+
+@main.command("probe", cls=_Raw)
+@click.pass_obj
+def probe_command(version: str | None, arguments: list[str]) -> None:
+    """Show what Claude Code does with a folder."""
+    report = probe.ask(install.find(version), *arguments)
+    if "stdout" in report:
+        sys.stdout.write(report["stdout"])
+        sys.stderr.write(report["stderr"])
+        sys.exit(report["exit"])
+    print(json.dumps(report, ensure_ascii=False, indent=2))
+
+
+def _working(version: str | None) -> Path:
+    """The program, once it has run in the sandbox: a harness that is broken stops here, with one message."""
+    claude = install.find(version)
+    print(f"Claude Code {probe.ask_about(claude, {})['claude_code_version']}", flush=True)
+    return claude
+
+
+if __name__ == "__main__":
+    try:
+        main(prog_name="python -m conformance")
+    except HarnessError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
