@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from conformance import HarnessError, install, probe, replay
+from conformance import HarnessError, history, install, probe, replay
 from conformance.outcome import tally
 
 version_option = click.option(
@@ -35,6 +35,12 @@ def replay_command(version: str | None, rules: tuple[str, ...]) -> None:
     """Replay the fixtures of RULES, or every observed fixture."""
     fixtures = replay.observed(rules)
     sys.exit(bool(tally({"fixtures": replay.replay(_working(version), fixtures)})))
+
+
+@main.command("history")
+def history_command() -> None:
+    """Replay the evidence for docs/history.md, on each release that it names."""
+    sys.exit(bool(tally({"history": history.replay()})))
 
 
 class _Raw(click.Command):

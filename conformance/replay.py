@@ -1,8 +1,6 @@
 """Replays fixtures: a fixture's `holds` must be true of `bad/` and false of `good/`."""
 
 import copy
-import json
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,6 +8,7 @@ from pathlib import Path
 
 from agentlint.rules.fixtures import Fixture, Side
 from conformance import HarnessError, probe
+from conformance.claims import is_true
 from conformance.outcome import Outcome, side_by_side
 from conformance.programs import require
 
@@ -58,8 +57,4 @@ def _holds(claude: Path, fixture: Fixture, side: Side) -> bool:
     arguments = evidence.get(f"run_{side}", evidence["run"])
     with tempfile.TemporaryDirectory() as scratch:
         report = probe.ask(claude, str(fixture.lay_out(side, Path(scratch, side))), *arguments)
-    text = report["stdout"] if "stdout" in report else json.dumps(report)
-    answer = subprocess.run([require("jq"), evidence["holds"]], input=text, capture_output=True, text=True, check=False)
-    if answer.stdout.strip() not in ("true", "false"):
-        raise HarnessError(f"`holds` gave no boolean for {side}/: {(answer.stderr or answer.stdout).strip()[:200]}")
-    return answer.stdout.strip() == "true"
+    return is_true(evidence["holds"], report)

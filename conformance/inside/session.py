@@ -46,7 +46,7 @@ def _spawn(agent: str, prompt: str) -> Json:
 
 
 def _arguments(question: Json) -> list[str]:
-    arguments = ["-p", question["prompt"], "--output-format=stream-json", "--verbose", f"--debug-file={LOG}"]
+    arguments = ["-p", question["prompt"], "--output-format=stream-json", "--verbose", "--debug"]
     arguments += [f"--plugin-dir={plugin}" for plugin in question["plugin"]] + question["flag"]
     if mode := question["mode"]:
         # The two are one mode, and old releases know only `default`.
@@ -72,6 +72,7 @@ def _run(command: list[str], port: int) -> subprocess.CompletedProcess[str]:
         "http_proxy": here,
         "no_proxy": "127.0.0.1,localhost",
         "GIT_SSH_COMMAND": "false",
+        "CLAUDE_CODE_DEBUG_LOGS_DIR": str(LOG),
     }
     try:
         return subprocess.run(
