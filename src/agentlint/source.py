@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -61,6 +62,14 @@ class Span(NamedTuple):
         """The first `part` within the span, or the whole span where escapes hide it."""
         start = self.source.text.find(part, self.start, self.end) if part else -1
         return self if start < 0 else self._replace(start=start, end=start + len(part))
+
+    def edited(self, edits: Iterable["Edit"]) -> str:
+        """The span's text after edits that lie within it, in order, and do not overlap."""
+        pieces, done = [], self.start
+        for edit in edits:
+            pieces += [self.source.text[done : edit.start], edit.text]
+            done = edit.end
+        return "".join(pieces) + self.source.text[done : self.end]
 
 
 class Edit(NamedTuple):

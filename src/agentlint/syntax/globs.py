@@ -25,7 +25,7 @@ class Globs:
     def verdict(self, path: str) -> bool | None:
         """True if the relative path matches, False if a `!` pattern takes it back, None if no pattern speaks of it.
 
-        A folder's path ends in `/`. A pattern that matches a folder covers everything below it.
+        A folder's path ends in `/`. Ask about each folder on the way down: `a/*` matches `a/b/`, not `a/b/c`.
         """
         match = self._match(path)
         return match and match.lastindex is None
@@ -45,3 +45,21 @@ def _translate(pattern: str) -> tuple[str, bool] | None:
     if regex is None:
         return None
     return (regex if regex.startswith("^") else f".*?{regex}"), bool(includes)
+
+
+class Paths:
+    """Patterns that count from a folder."""
+
+    def __init__(self, folder: str, patterns: Iterable[str]) -> None:
+        self._prefix = f"{folder}/"
+        self._globs = Globs(patterns)
+
+    def verdict(self, path: str) -> bool | None:
+        """As `Globs.verdict`, for an absolute path."""
+        relative = path.removeprefix(self._prefix)
+        return self._globs.verdict(relative) if relative and relative != path else None
+
+    def cover(self, path: str) -> bool:
+        """Whether the path, or a folder above it, matches."""
+        folders = (path[: slash + 1] for slash in range(len(self._prefix), len(path)) if path[slash] == "/")
+        return bool(self.verdict(path)) or any(map(self.verdict, folders))

@@ -1,0 +1,1 @@
+"""Selects rules, runs them over documents and orders the findings."""

@@ -1,0 +1,33 @@
+"""The things in a document that rules visit."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from agentlint.model import agent, hooks, plugin, servers, settings, skill
+from agentlint.project.document import Document, Kind
+
+
+def _agents(document: Document) -> Iterable[object]:
+    return document.derive(agent.agents)
+
+
+_FINDERS: dict[Kind, tuple[Callable[[Document], Iterable[object]], ...]] = {
+    Kind.AGENT: (_agents, hooks.subjects, servers.subjects),
+    Kind.AGENTS_JSON: (_agents, hooks.subjects, servers.subjects),
+    Kind.SKILL: (skill.subjects, hooks.subjects),
+    Kind.COMMAND: (skill.subjects, hooks.subjects),
+    Kind.PLUGIN: (plugin.subjects, hooks.subjects, servers.subjects),
+    Kind.MARKETPLACE: (plugin.subjects, hooks.subjects, servers.subjects),
+    Kind.ENACT: (plugin.subjects,),
+    Kind.CODEX: (plugin.subjects,),
+    Kind.SETTINGS: (settings.subjects, hooks.subjects),
+    Kind.HOOKS: (hooks.subjects,),
+    Kind.MCP: (servers.subjects,),
+}
+
+
+def subjects(document: Document) -> Iterator[object]:
+    """The document, then what Claude Code makes of it. Another host's components are only ever documents."""
+    yield document
+    if document.scope.is_claude or document.kind in (Kind.ENACT, Kind.CODEX):
+        for find in _FINDERS.get(document.kind, ()):
+            yield from find(document)

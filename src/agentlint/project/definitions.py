@@ -1,0 +1,83 @@
+"""Finds the agents, skills and commands in their folders, for a project or a plugin, and the near misses among them."""
+
+from collections.abc import Iterator
+
+from agentlint.project import paths
+from agentlint.project.document import Document, Kind, Stray
+from agentlint.project.files import FILE, LINK
+from agentlint.project.scope import Scope, is_readme
+
+_NAMED_AND_DESCRIBED = r"""(?s)\A(?=.*?^\s{0,4}"?name"?\s?[:=])(?=.*?^\s{0,4}"?description"?\s?[:=])"""
+_HAS_HEADER = r"(?s)\A\s*---\s.*?^description:"
+_LIKE_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+_RESERVED_SKILL_FOLDERS = ("synced", "anthropic-skills")
+
+
+def agents(scope: Scope, folder: str) -> Iterator[Document]:
+    for path in scope.below(folder):
+        name = paths.name(path)
+        if scope.is_plugin and "/node_modules/" in path[len(folder) :]:
+            continue
+        if name.endswith((".md", ".MD") if scope.is_plugin else ".md") or scope.is_broken_link(path):
+            yield _found(Kind.AGENT, path, scope, folder)
+        elif name.lower().endswith((*_LIKE_MARKDOWN, ".yaml", ".yml", ".json", ".txt")) or "." not in name:
+            remedy = "make it a `.md` file with YAML frontmatter"
+            yield Stray(path, scope, "agent", "only `.md` files are read as agents", remedy, _NAMED_AND_DESCRIBED)
+
+
+def commands(scope: Scope, folder: str) -> Iterator[Document]:
+    def is_skill(path: str) -> bool:
+        return "SKILL.md" in scope.files.entries(path)
+
+    for path in scope.below(folder, is_skill):
+        name = paths.name(path)
+        if name.endswith(".md") or scope.is_broken_link(path):
+            yield _found(Kind.COMMAND, path, scope, folder)
+        elif scope.files.entry(path) != FILE and is_skill(path):
+            yield Document(Kind.COMMAND, f"{path}/SKILL.md", scope, folder)
+        elif name.lower().endswith((*_LIKE_MARKDOWN, ".txt")) or (name.endswith(".toml") and not scope.is_plugin):
+            holds = "" if name.lower().endswith(_LIKE_MARKDOWN) else rf"{_HAS_HEADER}|\$ARGUMENTS|^prompt ?="
+            yield Stray(path, scope, "command", "only `.md` files are read as commands", "make it a `.md` file", holds)
+
+
+def _found(kind: Kind, path: str, scope: Scope, folder: str) -> Document:
+    if scope.is_plugin and scope.files.entry(path) == LINK and scope.files.kind(path) == FILE:
+        why = f"a plugin's search for {kind}s skips links"
+        return Stray(
+            path, scope, kind.value, why, f"put the file itself here, or name it under `{kind}s` in plugin.json"
+        )
+    return Document(kind, path, scope, folder)
+
+
+def skills(scope: Scope, folder: str) -> Iterator[Document]:
+    """The skills one level below a folder."""
+    if scope.is_broken_link(folder):
+        yield Document(Kind.SKILL, folder, scope)
+        return
+    for name, kind in sorted(scope.files.entries(folder).items()):
+        path = f"{folder}/{name}"
+        entries = {} if kind == FILE else scope.files.entries(path)
+        if scope.is_broken_link(path):
+            yield Document(Kind.SKILL, path, scope, folder)
+        elif "SKILL.md" in entries and name in _RESERVED_SKILL_FOLDERS and not scope.is_plugin:
+            yield Stray(
+                f"{path}/SKILL.md", scope, "skill", f"the folder name `{name}` is reserved", "rename the folder"
+            )
+        elif "SKILL.md" in entries:
+            yield Document(Kind.SKILL, f"{path}/SKILL.md", scope, folder)
+        elif ".claude-plugin" not in entries and not name.startswith((".", "_")):
+            yield from _stray_skills(scope, folder, path)
+
+
+def _stray_skills(scope: Scope, folder: str, top: str) -> Iterator[Stray]:
+    for path in scope.below(top, lambda path: "SKILL.md" in scope.files.entries(path)):
+        name, remedy = paths.name(path), "move it to `skills/NAME/SKILL.md`"
+        if "SKILL.md" in scope.files.entries(path):
+            remedy += ", or list its category folder under `skills` in plugin.json" if scope.is_plugin else ""
+            yield Stray(f"{path}/SKILL.md", scope, "skill", "skills are found only one folder deep", remedy)
+        elif name.lower().endswith(_LIKE_MARKDOWN) and folder in (paths.parent(path), paths.parent(paths.parent(path))):
+            is_flat = paths.parent(path) == folder and not is_readme(path) and not name[:-3].isupper()
+            holds = "" if name.lower().startswith("skill") or is_flat else _HAS_HEADER
+            yield Stray(
+                path, scope, "skill", "a skill must be a folder with a `SKILL.md`, in exact case", remedy, holds
+            )

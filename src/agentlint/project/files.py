@@ -1,0 +1,140 @@
+"""Every question about files goes through Files, so that a git ref or an unsaved buffer can stand in for the disk."""
+
+import errno
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cache
+
+from agentlint.project import paths
+
+FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
+MAX_BYTES = 8 * 1024 * 1024
+TOO_LARGE = OSError(errno.EFBIG, "the file is over agentlint's limit of 8 MiB")
+
+
+class Files(ABC):
+    """A snapshot: listings are kept, so make a new one after anything is written."""
+
+    def __init__(self) -> None:
+        self.entries = cache(self._list)
+        """Maps each name in a folder to FILE, FOLDER, LINK or SPECIAL. Empty if the folder cannot be listed."""
+        self._real_folder = cache(self.real)
+
+    @abstractmethod
+    def _list(self, folder: str) -> Mapping[str, str]: ...
+
+    @abstractmethod
+    def follow(self, link: str) -> str:
+        """Where a link ends, after any further links."""
+
+    @abstractmethod
+    def read(self, path: str) -> bytes:
+        """The bytes of a regular file, given by its real path. Raises OSError, with EFBIG past MAX_BYTES."""
+
+    @abstractmethod
+    def is_executable(self, path: str) -> bool: ...
+
+    def real(self, path: str) -> str:
+        """The path with every link resolved."""
+        folder, _, name = path.rpartition("/")
+        if not folder:
+            return self.follow(path) if name else path
+        folder = self._real_folder(folder)
+        return self.follow(f"{folder}/{name}") if self.entries(folder).get(name) == LINK else f"{folder}/{name}"
+
+    def entry(self, path: str) -> str | None:
+        """What the path itself is. Letter case counts on every system, so that all get one verdict."""
+        folder, _, name = path.rpartition("/")
+        return self.entries(folder).get(name)
+
+    def kind(self, path: str) -> str | None:
+        """What the path leads to: FILE, FOLDER, SPECIAL, or None for nothing or a dangling link."""
+        kind = self.entry(path)
+        if kind == LINK:
+            kind = self.entry(self.real(path))
+        return None if kind == LINK else kind
+
+
+class DiskFiles(Files):
+    def _list(self, folder: str) -> Mapping[str, str]:
+        try:
+            with os.scandir(f"{folder}/") as found:
+                return {
+                    entry.name: LINK
+                    if entry.is_symlink()
+                    else FILE
+                    if entry.is_file()
+                    else FOLDER
+                    if entry.is_dir()
+                    else SPECIAL
+                    for entry in found
+                }
+        except (OSError, ValueError):  # ValueError: a path from a manifest may hold a NUL.
+            return {}
+
+    def follow(self, link: str) -> str:
+        return paths.absolute(os.path.realpath(link))
+
+    def read(self, path: str) -> bytes:
+        with open(path, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise TOO_LARGE
+            return file.read()
+
+    def is_executable(self, path: str) -> bool:
+        return os.name == "nt" or bool(os.stat(path).st_mode & 0o100)
+
+
+class TrackedFiles(DiskFiles):
+    """The disk, without the files that git does not track."""
+
+    def __init__(self, root: str, tracked: list[str]) -> None:
+        super().__init__()
+        self._root = root
+        self._names = listings({f"{root}/{path}": FILE for path in tracked})
+
+    def _list(self, folder: str) -> Mapping[str, str]:
+        found, real = super()._list(folder), self._real_folder(folder)
+        if not paths.is_within(real, self._root) or (real != self._root and real not in self._names):
+            return found  # Outside the repository, or in a submodule.
+        tracked = self._names.get(real, {})
+        return {name: kind for name, kind in found.items() if name in tracked or name == ".git"}
+
+
+class OverlayFiles(Files):
+    """Other files, with some contents replaced or added in memory."""
+
+    def __init__(self, base: Files, contents: Mapping[str, bytes]) -> None:
+        super().__init__()
+        self._base = base
+        self._contents = {base.real(path): data for path, data in contents.items()}
+        self._added = listings(dict.fromkeys(self._contents, FILE))
+
+    def _list(self, folder: str) -> Mapping[str, str]:
+        added = self._added.get(self._base.real(folder))
+        return {**added, **self._base.entries(folder)} if added else self._base.entries(folder)
+
+    def follow(self, link: str) -> str:
+        return self._base.follow(link)
+
+    def read(self, path: str) -> bytes:
+        if len(self._contents.get(path, b"")) > MAX_BYTES:
+            raise TOO_LARGE
+        return self._contents[path] if path in self._contents else self._base.read(path)
+
+    def is_executable(self, path: str) -> bool:
+        return self._base.kind(path) != FILE or self._base.is_executable(path)
+
+
+def listings(kinds: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    """The entries of every folder on the way to the given paths."""
+    folders: dict[str, dict[str, str]] = {}
+    for path, kind in kinds.items():
+        while "/" in path:
+            path, _, name = path.rpartition("/")
+            is_known = path in folders
+            folders.setdefault(path, {})[name], kind = kind, FOLDER
+            if is_known:
+                break
+    return folders

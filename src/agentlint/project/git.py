@@ -1,0 +1,42 @@
+"""Asks git, through argument lists."""
+
+import os
+
+from agentlint import UserError
+from agentlint.project import paths
+
+
+def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    import subprocess
+
+    # A repository's own configuration could otherwise name a program for git to run, or have it fetch objects.
+    command = ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", f"{folder}/", *arguments]
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, check=False)
+    except OSError as error:
+        raise UserError(f"git cannot be run: {error.strerror}") from error
+    if done.returncode:
+        raise UserError(f"git: {os.fsdecode(done.stderr).strip().removeprefix('fatal: ')}")
+    return done.stdout
+
+
+def root_of(path: str) -> str | None:
+    """The top of the work tree that holds a path."""
+    while not os.path.lexists(f"{path}/.git"):
+        if "/" not in path:
+            return None
+        path = paths.parent(path)
+    return path
+
+
+def tracked(folder: str, *names: str) -> list[str]:
+    """The files in the index at or below a folder, relative to it. With names, only those."""
+    return os.fsdecode(run(folder, "--literal-pathspecs", "ls-files", "-z", "--", *names)).split("\0")[:-1]
+
+
+def is_tracked(path: str) -> bool:
+    """False too where git is not installed or does not answer."""
+    try:
+        return root_of(path) is not None and bool(tracked(paths.parent(path), paths.name(path)))
+    except UserError:
+        return False

@@ -1,0 +1,97 @@
+"""Manifests for Enact and Codex, by each host's own specification."""
+
+from collections.abc import Iterator
+
+from agentlint.finding import Problem, code
+from agentlint.model.plugin import OtherManifest
+from agentlint.model.validation import violations
+from agentlint.project.document import Document, Kind
+from agentlint.project.plugins import DEFAULT_FILES, Declared
+from agentlint.rules import edits
+from agentlint.rules.plugins import missing_path
+from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.violations import explain
+
+rule = Group("other-hosts")
+_DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {field: path for field, (_, path) in DEFAULT_FILES.items()}
+
+
+@rule("invalid-enact-manifest", ERROR, fixable=True)
+def invalid_enact_manifest(manifest: OtherManifest) -> Iterator[Problem]:
+    """`.agents/plugin.json` breaks Enact's specification.
+
+    It needs a `name`. An `author` needs a `name` too, and an `interface` needs `displayName` and `shortDescription`.
+    """
+    for violation in manifest.violations if manifest.document.kind is Kind.ENACT else ():
+        yield explain(violation, "this is no valid Enact manifest")
+
+
+@rule("invalid-codex-manifest", ERROR, fixable=True)
+def invalid_codex_manifest(manifest: OtherManifest) -> Iterator[Problem]:
+    """A field of `.codex-plugin/plugin.json` has a type that makes the whole manifest unreadable to Codex."""
+    for violation in manifest.violations if manifest.document.kind is Kind.CODEX else ():
+        if not violation.is_lenient:
+            yield explain(violation, "Codex cannot load the plugin")
+
+
+@rule("codex-field-dropped", WARNING)
+def codex_field_dropped(manifest: OtherManifest) -> Iterator[Problem]:
+    """Codex drops a field of the wrong type, or starter prompts past its limits of three and 128 characters."""
+    for violation in manifest.violations:
+        if violation.is_lenient:
+            yield explain(violation, "Codex drops what does not fit")._replace(fix=None)
+
+
+def _is_discarded(manifest: OtherManifest, declared: Declared) -> bool:
+    text = str(declared.node.text)
+    return manifest.document.kind is Kind.CODEX and (
+        not text.startswith("./") or text == "./" or ".." in text.split("/")
+    )
+
+
+@rule("codex-path-discarded", ERROR, fixable=True)
+def codex_path_discarded(manifest: OtherManifest) -> Iterator[Problem]:
+    """A path in a Codex manifest lacks `./`, is just `./`, or holds `..`.
+
+    Codex discards it and uses the default. Where the path is the default anyway, nothing is reported.
+    """
+    for declared in manifest.paths:
+        node, text = declared.node, str(declared.node.text)
+        is_default = manifest.plugin and declared.path == f"{manifest.plugin.root}/{_DEFAULTS.get(node.key)}"
+        if _is_discarded(manifest, declared) and not is_default:
+            fix = (
+                edits.set_value(node, f"./{text}")
+                if declared.kind and text[:1].isalnum() and ".." not in text
+                else None
+            )
+            yield Problem(
+                node.span,
+                f"Codex discards the path {code(text)}, so what it names is not loaded",
+                "start it with `./`, and name something inside the plugin",
+                fix=fix,
+            )
+
+
+@rule("host-path-not-found", ERROR)
+def host_path_not_found(manifest: OtherManifest) -> Iterator[Problem]:
+    """An Enact or Codex manifest names a component or a picture that does not exist."""
+    scope = manifest.document.scope
+    for declared in manifest.paths:
+        if (
+            declared.path
+            and not declared.kind
+            and not _is_discarded(manifest, declared)
+            and not scope.workspace.is_ignored(declared.path)
+        ):
+            yield missing_path(declared, scope.files, f"{manifest.host} has nothing to load")
+
+
+@rule("invalid-apps-file", ERROR)
+def invalid_apps_file(document: Document) -> Iterator[Problem]:
+    """A Codex plugin's `.app.json` is not a map of apps, each with an `id`.
+
+    Enact does not specify the file's shape, so there it only has to be JSON.
+    """
+    if document.kind is Kind.APPS and document.scope.near_misses == Kind.CODEX:
+        for violation in violations(document.root, "apps"):
+            yield explain(violation, "Codex loads none of these apps")._replace(fix=None)

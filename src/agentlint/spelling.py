@@ -1,0 +1,39 @@
+"""Tells a slip of the pen from a name that is merely unfamiliar."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """The name without case and separators: `max_turns` and `maxTurns` fold alike."""
+    return name.lower().replace("-", "").replace("_", "").replace(" ", "")
+
+
+def respelling(name: str, known: Iterable[str]) -> str | None:
+    """The known name that differs only in case and separators, so that nothing else can be meant."""
+    folded = fold(name)
+    return next((other for other in known if fold(other) == folded), None)
+
+
+def near_miss(name: str, known: Iterable[str]) -> str | None:
+    """A respelling, or else the known name that is one slip away. It is a hint, never a safe fix."""
+    return _near_miss(name, frozenset(known))
+
+
+@lru_cache(maxsize=4096)
+def _near_miss(name: str, known: frozenset[str]) -> str | None:
+    candidates, folded = sorted(known), fold(name)
+    return respelling(name, candidates) or next((other for other in candidates if _slip(folded, fold(other))), None)
+
+
+def _slip(one: str, other: str) -> bool:
+    """Whether the two differ in one short stretch. Longer names may differ more; `LS` is no slip for `LSP`."""
+    shorter, longer = sorted((len(one), len(other)))
+    allowed = 3 if shorter >= 14 else 2 if shorter >= 9 else 1
+    if longer < 4 or longer - shorter > allowed:
+        return False
+    start = next((index for index in range(shorter) if one[index] != other[index]), shorter)
+    end = next((index for index in range(shorter - start) if one[-1 - index] != other[-1 - index]), shorter - start)
+    left, right = one[start : len(one) - end], other[start : len(other) - end]
+    return max(len(left), len(right)) <= allowed or (len(left) == 2 and left == right[::-1])

@@ -1,0 +1,133 @@
+"""Finds and reads a Markdown file's header as Claude Code does: its fence rule, then YAML, then one repair pass."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from agentlint.source import Edit, Source, Span
+from agentlint.syntax import header_faults, yaml
+from agentlint.syntax.node import Cause, Fault, Layout, Offsets, Tree
+
+MAX_HEADER = 64 * 1024
+_OPENER = re.compile(r"---\s*\n")
+_REPAIRABLE = r"([A-Za-z_-]+:\s+)([^\r\u2028\u2029]+)"
+
+
+class Cut(NamedTuple):
+    """A `---` that ends the header early, and the keys after it that become part of the body."""
+
+    fence: Span
+    lost_keys: list[str]
+
+
+class Frontmatter:
+    """`tree` holds the fields, or the fault for which there are none. `fields` names the keys of this kind of file."""
+
+    def __init__(self, source: Source, fields: Collection[str]) -> None:
+        self.source = source
+        self.fields = fields
+        self.repaired_at: Span | None = None
+        """Where strict YAML fails, if the repair pass ran."""
+        self.repairs: list[Edit] = []
+        opener = _OPENER.match(source.text) if source.encoding.startswith("utf-8") else None
+        end = source.text.find("---", opener.end()) if opener else -1
+        if opener and end >= 0:
+            self.header = Span(source, opener.end(), end)
+            self.body = Span(source, end + 3, len(source.text))
+            self.tree = self._read()
+        else:
+            self.header = Span(source, 0, 0)
+            self.body = Span(source, 0, len(source.text))
+            self.tree = Tree(source, fault=header_faults.not_found(source, fields))
+
+    @cached_property
+    def cut(self) -> Cut | None:
+        """The closing fence, if the text after it shows that the author meant the header to go on."""
+        text, end = self.source.text, self.header.end
+        if not end or text.startswith(("\n---\n\n", "\n---\r\n\r\n", "\n---\n#"), end - 1):
+            return None
+        rest = re.compile(r".*\n((?:(?:[ \t#].*|- .*|[\w-]+:.*|\r?)\n){0,200}?)---[ \t]*\r?$", re.M).match(text, end)
+        if not rest:
+            return None
+        lost = [key for key in re.findall(r"(?m)^([\w-]+):", rest[1]) if key in self.fields]
+        before = text[text.rfind("\n", 0, end) + 1 : end]
+        cuts_value = bool(before) and not before.lstrip().startswith("#") and bool(before.strip() or rest[1].strip())
+        return Cut(Span(self.source, end, end + 3), lost) if lost or cuts_value else None
+
+    def _read(self) -> Tree:
+        source, header = self.source, self.header
+        text = header.text
+        if len(text) > MAX_HEADER // 4 and len(text.encode()) > MAX_HEADER:
+            too_large = "the frontmatter is over Claude Code's limit of 64 KB"
+            return Tree(source, fault=Fault(Cause.TOO_LARGE, source.line(1), too_large, "move long text into the body"))
+        try:
+            data, layout = self._parse(text)
+        except yaml.YamlLimitError as limit:
+            return Tree(source, fault=Fault(Cause.LIMIT, source.line(1), str(limit)))
+        except yaml.YamlError as error:
+            if self.cut:
+                return Tree(source, fault=header_faults.cut_short(self.cut.fence))
+            first = self.repaired_at.start if self.repaired_at else header.start
+            return Tree(source, fault=header_faults.not_yaml(header, first, self._original(error.offset), self.fields))
+        if data is not None and not isinstance(data, dict):
+            return Tree(source, fault=header_faults.not_yaml(header, header.start, header.start, self.fields))
+        return Tree(source, data or {}, lambda: self._place(layout), has_repeats=bool(layout.repeats))
+
+    def _parse(self, text: str) -> tuple[Any, Layout]:
+        try:
+            return yaml.parse(text)
+        except yaml.YamlError as error:
+            offset = self.header.start + min(error.offset, len(text.rstrip()))
+            self.repaired_at = Span(self.source, offset, offset + 1)
+            self.repairs = _repairs(self.header)
+            if not self.repairs:
+                raise
+        return yaml.parse(self.header.edited(self.repairs))
+
+    @cached_property
+    def _anchors(self) -> list[tuple[int, int, int]]:
+        """For each stretch of the parsed text: where it starts there, and where it starts and ends in the file."""
+        anchors, parsed, done = [], 0, self.header.start
+        for edit in self.repairs:
+            anchors += [(parsed, done, edit.start), (parsed + edit.start - done, edit.start, edit.end)]
+            parsed, done = parsed + edit.start - done + len(edit.text), edit.end
+        return [*anchors, (parsed, done, self.header.end)]
+
+    def _original(self, offset: int) -> int:
+        parsed, start, end = self._anchors[bisect_right(self._anchors, offset, key=lambda anchor: anchor[0]) - 1]
+        return min(start + offset - parsed, end)
+
+    def _place(self, layout: Layout) -> Layout:
+        def moved(offsets: Offsets) -> Offsets:
+            key_start, key_end, start, end = map(self._original, offsets)
+            return key_start, key_end, start, end
+
+        offsets = {pointer: moved(offsets) for pointer, offsets in layout.offsets.items()}
+        repeats = [(pointer, moved(offsets)) for pointer, offsets in layout.repeats]
+        return Layout(offsets | {(): (0, 3, *offsets.get((), (0, 0, 0, 0))[2:])}, repeats)
+
+
+def _repairs(header: Span) -> list[Edit]:
+    """Claude Code's repair pass: it quotes risky values on top-level lines, and turns leading tabs into spaces."""
+    edits, start = [], header.start
+    for line in header.text.split("\n"):
+        if tabs := len(line) - len(line.lstrip("\t")):
+            edits.append(Edit(start, start + tabs, "  " * tabs))
+        elif (match := re.fullmatch(_REPAIRABLE, line.removesuffix("\r"))) and _is_quoted_by_repair(match[2]):
+            quoted = match[2].replace("\\", "\\\\").replace('"', '\\"')
+            edits.append(Edit(start + match.start(2), start + match.end(2), f'"{quoted}"'))
+        start += len(line) + 1
+    return edits
+
+
+def _is_quoted_by_repair(value: str) -> bool:
+    if (value[0] in "\"'" and value[0] == value[-1]) or not re.search(r"[{}\[\]*&#!|>%@`]|: ", value):
+        return False
+    if value[0] not in "\"'[":
+        return True
+    try:
+        return not isinstance(yaml.parse(value)[0], list if value[0] == "[" else str)
+    except yaml.YamlError:
+        return True

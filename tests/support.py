@@ -1,0 +1,41 @@
+"""Writes small projects and runs agentlint on them."""
+
+import json
+
+from click.testing import CliRunner
+
+from agentlint.cli import cli
+
+
+def write(root, files):
+    """Text is written as UTF-8, bytes as they are, and anything else as JSON. A file that starts with `#!` can run."""
+    for name, content in files.items():
+        if not isinstance(content, str | bytes):
+            content = json.dumps(content, indent=2) + "\n"
+        data = content.encode() if isinstance(content, str) else content
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        if data.startswith(b"#!"):
+            path.chmod(0o755)
+    return root
+
+
+def agent(*lines, name="finder", body="List every call site.\n"):
+    header = [f"name: {name}", "description: Finds call sites. Use before a rename.", *lines]
+    return "---\n" + "".join(f"{line}\n" for line in header) + "---\n" + body
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(cli, [str(argument) for argument in arguments], input=stdin, catch_exceptions=False)
+
+
+def findings(*arguments, stdin=None):
+    """The findings of `agentlint check`, as its JSON gives them."""
+    result = run("check", "--format", "json", *arguments, stdin=stdin)
+    assert result.exit_code in (0, 1), result.output
+    return json.loads(result.stdout)["findings"]
+
+
+def rules(*arguments):
+    return [finding["rule"] for finding in findings(*arguments)]
