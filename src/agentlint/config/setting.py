@@ -1,0 +1,110 @@
+"""A value in a TOML file, which can say on which line it is wrong."""
+
+import os
+import re
+import tomllib
+from collections.abc import Collection
+from itertools import islice
+from typing import Any, NamedTuple
+
+from agentlint import UserError
+from agentlint.finding import code, series
+from agentlint.source import Source
+from agentlint.spelling import near_miss
+
+_OCCURRENCES_TRIED = 100
+
+
+class Setting(NamedTuple):
+    """`value` is None where the key is absent. Each accessor raises UserError for a value of another type."""
+
+    source: Source
+    pointer: tuple[str | int, ...]
+    value: Any
+
+    @classmethod
+    def parse(cls, source: Source) -> "Setting":
+        try:
+            return cls(source, (), tomllib.loads(source.text))
+        except (ValueError, RecursionError) as error:
+            cause, _, place = str(error).partition(" (at ")
+            line = found[0] if (found := re.search(r"\d+", place)) else source.position(len(source.text.rstrip()))[0]
+            hint = "; text needs quotes, and a list needs `[` and `]`" * (cause == "Invalid value")
+            raise UserError(
+                f"{shown(source.path)}:{line}: this is not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}"
+            ) from error
+
+    @property
+    def key(self) -> str:
+        return next((step for step in reversed(self.pointer) if isinstance(step, str)), "")
+
+    def get(self, key: str) -> "Setting":
+        return Setting(self.source, (*self.pointer, key), _follow(self.value, (key,)))
+
+    def entries(self, keys: Collection[str] | None = None) -> list["Setting"]:
+        """The values of a table, which may hold only the given keys."""
+        entries = [self.get(key) for key in self._typed(dict, "a table") or ()]
+        for entry in entries:
+            if keys is not None and entry.key not in keys:
+                raise entry.error(f"{code(entry.key)} is no setting here; {suggestion(entry.key, keys)}")
+        return entries
+
+    def items(self, expected: str) -> list["Setting"]:
+        values = self._typed(list, expected) or ()
+        return [Setting(self.source, (*self.pointer, index), value) for index, value in enumerate(values)]
+
+    def strings(self) -> list["Setting"]:
+        expected = 'a list of strings, such as `["a", "b"]`'
+        items = self.items(expected)
+        for item in items:
+            item._typed(str, expected)
+        return items
+
+    def text(self) -> str:
+        return str(self._typed(str, "a string") or "")
+
+    def choice(self, choices: Collection[str], noun: str) -> str:
+        if self.text() not in choices:
+            raise self.error(f"{code(self.value)} is no {noun}; {suggestion(self.value, choices)}")
+        return self.text()
+
+    def error(self, message: str) -> UserError:
+        return UserError(f"{shown(self.source.path)}:{self._line()}: {message}")
+
+    def _typed(self, kind: type, expected: str) -> Any:
+        if self.value is not None and type(self.value) is not kind:
+            raise self.error(f"{code(self.key)} must be {expected}")
+        return self.value
+
+    def _line(self) -> int:
+        """tomllib gives no positions. The right occurrence of a word is the one without which the value changes."""
+        text = self.source.text
+        is_item = isinstance(self.pointer[-1], int) and isinstance(self.value, str)
+        for word in filter(None, (self.value if is_item else "", self.key)):
+            for match in islice(re.finditer(re.escape(word), text), _OCCURRENCES_TRIED):
+                try:
+                    changed = tomllib.loads(f"{text[: match.start()]}_{text[match.start() :]}")
+                except ValueError:
+                    continue
+                if _follow(changed, self.pointer) != self.value:
+                    return self.source.position(match.start())[0]
+        return 1
+
+
+def _follow(value: Any, pointer: tuple[str | int, ...]) -> Any:
+    try:
+        for step in pointer:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    meant = near_miss(name, known)
+    return f"did you mean {code(meant)}?" if meant else f"use {series(map(code, known), 'or', limit=10)}"
+
+
+def shown(path: str) -> str:
+    """From the working directory, if the file is within it."""
+    return path.removeprefix(f"{os.getcwd().replace(os.sep, '/')}/")
