@@ -89,7 +89,8 @@ def _repeats(document: Document, *, differing: bool) -> Iterator[Problem]:
         last = document.root.at(pointer)
         earlier = Span(document.source, *offsets[2:])
         is_note = last.key.startswith(("//", "_", "#", "$comment"))
-        if last and not is_note and (earlier.text != last.extent.text) == differing:
+        is_read = not document.frontmatter or pointer[0] in document.frontmatter.fields
+        if last and is_read and not is_note and (earlier.text != last.extent.text) == differing:
             effect = "the first value is lost" if differing else "one is redundant"
             label = Label(Span(document.source, *offsets[:2]), "replaced")
             yield Problem(last.key_span, f"{code(last.key)} is given twice, so {effect}", "merge the two", [label])

@@ -113,5 +113,5 @@ def skill_hides_siblings(document: Document) -> Iterator[Problem]:
         folder, loaded = paths.parent(document.path), {skill.path for skill in scope.of(Kind.SKILL)}
         siblings = (f"{folder}/{name}/SKILL.md" for name in scope.files.entries(folder))
         if hidden := [path for path in siblings if scope.files.entry(path) and path not in loaded]:
-            message = f"this file makes `skills/` one skill, which hides the {count(len(hidden), 'skill')} beside it"
+            message = f"this file makes `skills/` one skill, which hides {count(len(hidden), 'skill')} beside it"
             yield Problem(document.source.line(1), message, "move it into a folder of its own")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from agentlint import facts
 from agentlint.finding import Label, Problem, code
 from agentlint.model import losses
+from agentlint.model.dependencies import dependencies, is_outside
 from agentlint.model.plugin import Catalog, Declaration, Entry
 from agentlint.project import paths
 from agentlint.project.document import Kind
@@ -77,6 +78,21 @@ def invalid_plugin_source(entry: Entry) -> Iterator[Problem]:
         yield Problem(
             node.span, f"{code(source)} is not a local path, so {entry.loss}", fix.title if fix else remedy, fix=fix
         )
+
+
+@rule("source-key-ignored", WARNING)
+def source_key_ignored(entry: Entry) -> Iterator[Problem]:
+    """A git source has a key that Claude Code ignores, such as `branch`, or `path` outside `git-subdir`.
+
+    The plugin is then taken from the root of the default branch.
+    """
+    source = entry.root["source"]
+    remedies = {"branch": "write `ref`", "tag": "write `ref`", "commit": "write `sha`"}
+    if source["source"].text in ("github", "url"):
+        remedies["path"] = "use a `git-subdir` source, with `url` and `path`"
+    for node in source.entries:
+        if node.key in remedies:
+            yield Problem(node.key_span, f"this source takes no {code(node.key)}, so it is ignored", remedies[node.key])
 
 
 @rule("plugin-source-not-found", ERROR)
@@ -189,24 +205,22 @@ def dependency_not_listed(declaration: Declaration) -> Iterator[Problem]:
 
     A dependency without a marketplace is looked up in the same one. If it is absent, the dependent plugin never loads.
     """
-    dependencies = declaration.root["dependencies"].items
-    if isinstance(declaration, Entry):
-        catalog = declaration.catalog
-    elif dependencies and declaration.plugin and declaration.plugin.entries:
-        catalog = declaration.plugin.entries[0].scope.catalog.derive(Catalog)
-    else:
-        return
-    for node in dependencies:
-        name, _, suffix = (node.text or node["name"].text or "").partition("@")
-        market = node["marketplace"].text or (suffix if re.match(r"[A-Za-z]", suffix) else None)
-        if (
-            name
-            and market in (None, catalog.root["name"].text)
-            and name not in catalog.by_name
-            and not catalog.root["renames"][name]
-        ):
-            meant = near_miss(name, catalog.by_name)
-            remedy = (
-                f"did you mean {code(meant)}?" if meant else "list it, or name its marketplace as `NAME@MARKETPLACE`"
-            )
-            yield Problem(node.span, f"the marketplace lists no {code(name)}, so this plugin will not load", remedy)
+    for dependency in dependencies(declaration):
+        if not dependency.is_listed:
+            meant = near_miss(dependency.name, dependency.catalog.by_name)
+            remedy = f"did you mean {code(meant)}?" if meant else "list it, or write `NAME@MARKETPLACE`"
+            message = f"the marketplace lists no {code(dependency.name)}, so this plugin will not load"
+            yield Problem(dependency.node.span, message, remedy)
+
+
+@rule("dependency-out-of-range", ERROR)
+def dependency_out_of_range(declaration: Declaration) -> Iterator[Problem]:
+    """A plugin needs a version of another that its marketplace does not have.
+
+    The dependent plugin never loads. Only the `version` key is enforced, and not the short form `name@^1.0`.
+    """
+    for dependency in dependencies(declaration):
+        wanted, version = dependency.node["version"], dependency.version
+        if wanted.text and version and is_outside(version, wanted.text):
+            message = f"{code(dependency.name)} is at {code(version)}, outside this range, so this plugin will not load"
+            yield Problem(wanted.span, message, "widen the range, or release a version within it")

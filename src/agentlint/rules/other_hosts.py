@@ -6,6 +6,7 @@ from agentlint.finding import Problem, code
 from agentlint.model.plugin import OtherManifest
 from agentlint.model.validation import violations
 from agentlint.project.document import Document, Kind
+from agentlint.project.files import FILE, FOLDER
 from agentlint.project.plugins import DEFAULT_FILES, Declared
 from agentlint.rules import edits
 from agentlint.rules.plugins import missing_path
@@ -14,6 +15,7 @@ from agentlint.rules.violations import explain
 
 rule = Group("other-hosts")
 _DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {field: path for field, (_, path) in DEFAULT_FILES.items()}
+_KINDS = {"skills": FOLDER, "hooks": FILE, "mcpServers": FILE, "apps": FILE, "logo": FILE}
 
 
 @rule("invalid-enact-manifest", ERROR, fixable=True)
@@ -49,6 +51,10 @@ def _is_discarded(manifest: OtherManifest, declared: Declared) -> bool:
     )
 
 
+def _is_default(manifest: OtherManifest, declared: Declared) -> bool:
+    return declared.path == f"{manifest.document.scope.root}/{_DEFAULTS.get(declared.node.key)}"
+
+
 @rule("codex-path-discarded", ERROR, fixable=True)
 def codex_path_discarded(manifest: OtherManifest) -> Iterator[Problem]:
     """A path in a Codex manifest lacks `./`, is just `./`, or holds `..`.
@@ -56,34 +62,29 @@ def codex_path_discarded(manifest: OtherManifest) -> Iterator[Problem]:
     Codex discards it and uses the default. Where the path is the default anyway, nothing is reported.
     """
     for declared in manifest.paths:
-        node, text = declared.node, str(declared.node.text)
-        is_default = manifest.plugin and declared.path == f"{manifest.plugin.root}/{_DEFAULTS.get(node.key)}"
-        if _is_discarded(manifest, declared) and not is_default:
-            fix = (
-                edits.set_value(node, f"./{text}")
-                if declared.kind and text[:1].isalnum() and ".." not in text
-                else None
-            )
-            yield Problem(
-                node.span,
-                f"Codex discards the path {code(text)}, so what it names is not loaded",
-                "start it with `./`, and name something inside the plugin",
-                fix=fix,
-            )
+        if _is_discarded(manifest, declared) and not _is_default(manifest, declared):
+            node, text = declared.node, str(declared.node.text)
+            can_mend = declared.kind and text[:1].isalnum() and ".." not in text
+            message = f"Codex discards the path {code(text)}, so what it names is not loaded"
+            remedy = "start it with `./`, and name something inside the plugin"
+            yield Problem(node.span, message, remedy, fix=edits.set_value(node, f"./{text}") if can_mend else None)
 
 
 @rule("host-path-not-found", ERROR)
 def host_path_not_found(manifest: OtherManifest) -> Iterator[Problem]:
-    """An Enact or Codex manifest names a component or a picture that does not exist."""
-    scope = manifest.document.scope
+    """An Enact or Codex manifest names a component or a picture that does not exist.
+
+    Generated manifests restate `./skills/` for plugins that have no skills, so that one path is left alone.
+    """
+    scope, loss = manifest.document.scope, f"{manifest.host} has nothing to load"
     for declared in manifest.paths:
-        if (
-            declared.path
-            and not declared.kind
-            and not _is_discarded(manifest, declared)
-            and not scope.workspace.is_ignored(declared.path)
-        ):
-            yield missing_path(declared, scope.files, f"{manifest.host} has nothing to load")
+        node, path, kind = declared
+        if not path or _is_discarded(manifest, declared) or (node.key == "skills" and _is_default(manifest, declared)):
+            continue
+        if not kind and not scope.workspace.is_ignored(path):
+            yield missing_path(declared, scope.files, loss)
+        elif kind and kind != (wanted := _KINDS.get(node.key, kind)):
+            yield Problem(node.span, f"{code(str(node.text))} is no {wanted}, so {loss}", f"name a {wanted}")
 
 
 @rule("invalid-apps-file", ERROR)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint import facts
-from agentlint.finding import Problem, code, count, series
+from agentlint.finding import Problem, code, series
 from agentlint.model import losses
 from agentlint.model.plugin import Declaration, Manifest
 from agentlint.model.validation import Breach, Violation, violations
@@ -205,7 +205,7 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
             message = (
                 f"{code(field)} replaces the `{field}/` folder, so {series(map(code, left), limit=3)} will not load"
             )
-            yield Problem(node.key_span, message, f"list the {count(len(left), 'file')} too, or remove the key")
+            yield Problem(node.key_span, message, "list the rest too, or remove the key")
 
 
 @rule("invalid-plugin-file", ERROR, fixable=True)

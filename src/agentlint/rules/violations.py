@@ -34,7 +34,10 @@ def explain(violation: Violation, consequence: str, *, safe: bool = False) -> Pr
             return Problem(node.key_span, f"the key {key} must be {_expected(schema)}, so {consequence}", "rename it")
         case Breach.WRONG_TYPE:
             fix = _retype(node, schema, safe)
-            message = f"{_subject(node)} must be {_expected(schema)}, not {_VALUE_TYPES.get(type(node.value), 'empty')}"
+            is_fraction = type(node.value) is float and "integer" in _types(schema)
+            actual = _shown(node.value) if is_fraction else _VALUE_TYPES.get(type(node.value), "empty")
+            expected = "a string" if _types(schema) == ["string"] else _expected(schema)
+            message = f"{_subject(node)} must be {expected}, not {actual}"
             return Problem(node.span, f"{message}, so {consequence}", fix.title if fix else "", fix=fix)
     return _bad_value(node, schema, consequence, safe)
 
@@ -76,7 +79,8 @@ def _types(schema: dict[str, Any]) -> list[str]:
 
 def _retype(node: Node, schema: dict[str, Any], safe: bool) -> Fix | None:
     types, text = _types(schema), (node.text or "").strip().lower()
-    if "string" in types and type(node.value) in (int, float, bool) and "x-expects" not in schema:
+    is_valid_as_text = "string" in types and re.search(schema.get("pattern", ""), str(node.value))
+    if is_valid_as_text and type(node.value) in (int, float, bool) and {"number", "integer", "array"}.isdisjoint(types):
         return edits.quote(node, safe=safe)
     if "boolean" in types and text in _TRUTHS:
         return edits.set_value(node, _TRUTHS[text], safe=safe)

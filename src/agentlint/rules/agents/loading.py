@@ -103,7 +103,7 @@ def duplicate_agent_name(agent: Agent) -> Iterator[Problem]:
     others = agent.namesakes
     if others and agent.absence:
         other = others[0]
-        message = f"{other.document.name} is also called {code(agent.name)}, so only one of the two loads"
+        message = f"another agent is also called {code(agent.name)}, so only one of the two loads"
         yield Problem(
             agent.root["name"].span, message, "rename or remove one", [Label(other.root["name"].span, "the same name")]
         )

@@ -1,5 +1,6 @@
 """Placeholders in an agent's prompt."""
 
+import re
 from collections.abc import Iterator
 
 from agentlint.finding import Problem, code
@@ -36,9 +37,7 @@ def prompt_placeholder_literal(agent: Agent) -> Iterator[Problem]:
                     message = f"{code(span.text[:-1])} is filled in only in a plugin, so the agent gets it as written"
                     yield Problem(span, message, "write a path from the project's root")
     for span in agent.find_in_prose("$ARGUMENTS")[:1]:
-        if span.source.text[span.start - 1] != "`":
-            yield Problem(
-                span,
-                "agents take no arguments, so the agent gets `$ARGUMENTS` as written",
-                "refer to the task that it is given",
-            )
+        is_explained = re.search(r"(?i)`\$ARGUMENTS|placeholder|slash command", agent.body.text)
+        if not is_explained:
+            message = "agents take no arguments, so the agent gets `$ARGUMENTS` as written"
+            yield Problem(span, message, "refer to the task that it is given")

@@ -27,7 +27,7 @@ class _Dropped:
         self.leftover: list[Entry] = []
         """Dropped at no cost, because the tool that was meant is granted or denied anyway."""
         tools = agent.tools
-        for entry in _outside_comments(tools.listed) if tools.can_start else ():
+        for entry in _outside_comments(tools.listed) if tools.can_start or agent.is_main else ():
             standing, meant = tools.judge(entry)
             if standing not in (Standing.TOOL, Standing.MCP, Standing.STAR):
                 stand_ins = REPLACED_BY.get(entry.name, [meant] if meant else [])
@@ -49,6 +49,12 @@ def _outside_comments(entries: list[Entry]) -> list[Entry]:
 
 def _dropped(agent: Agent, standing: Standing) -> list[Entry]:
     return agent.derive(_Dropped).listed.get(standing, [])
+
+
+def _has_one_unfamiliar_name(agent: Agent) -> bool:
+    """The agent cannot start, unless its one tool is newer than our list."""
+    tools = agent.tools
+    return not tools.can_start and [tools.judge(entry)[0] for entry in tools.listed] == [Standing.UNFAMILIAR]
 
 
 def _remedy(entry: Entry) -> tuple[str, Fix | None]:
@@ -83,10 +89,7 @@ def agent_cannot_start(agent: Agent) -> Iterator[Problem]:
     another product.
     """
     listed = agent.tools.listed
-    is_certain = not agent.tools.can_start and all(
-        agent.tools.judge(entry)[0] is not Standing.UNFAMILIAR for entry in listed
-    )
-    if is_certain or (not agent.tools.can_start and len(listed) > 1):
+    if not agent.tools.can_start and not _has_one_unfamiliar_name(agent) and not agent.is_main:
         remedy, fix = _remedy(listed[0]) if len(listed) == 1 or not judge(listed[0].name)[1] else (_REAL_NAMES, None)
         message = f"a subagent has no tool {_names(listed, 'or')}, so this agent will not start"
         yield Problem(listed[0].span, message, remedy, fix=fix)
@@ -188,11 +191,8 @@ def unfamiliar_tool(agent: Agent) -> Iterator[Problem]:
     Claude Code drops names that it does not know. If a newer release added this one, put it in `known.tools` in the
     config.
     """
-    tools = agent.tools
-    is_only_entry = (
-        not tools.can_start and len(tools.listed) == 1 and tools.judge(tools.listed[0])[0] is Standing.UNFAMILIAR
-    )
-    if entries := tools.listed if is_only_entry else _dropped(agent, Standing.UNFAMILIAR):
+    is_only_entry = _has_one_unfamiliar_name(agent)
+    if entries := agent.tools.listed if is_only_entry else _dropped(agent, Standing.UNFAMILIAR):
         effect = "this agent will not start" if is_only_entry else "Claude Code drops what it does not know"
         yield Problem(
             entries[0].span,
