@@ -7,7 +7,10 @@ from pathlib import Path
 import click
 
 from conformance import HarnessError, history, install, probe, replay
+from conformance.differential import suite
 from conformance.outcome import tally
+
+SEED, COUNT = 0, 300
 
 version_option = click.option(
     "--version",
@@ -25,7 +28,7 @@ def main(context: click.Context, version: str | None) -> None:
     if context.invoked_subcommand is None:
         claude = _working(version)
         parts = {"fixtures": replay.replay(claude, replay.observed()), "wrong claims caught": replay.self_check(claude)}
-        sys.exit(bool(tally(parts)))
+        sys.exit(bool(tally(parts | {name: suite.run(claude, name, SEED, COUNT) for name in suite.SUBJECTS})))
 
 
 @main.command("replay")
@@ -35,6 +38,17 @@ def replay_command(version: str | None, rules: tuple[str, ...]) -> None:
     """Replay the fixtures of RULES, or every observed fixture."""
     fixtures = replay.observed(rules)
     sys.exit(bool(tally({"fixtures": replay.replay(_working(version), fixtures)})))
+
+
+@main.command()
+@click.argument("subjects", nargs=-1, type=click.Choice(list(suite.SUBJECTS)))
+@click.option("--seed", default=SEED, show_default=True, help="Another seed gives other inputs.")
+@click.option("--count", default=COUNT, show_default=True, type=click.IntRange(1), help="Inputs for each subject.")
+@click.pass_obj
+def differential(version: str | None, subjects: tuple[str, ...], seed: int, count: int) -> None:
+    """Put generated inputs through agentlint's model and through Claude Code."""
+    claude = _working(version)
+    sys.exit(bool(tally({name: suite.run(claude, name, seed, count) for name in subjects or suite.SUBJECTS})))
 
 
 @main.command("history")

@@ -15,6 +15,10 @@ class Outcome(NamedTuple):
     failure: str | None
 
 
+def compared(name: str, ours: object, theirs: object) -> Outcome:
+    return Outcome(name, None if ours == theirs else f"\n  agentlint:   {ours}\n  Claude Code: {theirs}")
+
+
 def side_by_side(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     with ThreadPoolExecutor(SESSIONS_AT_ONCE) as pool:
         yield from pool.map(work, jobs)

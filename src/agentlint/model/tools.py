@@ -106,6 +106,10 @@ def entries(field: Node) -> list[Entry]:
     ]
 
 
+def _is_whole(entry: Entry) -> bool:
+    return entry.pattern in (None, "", "*")
+
+
 class Grant(NamedTuple):
     """Why an agent has a tool: `listed`, `inherited` or `memory`. `entry` is the listing, or the `*`."""
 
@@ -124,7 +128,7 @@ class Toolset:
         """Whether the agent gets every tool, those of the session's MCP servers included."""
         self.has_memory = has_memory
         self._scope = scope
-        self._withheld = MAIN_ONLY - {"ExitPlanMode"} if plans else MAIN_ONLY
+        self._from_mode = ["ExitPlanMode"] if plans else []
 
     def judge(self, entry: Entry) -> tuple[Standing, str | None]:
         name = entry.name
@@ -136,29 +140,32 @@ class Toolset:
         return tool if standing in (Standing.TOOL, Standing.MCP) else None
 
     def is_withheld(self, entry: Entry) -> bool:
-        return self.tool_of(entry) in self._withheld
+        return (tool := self.tool_of(entry)) in MAIN_ONLY and tool not in self._from_mode
 
     @cached_property
     def _denials(self) -> dict[str, Entry]:
-        named = ((self.tool_of(entry) or (entry.name == "mcp__*" and "mcp"), entry) for entry in reversed(self.denied))
-        return {tool.removesuffix("__*"): entry for tool, entry in named if tool}
+        if any(entry.text == "*" for entry in self.denied):  # It voids the rest of the list too.
+            return {}
+        weakest_first = sorted(self.denied[::-1], key=_is_whole)
+        return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in weakest_first}
 
     def denial_of(self, tool: str) -> Entry | None:
         """The entry of `disallowedTools` that removes a tool."""
         if not self.denied:
             return None
-        parts = tool.split("__")
-        covering = ["__".join(parts[:length]) for length in (len(parts), 2, 1)] + ["Bash"] * (tool == "Monitor")
+        covering = [tool, "Bash"] if tool == "Monitor" else [tool]
+        if tool.startswith("mcp__"):
+            covering += ["__".join(tool.split("__")[:2]), "mcp__*"]
         return next((self._denials[name] for name in covering if name in self._denials), None)
 
     @cached_property
     def granted(self) -> dict[str, Grant]:
         """What the agent may use. It includes the tools that only some sessions have, and Grep and Glob beside Bash."""
         if self.inherits:
-            grants = dict.fromkeys(_FACTS["inherited"], Grant("inherited", self.star))
+            grants = dict.fromkeys(_FACTS["inherited"] + self._from_mode, Grant("inherited", self.star))
         else:
             named = ((self.tool_of(entry), entry) for entry in self.listed)
-            grants = {tool: Grant("listed", entry) for tool, entry in named if tool and tool not in self._withheld}
+            grants = {tool: Grant("listed", entry) for tool, entry in named if tool and not self.is_withheld(entry)}
         for tool in _FACTS["from_memory"] if self.has_memory else ():
             grants.setdefault(tool, Grant("memory"))
         return {tool: grant for tool, grant in grants.items() if not self.denial_of(tool)} if self.denied else grants
@@ -167,6 +174,8 @@ class Toolset:
     def sent(self) -> list[str]:
         """The tools that the model is sure to be offered. With Bash to search with, it gets no Grep or Glob."""
         unsent = CONDITIONAL | SEARCH if "Bash" in self.granted else CONDITIONAL
+        if not any(tool in _FACTS["deferred"] or tool.startswith("mcp__") for tool in self.granted):
+            unsent |= {"ToolSearch"}
         return sorted(tool for tool in self.granted if tool not in unsent)
 
     @property
@@ -179,7 +188,11 @@ class Toolset:
 
     @cached_property
     def can_start(self) -> bool:
-        """Claude Code refuses a list in which no name resolves. An empty list is fine."""
-        if self.inherits or self.has_memory or not self.listed:
+        """Claude Code refuses a list that leaves no tool, unless it is empty or each name in it is denied outright."""
+        if self.inherits or self.granted:
             return True
-        return any(self.tool_of(entry) and not self.is_withheld(entry) for entry in self.listed)
+        return all(self._is_denied_outright(self.tool_of(entry) or entry.name) for entry in self.listed)
+
+    def _is_denied_outright(self, tool: str) -> bool:
+        denial = self.denial_of(tool)
+        return denial is not None and (_is_whole(denial) or tool == "Monitor")

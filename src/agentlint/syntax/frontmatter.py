@@ -1,4 +1,4 @@
-"""Finds and reads a Markdown file's header as Claude Code does: its fence rule, then YAML, then one repair pass."""
+"""Finds and reads a Markdown file's header as Claude Code does: its fence rule, then YAML, then the repair pass."""
 
 import re
 from bisect import bisect_right
@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from agentlint.source import Edit, Source, Span
-from agentlint.syntax import header_faults, yaml
+from agentlint.syntax import header_faults, repair, yaml
 from agentlint.syntax.node import Cause, Fault, Layout, Offsets, Tree
 
 MAX_HEADER = 64 * 1024
 _OPENER = re.compile(r"---\s*\n")
-_REPAIRABLE = r"([A-Za-z_-]+:\s+)([^\r\u2028\u2029]+)"
 
 
 class Cut(NamedTuple):
@@ -81,10 +80,14 @@ class Frontmatter:
         except yaml.YamlError as error:
             offset = self.header.start + min(error.offset, len(text.rstrip()))
             self.repaired_at = Span(self.source, offset, offset + 1)
-            self.repairs = _repairs(self.header)
-            if not self.repairs:
-                raise
-        return yaml.parse(self.header.edited(self.repairs))
+            failure = error
+        for edits in repair.attempts(self.header):
+            self.repairs = edits
+            try:
+                return yaml.parse(self.header.edited(edits))
+            except yaml.YamlError as error:
+                failure = error
+        raise failure
 
     @cached_property
     def _anchors(self) -> list[tuple[int, int, int]]:
@@ -107,27 +110,3 @@ class Frontmatter:
         offsets = {pointer: moved(offsets) for pointer, offsets in layout.offsets.items()}
         repeats = [(pointer, moved(offsets)) for pointer, offsets in layout.repeats]
         return Layout(offsets | {(): (0, 3, *offsets.get((), (0, 0, 0, 0))[2:])}, repeats)
-
-
-def _repairs(header: Span) -> list[Edit]:
-    """Claude Code's repair pass: it quotes risky values on top-level lines, and turns leading tabs into spaces."""
-    edits, start = [], header.start
-    for line in header.text.split("\n"):
-        if tabs := len(line) - len(line.lstrip("\t")):
-            edits.append(Edit(start, start + tabs, "  " * tabs))
-        elif (match := re.fullmatch(_REPAIRABLE, line.removesuffix("\r"))) and _is_quoted_by_repair(match[2]):
-            quoted = match[2].replace("\\", "\\\\").replace('"', '\\"')
-            edits.append(Edit(start + match.start(2), start + match.end(2), f'"{quoted}"'))
-        start += len(line) + 1
-    return edits
-
-
-def _is_quoted_by_repair(value: str) -> bool:
-    if (value[0] in "\"'" and value[0] == value[-1]) or not re.search(r"[{}\[\]*&#!|>%@`]|: ", value):
-        return False
-    if value[0] not in "\"'[":
-        return True
-    try:
-        return not isinstance(yaml.parse(value)[0], list if value[0] == "[" else str)
-    except yaml.YamlError:
-        return True

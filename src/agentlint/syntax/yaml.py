@@ -23,8 +23,18 @@ _WORDS: dict[str, Any] = {"": None, "~": None} | {
 _FLOAT = r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 # Claude Code takes these as ordinary characters, and a plain value may start with a comma. ruamel.yaml refuses them
 # or takes them for line ends, so each is swapped for a private-use character of the same length while parsing.
-_AWKWARD = r"(?m)[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?:(?<=: )|(?<=- )),"
+_AWKWARD = r"[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+_LEADING_COMMA = r"(?:(?<=:)|(?<=-))(\s+),"
 _PRIVATE = 0xF0000
+# What ruamel.yaml takes for a tag and Claude Code does not, such as the start of a Markdown image.
+_NO_TAG = r"!(?![\s<]|!?[0-9A-Za-z-][^\s\[\]]*+(?![\[\]]))"
+# Claude Code takes a tab for a space far more often than ruamel.yaml does. These are the tabs that it refuses.
+_INDENTING_TABS = (
+    r"^\t[ \t]*+(?!#|\r?$)",  # At the start of a line of data.
+    r"^[ -]*+\t[ \t]*+(?:-\s|[^#\n]*:\s)",  # Before a nested item or key.
+    # At the start of any other line, unless it follows the text of a plain or block scalar.
+    r"""(?:["'\]}:]|\s[|>][-+0-9]*+|^(?=#|.*[ \t]#).*+)[ \t\r]*+\n(?:(?: [ \t]*+)?\r?\n)*+\t""",
+)
 # Where the C parser says this, the pure one agrees, and it is thirty times slower.
 _CERTAIN = ("mapping values are not allowed", "could not find expected ':'", "did not find expected key")
 
@@ -40,10 +50,23 @@ class YamlLimitError(Exception):
 
 
 def parse(text: str) -> tuple[Any, Layout]:
-    """The data and its positions. Each of ruamel.yaml's parsers refuses some valid YAML, so either may accept."""
-    swapped = text
-    if not text.replace("\n", "").isprintable() or " ," in text:
-        swapped = re.sub(_AWKWARD, lambda match: chr(_PRIVATE + ord(match[0])), text)
+    """The data and its positions."""
+    swapped = _swap(text) if not text.replace("\n", "").isprintable() or " ," in text else text
+    try:
+        return _parse(text, swapped)
+    except YamlError:
+        if "\t" not in text or re.search("|".join(_INDENTING_TABS), text, re.MULTILINE):
+            raise
+    return _parse(text, swapped.replace("\t", " "))
+
+
+def _swap(text: str) -> str:
+    text = re.sub(_LEADING_COMMA, lambda match: match[1] + chr(_PRIVATE + ord(",")), text)
+    return re.sub(_AWKWARD, lambda match: chr(_PRIVATE + ord(match[0])), text)
+
+
+def _parse(text: str, swapped: str) -> tuple[Any, Layout]:
+    """Each of ruamel.yaml's parsers refuses some valid YAML, so either may accept."""
     readers: list[Callable[[], Iterable[Any]]] = [lambda: YAML(typ="safe", pure=True).parse(swapped)]
     if CParser:
         readers.insert(0, lambda: iter(CParser(swapped).get_event, None))
@@ -53,7 +76,8 @@ def parse(text: str) -> tuple[Any, Layout]:
             return _Builder(text, restore=swapped != text).build(read())
         except YAMLError as error:
             failures.append(failure := _failure(error, text))
-            if failure.problem.startswith(_CERTAIN):
+            is_empty_key = failure.problem.endswith(" key") and text.startswith(":", failure.offset)
+            if failure.problem.startswith(_CERTAIN) and not is_empty_key:
                 break
         except (ValueError, OverflowError, AssertionError):  # The pure parser's own, as on `"\U99999999"`.
             failures.append(YamlError(0, "invalid escape or directive"))
@@ -76,7 +100,7 @@ def resolve(plain: str) -> Any:
         return plain
     if re.fullmatch(r"[-+]?[0-9]+", plain):
         return to_number(plain)
-    if re.fullmatch(r"0o[0-7]{1,20}|0x[0-9a-fA-F]{1,20}", plain):
+    if re.fullmatch(r"[-+]?(0o[0-7]{1,20}|0x[0-9a-fA-F]{1,20})", plain):
         return int(plain, 0)
     if re.fullmatch(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)", plain):
         return float(plain.replace(".", ""))
@@ -118,6 +142,8 @@ class _Builder:
         else:
             if kind is events.ScalarEvent:
                 value, is_enclosed = self._scalar(event), event.style in ("'", '"')
+                if value == "-" and indent is None and not is_enclosed:
+                    raise YamlError(start, "a dash alone within brackets")
             else:
                 value, is_enclosed = self._collection(event, pointer, indent), event.flow_style
             if event.anchor:
@@ -133,7 +159,10 @@ class _Builder:
         text = event.value
         if self.restore:
             text = re.sub("[\U000f0000-\U000fffff]", lambda match: chr(ord(match[0]) - _PRIVATE), text)
-        return text if event.style or (event.ctag and str(event.ctag).endswith(":str")) else resolve(text)
+        if event.ctag and re.compile(_NO_TAG).match(self.text, event.start_mark.index):
+            raise YamlError(event.start_mark.index, "invalid tag")
+        is_string = event.style or (event.ctag and not str(event.ctag).endswith((":int", ":float", ":bool", ":null")))
+        return text if is_string else resolve(text)
 
     def _collection(self, opening: Any, pointer: Pointer, indent: int | None) -> Any:
         if len(pointer) >= MAX_DEPTH:
@@ -181,6 +210,7 @@ class _Builder:
         if self.text.startswith("#", self.end):
             raise YamlError(self.end, "comment without a space")
         if indent is not None and indent >= 0 and self.text.find("\n", start, self.end) >= 0:
-            shallow = re.compile(rf"\n {{0,{indent}}}(?![\s\]}}])")
+            exempt = r"\r\n\]}#" if self.text[self.end - 1] in "]}" else r"\r\n"
+            shallow = re.compile(rf"\n {{0,{indent}}}(?! )[ \t]*+(?![{exempt}])")
             if line := shallow.search(self.text, start, self.end):
                 raise YamlError(line.end(), "continuation not indented")

@@ -1,0 +1,33 @@
+"""The subjects of the differential tests, and how their inputs are shared out among sessions."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from conformance.differential import agents, headers, permissions, tool_lists
+from conformance.outcome import Outcome, side_by_side
+
+
+class Subject(NamedTuple):
+    compare: Callable[[Path, Random, int], Iterator[Outcome]]
+    """Generates so many inputs and judges them in one session."""
+    per_session: int
+
+
+SUBJECTS = {
+    "frontmatter": Subject(partial(agents.compare, headers.agent), 100),
+    "tools": Subject(partial(agents.compare, tool_lists.agent), 100),
+    "permissions": Subject(permissions.compare, 25),
+}
+
+
+def run(claude: Path, name: str, seed: int, count: int) -> Iterator[Outcome]:
+    compare, per_session = SUBJECTS[name]
+
+    def session(start: int) -> list[Outcome]:
+        return list(compare(claude, Random(f"{name} {seed} {start}"), min(per_session, count - start)))
+
+    for outcomes in side_by_side(session, range(0, count, per_session)):
+        yield from outcomes

@@ -1,0 +1,59 @@
+"""Tool lists on which the differential tests once disagreed. Each expectation is what Claude Code 2.1.358 does."""
+
+import pytest
+from support import agent
+
+from agentlint.model.agent import agents
+from agentlint.project import paths
+from agentlint.project.discovery import discover
+from agentlint.project.files import DiskFiles
+from agentlint.project.workspace import Workspace
+
+
+@pytest.fixture
+def toolset(project):
+    def read(*lines):
+        project({".claude/agents/finder.md": agent(*lines)})
+        (document,) = discover(Workspace(DiskFiles()), [paths.absolute(".")]).documents
+        return document.derive(agents)[0].tools
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("lines", "sent"),
+    [
+        (["tools: Read, ToolSearch"], ["Read"]),
+        (["tools: WebFetch, ToolSearch"], ["ToolSearch", "WebFetch"]),
+        (["tools: mcp__notes, ToolSearch"], ["ToolSearch", "mcp__notes"]),
+        (["tools: Read, Edit", "disallowedTools: Edit, *"], ["Edit", "Read"]),
+        (["tools: Read", "permissionMode: plan"], ["Read"]),
+        (["tools: Read, mcp__notes__search", "disallowedTools: mcp__*"], ["Read"]),
+        (["tools: Read, mcp__notes__search", "disallowedTools: mcp__notes__*"], ["Read"]),
+        (["tools: mcp__notes__search", "disallowedTools: mcp"], ["mcp__notes__search"]),
+    ],
+)
+def test_what_is_sent(toolset, lines, sent):
+    assert toolset(*lines).sent == sent
+
+
+@pytest.mark.parametrize("mode", ["plan", "default"])
+def test_only_a_planner_inherits_the_way_out_of_plan_mode(toolset, mode):
+    assert ("ExitPlanMode" in toolset(f"permissionMode: {mode}").sent) == (mode == "plan")
+
+
+@pytest.mark.parametrize(
+    ("listed", "denied", "starts"),
+    [
+        ("Edit", "Edit", True),
+        ("Edit, Foo", "Edit", False),
+        ("Edit, Workflow", "Edit", False),
+        ("Foo", "Foo", True),
+        ("Bash", "Bash(rm *)", False),
+        ("Bash", "Bash(*)", True),
+        ("Bash", "Bash(rm *), Bash", True),
+        ("Monitor", "Bash(rm *)", True),
+    ],
+)
+def test_an_agent_left_without_tools_starts_only_if_each_was_denied_outright(toolset, listed, denied, starts):
+    assert toolset(f"tools: {listed}", f"disallowedTools: {denied}").can_start == starts
