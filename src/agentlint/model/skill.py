@@ -1,9 +1,179 @@
-"""Skill."""
+"""A skill or a command: its names, whether it loads, and who may run it."""
 
 from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any
 
-from agentlint.project.document import Document
+from agentlint import facts
+from agentlint.facts import schemas
+from agentlint.model import plugin
+from agentlint.model.definition import Definition
+from agentlint.model.tools import Entry, entries
+from agentlint.model.validation import Violation, violations
+from agentlint.project import paths
+from agentlint.project.document import Document, Kind
+from agentlint.project.plugins import Plugin
+from agentlint.project.scope import Scope
+from agentlint.syntax.node import Cause, Node
+
+
+class Skill(Definition):
+    """Commands too: Claude Code reads both alike."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, document.root)
+        self.is_command = document.kind is Kind.COMMAND
+        self.noun = "command" if self.is_command else "skill"
+        self.fields: dict[str, Any] = self.root.value if self.root.is_map else {}
+        """The header as plain data. Skills are many, and asking this for a key costs less than making a node."""
+
+    @cached_property
+    def violations(self) -> list[Violation]:
+        known = _constrained_fields()
+        asked = [key for key, value in self.fields.items() if key in known and type(value) not in known[key]]
+        return violations(self.root, "skill", self.fields.keys() - asked) if asked else []
+
+    @property
+    def folder(self) -> str:
+        return paths.parent(self.document.path)
+
+    @property
+    def declaration(self) -> Node | None:
+        """The entry of a manifest's `commands` map that names this file, and may describe it."""
+        return self.plugin.derive(_declared_commands).get(self.document.path) if self.plugin else None
+
+    @cached_property
+    def name(self) -> str:
+        """From the folder or the file, with a command's sub-folders: `a/b.md` is `a:b`."""
+        document = self.document
+        if not self.is_command:
+            is_root = self.plugin and self.folder == self.plugin.root
+            return (self.alias if is_root else None) or paths.name(self.folder)
+        if declaration := self.declaration:
+            return declaration.key
+        stem = [] if document.name == "SKILL.md" else [document.name.removesuffix(".md")]
+        return ":".join(document.subfolders + stem) or paths.name(self.folder)
+
+    @property
+    def alias(self) -> str | None:
+        """The header's `name`, where it can be typed as well."""
+        name = self.fields.get("name")
+        return name if type(name) is str and name and " " not in name and (self.plugin or not self.is_command) else None
+
+    @property
+    def id(self) -> str:
+        """What follows the `/`."""
+        return f"{self.plugin.name}:{self.name}" if self.plugin else self.name
+
+    @property
+    def description(self) -> str:
+        """What the header gives the model to choose it by."""
+        parts = (self.fields.get("description"), self.fields.get("when_to_use"))
+        return " - ".join(
+            text for part in parts if type(part) in (str, int, float, bool) and (text := str(part).strip())
+        )
+
+    def is_on(self, flag: str) -> bool:
+        return flag in self.fields and str(self.fields[flag]).strip().lower() in facts.load("skills")["truths"]
+
+    @property
+    def model_may_run(self) -> bool:
+        return not self.is_on("disable-model-invocation")
+
+    @property
+    def user_may_run(self) -> bool:
+        """A name with a space cannot be typed."""
+        is_shown = "user-invocable" not in self.fields or self.is_on("user-invocable")
+        return is_shown and (" " not in self.name or self.alias is not None)
+
+    @property
+    def waits_for_paths(self) -> bool:
+        """Whether it is held back until a file that matches `paths` is read."""
+        patterns = [node.text for node in self.root["paths"].strings]
+        return not self.plugin and not self.is_command and any(text not in ("", "**") for text in patterns)
+
+    @property
+    def forks(self) -> bool:
+        return self.fields.get("context") == "fork"
+
+    @property
+    def allowed(self) -> list[Entry]:
+        """The permission rules that it approves while it runs."""
+        return entries(self.root["allowed-tools"])
+
+    @property
+    def denied(self) -> list[Entry]:
+        return entries(self.root["disallowed-tools"] or self.root["disallowedTools"])
+
+    @property
+    def is_reserved(self) -> bool:
+        return not self.plugin and not self.is_command and self.name in facts.load("skills")["reserved"]
+
+    @property
+    def refusal(self) -> str | None:
+        """Why Claude Code does not take this file, whatever other files there are. A bad header only loses fields."""
+        fault = self.document.fault
+        if fault and (not self.document.frontmatter or fault.cause is Cause.TOO_LARGE):
+            return fault.text
+        return "a built-in skill keeps its name" if self.is_reserved else None
+
+    @property
+    def hidden_by(self) -> "Skill | None":
+        """The namesake that runs in its place."""
+        scope = self.document.scope
+        winner = None if scope.is_collection else scope.derive(by_name).get(self.name)
+        return winner if winner and winner.document.real_path != self.document.real_path else None
+
+    @property
+    def absence(self) -> str | None:
+        """Why it cannot be run. None if it loads."""
+        if refusal := self.refusal or (self.plugin and plugin.refusal(self.plugin)):
+            return refusal
+        winner = self.hidden_by
+        return f"a {winner.noun} has the same name" if winner else None
+
+
+@cache
+def _constrained_fields() -> dict[str, set[type]]:
+    """The fields that the schema has a say in, each with the types of which it takes every value."""
+    found: dict[str, set[type]] = {}
+    for key, schema in schemas.load("skill")["properties"].items():
+        if key != "hooks" and schema.keys() != {"description"}:
+            types = schema.get("type", ())
+            found[key] = {str} if "string" in types and "pattern" not in schema else set()
+            found[key] |= {bool} if "boolean" in types else set()
+    return found
+
+
+def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
+    maps = (field for field in plugin.field("commands") if field.is_map)
+    return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
+
+
+def skills(document: Document) -> list[Skill]:
+    """The skill or command that a document defines, if it does."""
+    return [document.derive(Skill)] if document.kind in (Kind.SKILL, Kind.COMMAND) else []
+
+
+def by_name(scope: Scope) -> dict[str, Skill]:
+    """What each name runs. In a project a skill beats a command, and in a plugin the command wins.
+
+    Ask through `scope.derive(by_name)`.
+    """
+    found: dict[str, Skill] = {}
+    for kind in (Kind.COMMAND, Kind.SKILL) if scope.is_plugin else (Kind.SKILL, Kind.COMMAND):
+        for document in scope.of(kind):
+            skill = document.derive(Skill)
+            if not skill.refusal:
+                found.setdefault(skill.name, skill)
+    return found
+
+
+def by_any_name(scope: Scope) -> dict[str, Skill]:
+    """With the headers' names too, of which the first wins, and which yield to those of folders and files."""
+    named = scope.derive(by_name)
+    return {skill.alias: skill for skill in reversed(named.values()) if skill.alias} | named
 
 
 def subjects(document: Document) -> Iterator[object]:
-    yield from ()
+    yield document.derive(Skill)
