@@ -146,8 +146,8 @@ class Toolset:
     def _denials(self) -> dict[str, Entry]:
         if any(entry.text == "*" for entry in self.denied):  # It voids the rest of the list too.
             return {}
-        weakest_first = sorted(self.denied[::-1], key=_is_whole)
-        return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in weakest_first}
+        best_first = sorted(self.denied, key=_is_whole, reverse=True)
+        return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in best_first[::-1]}
 
     def denial_of(self, tool: str) -> Entry | None:
         """The entry of `disallowedTools` that removes a tool."""
