@@ -170,7 +170,9 @@ def no_skill_at_path(declaration: Declaration) -> Iterator[Problem]:
             yield Problem(
                 node.span, f"{code(str(node.text))} is a file, so no skill loads from it", "name the skill's folder"
             )
-        elif kind == FOLDER and not any(paths.is_within(document.path, path) for document in plugin.documents):
+        elif kind == FOLDER and not any(
+            paths.is_within(document.path, path) for document in plugin.documents if "skill" in document.name.lower()
+        ):
             yield Problem(
                 node.span,
                 f"{code(str(node.text))} holds no `SKILL.md`, so no skill loads from it",
