@@ -1,0 +1,1 @@
+"""Times whole processes, in turns. `python -m benchmarks --help` lists the comparisons."""
