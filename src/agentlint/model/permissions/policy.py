@@ -79,6 +79,10 @@ class Call(NamedTuple):
     grants_tools: bool = False  # For a skill: whether it has `allowed-tools`.
 
     @property
+    def names_file(self) -> bool:
+        return self.tool in facts.load("permissions")["path_tools"]
+
+    @property
     def parameters(self) -> dict[str, str]:
         known = facts.load("permissions")
         if self.tool == "Skill":

@@ -1,6 +1,5 @@
 """The order in which rules, modes and safeguards decide a call."""
 
-from agentlint import facts
 from agentlint.finding import code
 from agentlint.model.permissions.bash import BashRequest
 from agentlint.model.permissions.policy import EFFECTS, Call, Decision, Policy
@@ -10,7 +9,7 @@ from agentlint.model.permissions.request import FileRequest, Request
 def decide(call: Call, policy: Policy) -> Decision:
     if call.tool == "Bash":
         request: Request = BashRequest(call, policy)
-    elif call.tool in facts.load("permissions")["path_tools"] or call.tool == "Grep":
+    elif call.names_file:
         request = FileRequest(call, policy)
     else:
         request = Request(call, policy)

@@ -19,7 +19,7 @@ def content_flaw(rule: Rule, place: Place) -> Flaw | None:
         return Flaw(Kind.CONTENT_IGNORED, f"`{name}` cannot be matched as a parameter", rule.holding(value))
     if name in known["parameters"].get(rule.tool, ()) and place in ("ask", "deny"):
         return None
-    if rule.tool in known["path_tools"] or rule.tool == "Grep":
+    if rule.tool in known["path_tools"]:
         consulted = "Read" if rule.tool in ("Read", "Glob", "Grep") else "Edit"
         if rule.tool == consulted or place == "if":
             return _path_flaw(rule, content)
@@ -65,6 +65,9 @@ def _path_flaw(rule: Rule, path: str) -> Flaw | None:
         return Flaw(
             Kind.PATH, "a backslash does not separate folders", rule.holding(re.sub(r"\\+", "/", path)), "use `/`"
         )
+    if re.search(r"(^|/)\[{1,2}(\.\.\.)?[a-z]\w++\]{1,2}(/|\.\w|$)", path):
+        meant = rule.holding(re.sub(r"[\[\]]", r"\\\g<0>", path))
+        return Flaw(Kind.PATH, "brackets stand for any one of the characters in them", meant)
     if ".." in path.split("/"):
         return Flaw(Kind.PATH, "a pattern cannot climb with `..`", advice="start the path with `~/` or `//`")
     if path in (".", "./", "/", "~", "~/", "//"):
@@ -125,7 +128,8 @@ def _line_flaw(rule: Rule, pattern: str, place: Place) -> Flaw | None:
         return None
     operators = [command.after for command in commands if command.after]
     if granting and "|" in operators and not script.expansions and "$(" not in stem:
-        return Flaw(Kind.COMMAND, "each side of a pipe is allowed on its own, never the whole", advice=_ONE_EACH)
+        kind = Kind.COMMAND if "*" in stem else Kind.COMMAND_LINE
+        return Flaw(kind, "each side of a pipe is allowed on its own, never the whole", advice=_ONE_EACH)
     if "*" not in pattern.replace("\\*", ""):
         return None
     first = commands[0].words[:1]
@@ -143,7 +147,7 @@ def _line_flaw(rule: Rule, pattern: str, place: Place) -> Flaw | None:
         advice = "drop the redirect: an `Edit(PATH)` rule governs its target"
     else:
         return None
-    return Flaw(Kind.COMMAND if "*" in stem else Kind.PREFIX_OF_LIST, reason, advice=advice)
+    return Flaw(Kind.COMMAND if "*" in stem else Kind.COMMAND_LINE, reason, advice=advice)
 
 
 def _name_flaw(rule: Rule, content: str, place: Place) -> Flaw | None:

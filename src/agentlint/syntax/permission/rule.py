@@ -21,7 +21,7 @@ class Kind(Enum):
     CONTENT_IGNORED = auto()  # The tool's rules are never compared with such content.
     COLON_STAR = auto()
     COMMAND = auto()
-    PREFIX_OF_LIST = auto()  # It matches its own text, but nothing longer.
+    COMMAND_LINE = auto()  # A list or pipe whose parts may be allowed anyway, or that matches only its own text.
     VARIABLE = auto()
     PATH = auto()
     DOMAIN = auto()
@@ -102,7 +102,7 @@ def rejection(rule: Rule, place: Place) -> Flaw | None:
         return _mcp_rejection(rule, content, place)
     if name == "Bash" and content == ":*":
         return Flaw(Kind.MALFORMED, "no command stands before `:*`", ("Bash",))
-    if ":*" in content and name in facts.load("permissions")["path_tools"]:
+    if ":*" in content and name != "Grep" and name in facts.load("permissions")["path_tools"]:
         path = content.removesuffix(":*").rstrip("/")
         meant = (
             () if ":" in path or not path else rule.holding(path if re.search(r"\*|\w\.\w+$", path) else f"{path}/**")

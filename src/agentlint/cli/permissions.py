@@ -1,0 +1,59 @@
+import os
+import sys
+
+import click
+
+from agentlint import UserError
+from agentlint.cli import colour_option
+from agentlint.facts import schemas
+
+_MODES = schemas.load("settings")["properties"]["permissions"]["properties"]["defaultMode"]["enum"]
+
+
+@click.command()
+@click.argument("text", metavar="CALL")
+@click.option("--mode", type=click.Choice(_MODES), help="The session's mode, in place of `defaultMode`.")
+@click.option("--agent", metavar="NAME", help="Make the call as this subagent, with its tools and mode.")
+@click.option("--settings", "flagged", metavar="FILE_OR_JSON", help="More settings, as for Claude Code's flag.")
+@click.option("--allowed-tools", multiple=True, metavar="RULES", help="More allow rules.")
+@click.option("--disallowed-tools", multiple=True, metavar="RULES", help="More deny rules.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@colour_option
+def command(
+    text: str,
+    mode: str | None,
+    agent: str | None,
+    flagged: str | None,
+    allowed_tools: tuple[str, ...],
+    disallowed_tools: tuple[str, ...],
+    form: str,
+    colour: str,
+) -> None:
+    """Say whether a call is allowed, asks or is denied, and why.
+
+    CALL is written like a rule: 'Bash(git push)', 'Edit(src/app.py)', 'WebFetch(https://example.com)', 'Agent(NAME)',
+    'Skill(NAME)' or mcp__SERVER__TOOL. The exit status is 0 whatever the decision.
+    """
+    from agentlint.model.permissions.arguments import read_call, read_rules
+    from agentlint.model.session import Session
+    from agentlint.project import paths
+    from agentlint.project.files import DiskFiles, Files, OverlayFiles
+    from agentlint.project.workspace import Workspace
+    from agentlint.report.permissions import answer_json, answer_text
+    from agentlint.report.terminal import Terminal, show
+
+    here = paths.absolute(".")
+    call = read_call(text, here)
+    rules = [
+        *read_rules("allow", allowed_tools, "--allowed-tools"),
+        *read_rules("deny", disallowed_tools, "--disallowed-tools"),
+    ]
+    files: Files = DiskFiles()
+    path = flagged and paths.absolute(flagged)
+    if flagged and flagged.lstrip().startswith("{"):
+        path = f"{here}/--settings"
+        files = OverlayFiles(files, {path: os.fsencode(flagged)})
+    elif path and not files.entry(path):
+        raise UserError(f"--settings: there is no file {flagged}")
+    answer = Session(Workspace(files), here, path, rules).answer(call, mode, agent)
+    show(answer_json(answer) if form == "json" else answer_text(answer, Terminal(sys.stdout, colour)))
