@@ -1,0 +1,152 @@
+"""Reads a hook that is written in shell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from agentlint.model.hooks.code.objects import read_object
+from agentlint.model.hooks.code.parts import Block, Code, Exit, Field, Print, Variable
+from agentlint.syntax.shell import Command, Script, Word
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_BRANCHES = frozenset(
+    {"if_statement", "elif_clause", "else_clause", "case_item", "do_group", "function_definition", "list"}
+)
+_CAPTURED = frozenset({"command_substitution", "process_substitution"})
+_JQ_OPTIONS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1}
+_MAX_ANCESTORS = 200
+
+
+def read(code: Code) -> None:
+    script = code.shell = Script(code.text)
+    names = {command.name for command in script.commands}
+    includes = not names.isdisjoint({"source", ".", "eval"})
+    code.is_partial = bool(script.errors) or includes or "exec" in names
+    assigned = {assignment.name for assignment in script.assignments}
+    assigned.update(
+        word.value
+        for command in script.commands
+        if command.name in ("read", "local", "declare", "export", "mapfile", "printf")
+        for word in command.words
+    )
+    assigned.update(each.name for each in script.expansions if each.operator.endswith("="))
+    for each in script.expansions:
+        if each.name not in assigned and (each.name.startswith("CLAUDE_") or not (includes or script.errors)):
+            code.variables.append(Variable(each.name, each.start, each.end, each.defaulted))
+    code.reads_stdin = not names.isdisjoint({"cat", "jq", "read"}) or "stdin" in code.text
+    if script.errors:
+        return
+    for command in script.commands:
+        if command.name == "exit" and "command_substitution" not in command.within:
+            status = command.words[1].value if len(command.words) > 1 else ""
+            number = int(status) if re.fullmatch("[0-9]{1,3}", status) else None
+            code.exits.append(Exit(number, command.start, command.end, block_of(command)))
+        elif printed := _print(command):
+            code.prints.append(printed)
+    if "exec" not in names:
+        _read_input(code, script)
+
+
+def _ancestors(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each node above, with the child that leads down from it."""
+    for _ in range(_MAX_ANCESTORS):
+        parent = node.parent
+        if parent is None:
+            return
+        yield parent, node
+        node = parent
+
+
+def block_of(command: Command) -> Block:
+    """A chain such as `a && b && c` is one branch."""
+    starts = [parent.start_byte for parent, _ in _ancestors(command.node) if parent.type in _BRANCHES]
+    return tuple(dict.fromkeys(reversed(starts)))
+
+
+def _print(command: Command) -> Print | None:
+    if command.name not in ("echo", "printf", "cat", "jq") or command.after in ("|", "|&"):
+        return None
+    outputs = [each for each in command.redirects if ">" in each.operator and each.descriptor in ("", "1")]
+    target = outputs[-1].target.value if outputs and outputs[-1].target else "1"
+    if target not in ("1", "2", "/dev/stderr") or not _CAPTURED.isdisjoint(command.within):
+        return None
+    if command.name == "cat":
+        text = "".join(each.body for each in command.redirects)
+    elif command.name == "jq":
+        text = "".join(word.value for word in _operands(command)[:1])
+    else:
+        text = " ".join(word.value for word in command.words[1:] if not re.fullmatch(r"-[neE]+|%s(\\n)?", word.value))
+    data = read_object(text)
+    if not text.strip() or (command.name == "jq" and data is None):
+        return None
+    return Print(text, command.start, command.end, block_of(command), target != "1", data)
+
+
+def _operands(command: Command) -> list[Word]:
+    """The arguments of jq or cat that are no options."""
+    found, skip = [], 0
+    for word in command.words[1:]:
+        if skip:
+            skip -= 1
+        elif word.value.startswith("-"):
+            skip = _JQ_OPTIONS.get(word.value, 0)
+        else:
+            found.append(word)
+    return found
+
+
+def _takes_stdin(command: Command) -> bool:
+    """Whether it is a jq or cat that consumes the hook's own input."""
+    if command.name not in ("jq", "cat") or len(_operands(command)) != (command.name == "jq"):
+        return False
+    if any(re.fullmatch(r"-\w*[nfV]\w*|--(null-input|version|help|from-file)", word.value) for word in command.words):
+        return False
+    if command.before in ("|", "|&") or any(each.operator.startswith("<") for each in command.redirects):
+        return False
+    return "function_definition" not in command.within and not any(
+        (parent.type == "pipeline" and parent.children[0] != child) or parent.type == "heredoc_redirect"
+        for parent, child in _ancestors(command.node)
+    )
+
+
+def _read_input(code: Code, script: Script) -> None:
+    readers = [command for command in script.commands if _takes_stdin(command)]
+    if len(readers) > 1:
+        first = block_of(readers[0])
+        is_certain = not first or (len(first) == 1 and readers[0].before == "" and readers[0].start - first[0] < 5)
+        second = readers[1]
+        if is_certain and second.before != "||" and not any(each.operator == ">" for each in second.redirects):
+            code.second_read = second.start, second.end
+    captures = {each.start for each in readers if each.name == "cat"}
+    holders = {
+        each.name
+        for each in script.assignments
+        if each.value and captures & {each.value.start + 2, each.value.start + 3}
+    }
+    holders -= {
+        each.name
+        for each in script.assignments
+        if each.value and "cat" not in each.value.text and "{}" not in each.value.text
+    }
+    for before, command in zip([None, *script.commands], script.commands, strict=False):
+        if command.name != "jq":
+            continue
+        sources = [each.target for each in command.redirects if each.operator == "<<<"]
+        is_piped = before is not None and command.before == "|"
+        if before and is_piped and before.name in ("echo", "printf"):
+            sources.append(before.words[-1])
+        is_fed = any(word and word.value.strip("${}") in holders for word in sources)
+        if is_fed or _takes_stdin(command) or (before and is_piped and before.start in captures):
+            code.fields += (field for word in _operands(command)[:1] for field in _fields(word))
+
+
+def _fields(word: Word) -> Iterator[Field]:
+    """The paths from the top of the input in a jq filter: those before its first pipe."""
+    head = word.text.partition("|")[0]
+    if not re.search(r"\b(map|any|all|\w+_by|with_entries)\(", head):
+        for match in re.finditer(r"""(?:^["']?|(?<=[\s(,/+]))\.([A-Za-z_]\w*(?:\.\w+)?)""", head):
+            yield Field(match[1], word.start + match.start(1) - 1, word.start + match.end())

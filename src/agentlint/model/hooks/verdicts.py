@@ -1,0 +1,202 @@
+"""Whether a handler that means to block does."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from agentlint.finding import code as quoted
+from agentlint.model.hooks.code import Code, Print
+from agentlint.model.hooks.defects import Cause, Defect
+from agentlint.model.hooks.invocation import Invocation, locate
+
+if TYPE_CHECKING:
+    from agentlint.model.hooks.handler import Handler
+
+_REFUSAL = (
+    r"(?i)\b(block(ed|ing)|den(ied|ying)|refus(e|ed|ing)|reject(ed|ing)|forbidden|prohibited|disallowed"
+    r"|(not|n't|never) (allowed|permitted)|(may|must) not|(is|are) (protected|off.limits))\b|^\W*(block|deny)\b"
+)
+_NO_REFUSAL = r"(?i)\bwarn|\b(non-?|not |never )block|\badvisory|\bpermission denied|\bcontinuing|\bskipping"
+_TROUBLE = (
+    r"(?i)not (found|installed|set)|install|usage|invalid|pars(e|ing)|missing|required|could not|failed to|no such"
+)
+_DECISIONS = {"decision": ("approve", "block"), "permissionDecision": ("allow", "deny", "ask", "defer")}
+_REFUSING = ("deny", "block", "ask", "denied", "blocked", "reject")
+_DENIAL = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+
+
+def _means_to_block(handler: "Handler") -> bool:
+    codes = handler.invocation.codes if handler.invocation else []
+    return handler.node["onFailure"].text == "block" or any(code.may_exit_2 or code.may_deny for code in codes)
+
+
+def may_block(handler: "Handler") -> bool:
+    call = handler.invocation
+    if not handler.group.section.event.can_block or (handler.type == "command" and handler.node["async"].value):
+        return False
+    if not call or _means_to_block(handler):
+        return True
+    scripts = [call.script(launch) for launch in call.launches]
+    return any(not code or code.is_partial or any(each.status is None for each in code.exits) for code in scripts)
+
+
+def defects(handler: "Handler") -> Iterator[Defect]:
+    call, event = handler.invocation, handler.group.section.event
+    if not call:
+        return
+    if handler.node["async"].value:
+        if event.can_block and not handler.node["asyncRewake"].value and _is_written_to_block(handler, call):
+            message = "an `async` handler runs in the background, so this guard blocks nothing"
+            yield Defect(Cause.ASYNC, handler.node["async"].key_span, message, "remove `async`")
+        return
+    # Where the exit status blocks, neither a stray `exit 1` nor faulty JSON lets anything through.
+    exits_2 = any(code.may_exit_2 for code in call.codes)
+    denies = any(code.may_deny for code in call.codes)
+    for code in call.codes:
+        is_shared = is_multipurpose(handler, code)
+        if event.is_in("blocking") and handler.node["onFailure"].text != "block" and not is_shared:
+            yield from _statuses(handler, code, exits_2=exits_2, denies=denies)
+        elif not (event.is_in("blocking") or event.is_in("feedback") or denies or is_shared):
+            yield from _cannot_block(handler, code)
+        if not is_shared:
+            yield from (found for each in code.prints if (found := _output(handler, code, each)))
+    if event.is_in("blocking") and not denies:
+        yield from _lost_status(call)
+
+
+def is_multipurpose(handler: "Handler", code: Code) -> bool:
+    """Whether a script may serve other events too, so that what is wrong for this one may be meant for another."""
+    if "hook_event_name" in code.text:
+        return True
+    call = handler.invocation
+    launches = [launch for launch in call.launches if call.script(launch) is code] if call else []
+    return any(len(handler.owner.events_by_script[launch.relative]) > 1 for launch in launches)
+
+
+def _is_written_to_block(handler: "Handler", call: Invocation) -> bool:
+    codes = [code for code in call.codes if not is_multipurpose(handler, code)]
+    refuses = any(_refuses(each.data) for code in codes for each in code.prints if each.data)
+    return handler.node["onFailure"].text == "block" or refuses or any(code.may_exit_2 for code in codes)
+
+
+def _statuses(handler: "Handler", code: Code, *, exits_2: bool, denies: bool) -> Iterator[Defect]:
+    for ending in code.exits:
+        if ending.status in (None, 0, 2) or ending.on_error or (denies and _decides(code, ending.block)):
+            continue
+        said, span = code.said_before(ending), code.span(ending.start, ending.end)
+        if re.search(_NO_REFUSAL, said):
+            continue
+        written = span.text if len(span.text) == ending.end - ending.start else ""
+        meant = re.sub(r"\d+(?=\)?$)", "2", written) if re.search(r"\d\)?$", written) else None
+        remedy = "print the reason to stderr, and exit with 2"
+        if re.search(_REFUSAL, said):
+            message = f"this refusal exits with {ending.status}, and only 2 blocks, so `{handler.event}` goes ahead"
+            yield Defect(Cause.WRONG_STATUS, span, message, remedy, meant, is_fatal=not (exits_2 or denies))
+        elif not (exits_2 or denies or code.is_partial or re.search(_TROUBLE, said)) and (said or not code.prints):
+            message = f"this hook exits with {ending.status} and never with 2, so it cannot block `{handler.event}`"
+            yield Defect(Cause.DOUBTFUL_STATUS, span, message, f"to block, {remedy}", is_fatal=False)
+            return
+
+
+def _decides(code: Code, block: tuple[int, ...]) -> bool:
+    """Whether a branch may print a decision, which counts whatever the status."""
+    prints = code.prints_by_block.get(block, [])
+    return not prints or any(not each.to_stderr for each in prints)
+
+
+def _cannot_block(handler: "Handler", code: Code) -> Iterator[Defect]:
+    event = handler.group.section.event
+    if not event.compared or event.name == "WorktreeCreate" or event.compared == "model":
+        return
+    for ending in code.exits:
+        if ending.status == 2 and (event.can_block or re.search(_REFUSAL, code.said_before(ending))):
+            remedy = "answer in JSON, or use `PreToolUse`" if event.can_block else "use an event that can block"
+            message = f"exit 2 does not block `{event.name}`, so this guard blocks nothing"
+            yield Defect(Cause.CANNOT_BLOCK, code.span(ending.start, ending.end), message, remedy)
+            return
+
+
+def _lost_status(call: Invocation) -> Iterator[Defect]:
+    commands = [each for each in call.commands if not each.within - {"program"}]
+    following = dict(pairwise(commands))
+    for launch in call.launches:
+        command, script = launch.command, call.script(launch)
+        if not command or not script or not script.may_exit_2 or re.search(r"\$\?|pipefail|set -e|exit 2", call.text):
+            continue
+        after = following.get(command)
+        is_masked = after and after.name in ("true", ":", "exit", "echo") and after.words[-1].value != "exit"
+        if command.after == "&" or (after and (command.after in ("|", ";") or (command.after == "||" and is_masked))):
+            start = call.text.find(command.after, command.end)
+            span = locate(call.node, start, after.end if after else start + 1)
+            message = f"what follows `{command.after}` replaces the script's exit 2, so this guard blocks nothing"
+            if command.after == "&":
+                message = "`&` runs the script in the background, so this guard blocks nothing"
+            yield Defect(Cause.STATUS_LOST, span, message, "end the command with the script")
+
+
+def _refuses(data: dict[str, Any]) -> bool:
+    values = (data.get(key) for key in ("decision", "permissionDecision", "behavior"))
+    inner = (value for value in data.values() if isinstance(value, dict))
+    return any(str(value).lower() in _REFUSING for value in values) or any(map(_refuses, inner))
+
+
+def _output(handler: "Handler", code: Code, printed: Print) -> Defect | None:
+    data, span = printed.data, code.span
+    if not data:
+        return None
+    refuses = _refuses(data)
+    if refuses and any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits):
+        return None
+    fault = _invalid(data, handler.event) or (_unheard(handler, code, printed) if refuses else None)
+    if not fault:
+        return None
+    word, reason, remedy = fault
+    start = max(code.text.find(word, printed.start, printed.end), printed.start)
+    place = span(start, start + len(word)) if code.text.startswith(word, start) else span(start, printed.end)
+    if refuses:
+        return Defect(Cause.DECISION_LOST, place, f"{reason}, so this refusal is discarded", remedy)
+    return Defect(Cause.INVALID_OUTPUT, place, f"{reason}, so this output is discarded", remedy, is_fatal=False)
+
+
+def _invalid(data: dict[str, Any], event: str) -> tuple[str, str, str] | None:
+    """The word at fault, why the object fails Claude Code's check of it, and the remedy."""
+    specific = data.get("hookSpecificOutput")
+    if isinstance(specific, dict):
+        remedy = f'write `"hookEventName": "{event}"` in it'
+        if "hookEventName" not in specific:
+            return "hookSpecificOutput", "`hookSpecificOutput` has no `hookEventName`", remedy
+        if isinstance(named := specific["hookEventName"], str) and named != event:
+            return named, f"`hookEventName` is {quoted(named)} in a `{event}` hook", remedy
+    for key, holder in (("decision", data), ("permissionDecision", specific)):
+        value = holder.get(key) if isinstance(holder, dict) else None
+        if isinstance(value, str) and value not in _DECISIONS[key]:
+            choices = "`approve` or `block`" if key == "decision" else "`allow`, `deny` or `ask`"
+            return key, f"`{key}` cannot be {quoted(value)}", f"write {choices}"
+    return None
+
+
+def _unheard(handler: "Handler", code: Code, printed: Print) -> tuple[str, str, str] | None:
+    """Why a refusal that passes the check still decides nothing."""
+    data = printed.data or {}
+    specific = data.get("hookSpecificOutput") or {}
+    if printed.to_stderr:
+        return "{", "a decision is read from stdout, not stderr", "print it to stdout"
+    if data.get("decision") != "block" and isinstance(specific, dict):
+        if "permissionDecision" in specific and handler.event not in (
+            "PreToolUse",
+            "PreModelSwitch",
+            "PreSkillShellCommand",
+        ):
+            return "permissionDecision", f"`{handler.event}` has no `permissionDecision`", "use `PreToolUse`"
+        if "permissionDecision" in data and "hookSpecificOutput" not in code.text:
+            return "permissionDecision", "`permissionDecision` is not read at the top level", f"print `{_DENIAL}`"
+        if handler.event == "PreToolUse" and "decision" in specific and "permissionDecision" not in specific:
+            return "decision", "`hookSpecificOutput` has no field `decision` here", f"print `{_DENIAL}`"
+    for length in range(len(printed.block) + 1):
+        for other in code.prints_by_block.get(printed.block[:length], [])[:100]:
+            is_reached = other.start < printed.start or length == len(printed.block)
+            if is_reached and not other.to_stderr and re.match(r"""[^\w{$%"]*[A-Za-z]{2}""", other.text):
+                line = code.span(other.start, other.end).line
+                return "{", f"line {line} prints other text to stdout", "send that text to stderr"
+    return None
