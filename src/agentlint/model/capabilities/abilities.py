@@ -1,0 +1,130 @@
+"""The single things that a definition, a plugin or a project's settings grant or forbid."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agentlint import facts
+from agentlint.model import servers
+from agentlint.model.agent import Agent
+from agentlint.model.permissions import Effect, Entry
+from agentlint.model.settings import Settings
+from agentlint.model.skill import Skill
+from agentlint.model.tools import entries
+from agentlint.project.document import Document, Kind
+from agentlint.syntax import permission
+from agentlint.syntax.node import Node
+
+_STILL_MATCH = (permission.Kind.UNFAMILIAR_TOOL, permission.Kind.COMMAND_LINE)
+
+
+class Ability(NamedTuple):
+    """`aspect` is a key of `facts/capabilities.toml`. Two abilities of one aspect and `key` do the same."""
+
+    aspect: str
+    text: str
+    node: Node
+    key: object = None
+    """Where the text alone does not tell two apart, or tells apart two that are the same."""
+    rule: Entry | None = None
+    dead: str | None = None
+    """Why it has no effect, though it is written."""
+
+    @property
+    def identity(self) -> tuple[str, object]:
+        return self.aspect, self.text if self.key is None else self.key
+
+
+class Choice(NamedTuple):
+    """A field that has one value. A higher rank allows more."""
+
+    text: str
+    node: Node | None
+    rank: float = 0
+
+
+def of_agent(agent: Agent) -> Iterator[Ability]:
+    """Apart from its tools, which imply one another."""
+    for entry in entries(agent.field("skills")):
+        yield Ability("skill", entry.text, entry.node)
+    if isolation := agent.field("isolation"):
+        yield Ability("limit", f"isolation: {isolation.text}", isolation)
+    for field in agent.document.derive(servers.agent_fields):
+        if field.field.parent.pointer == agent.root.pointer:
+            yield from (Ability("server", str(name.text), name) for name in field.references)
+            yield from map(_server, field.servers)
+    yield from _hooks(agent.document, agent.root)
+
+
+def choices_of_agent(agent: Agent) -> dict[str, Choice]:
+    turns = agent.max_turns
+    return {
+        "mode": mode_choice(agent.mode or "inherit", agent.root["permissionMode"]),
+        "turn limit": Choice(str(turns or "none"), agent.root["maxTurns"], turns or float("inf")),
+        "model": Choice(agent.model.lower(), agent.root["model"]),
+        "memory": Choice(agent.field("memory").text or "none", agent.root["memory"]),
+    }
+
+
+def mode_choice(mode: str, node: Node | None = None) -> Choice:
+    modes, mode = facts.load("capabilities")["modes"], "default" if mode == "manual" else mode
+    return Choice(mode, node, modes.index(mode if mode in modes else "default"))
+
+
+def of_skill(skill: Skill) -> Iterator[Ability]:
+    if skill.model_may_run:
+        yield Ability("invoker", "the model", skill.root["disable-model-invocation"])
+    if skill.user_may_run:
+        yield Ability("invoker", "the user", skill.root["user-invocable"])
+    yield from (_rule("allow", entry.text, entry.node, skill.document) for entry in skill.allowed)
+    yield from (_rule("deny", entry.text, entry.node, skill.document) for entry in skill.denied)
+    yield from _hooks(skill.document, skill.root)
+
+
+def of_settings(settings: Settings) -> Iterator[Ability]:
+    for entry in settings.entries:
+        if entry.node:
+            yield _rule(entry.effect, entry.rule.text, entry.node, settings.document)
+    for aspect, keys in facts.load("capabilities")["settings"].items():
+        for key in keys:
+            node = settings.get(*key.split("."))
+            node = node["command"] or node
+            for each in node.entries if node.is_map else node.one_or_many:
+                if each.value:
+                    text = each.key if node.is_map else each.text or json.dumps(each.value)
+                    yield Ability(aspect, f"{key}: {text}", each, (key, text, json.dumps(each.value, sort_keys=True)))
+
+
+def of_shared(document: Document) -> Iterator[Ability]:
+    """What a file that is no definition gives the whole session."""
+    yield from map(_server, servers.servers(document))
+    yield from _hooks(document, document.root)
+    root = document.root
+    holders = [root] if document.kind in (Kind.LSP, Kind.MONITORS) else []
+    if document.kind is Kind.PLUGIN:
+        holders = [root["lspServers"], root["monitors"], root["experimental"]["monitors"]]
+    for program in (each for holder in holders for each in holder.entries or holder.items):
+        if program["command"].text:
+            words = (word.text or "" for word in (program["command"], *program["args"].items))
+            yield Ability("program", " ".join(words), program["command"])
+
+
+def _rule(effect: Effect, text: str, node: Node, document: Document) -> Ability:
+    flaw = permission.flaw_of(text, effect, document.scope.workspace.config.known.get("tools", ()))
+    dead = flaw.reason if flaw and flaw.kind not in _STILL_MATCH else None
+    aspect = "exception" if effect != "allow" and "(!" in text else effect
+    return Ability(aspect, text, node, rule=Entry(permission.parse(text), effect, node), dead=dead)
+
+
+def _server(server: servers.Server) -> Ability:
+    """What it is given counts too: a new variable can change what runs, and a new header what is sent."""
+    given = json.dumps(
+        [server.node[key].value or None for key in ("env", "headers", "headersHelper") if server.node[key]],
+        sort_keys=True,
+    )
+    text = f"{server.name}: {server.target}"
+    return Ability("server", text, server.node, (text, given), dead=server.absence)
+
+
+def _hooks(document: Document, owner: Node) -> Iterator[Ability]:
+    yield from ()

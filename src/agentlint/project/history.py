@@ -1,0 +1,81 @@
+"""The files of a git commit, read without touching the work tree."""
+
+import os
+from collections.abc import Callable, Mapping
+
+from agentlint import UserError
+from agentlint.finding import code
+from agentlint.project import git, paths
+from agentlint.project.files import FILE, FOLDER, LINK, MAX_BYTES, TOO_LARGE, DiskFiles, Files, listings
+
+_LINK_MODE, _RUN_MODE, _SUBMODULE_MODE = "120000", "100755", "160000"
+_MAX_LINKS = 40
+
+
+class CommitFiles(Files):
+    """A repository as it was at a ref. What a commit does not hold, the outside and submodules, is as on the disk.
+
+    `root` is the real path of the work tree, and `blob` gives an object's bytes by its id.
+    """
+
+    def __init__(self, root: str, ref: str, blob: Callable[[str], bytes]) -> None:
+        super().__init__()
+        self._root, self._blob, self._disk = root, blob, DiskFiles()
+        self._modes: dict[str, str] = {}
+        self._ids: dict[str, str] = {}
+        for row in os.fsdecode(git.run(root, "ls-tree", "-rz", _tree(root, ref))).split("\0")[:-1]:
+            about, _, relative = row.partition("\t")
+            path = f"{root}/{relative}"
+            self._modes[path], _, self._ids[path] = about.split(" ")
+        kinds = {_LINK_MODE: LINK, _SUBMODULE_MODE: FOLDER}
+        entries = {path: kinds.get(mode, FILE) for path, mode in self._modes.items()}
+        self._folders = listings(entries | {f"{root}/.git": FOLDER})
+
+    def _list(self, folder: str) -> Mapping[str, str]:
+        real = self._real_folder(folder)
+        if real in self._folders and paths.is_within(real, self._root):
+            return self._folders[real]
+        return self._disk.entries(real) if self._is_on_disk(real) else {}
+
+    def _is_on_disk(self, path: str) -> bool:
+        if not paths.is_within(path, self._root):
+            return True
+        while path not in self._modes and path not in self._folders:
+            path = paths.parent(path)
+        return self._modes.get(path) == _SUBMODULE_MODE
+
+    def follow(self, link: str) -> str:
+        done, *pending = link.split("/")
+        followed = 0
+        while pending:
+            step = pending.pop(0)
+            path = paths.parent(done) if step == ".." else done if step in ("", ".") else f"{done}/{step}"
+            if self._modes.get(path) != _LINK_MODE:
+                done = self._disk.follow(path) if path and self._is_on_disk(path) else path
+            elif (followed := followed + 1) > _MAX_LINKS:
+                return link
+            else:
+                target = os.fsdecode(self.read(path))
+                done, pending = "" if target.startswith("/") else done, target.split("/") + pending
+        return done
+
+    def read(self, path: str) -> bytes:
+        if path not in self._ids:
+            return self._disk.read(path)
+        data = self._blob(self._ids[path])
+        if len(data) > MAX_BYTES:
+            raise TOO_LARGE
+        return data
+
+    def is_executable(self, path: str) -> bool:
+        mode = self._modes.get(self.real(path))
+        return os.name == "nt" or mode == _RUN_MODE if mode else self._disk.is_executable(path)
+
+
+def _tree(root: str, ref: str) -> str:
+    """The ref goes through stdin, where nothing is an option."""
+    question = os.fsencode(f"{ref}^{{tree}}\n")
+    answer = git.run(root, "cat-file", "--batch-check", stdin=question).split() if ref.isprintable() else []
+    if len(answer) != 3 or answer[1] != b"tree":
+        raise UserError(f"{code(ref)} is no commit in this repository; a shallow clone may have to fetch it")
+    return answer[0].decode()
