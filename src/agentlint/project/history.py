@@ -1,32 +1,65 @@
 """The files of a git commit, read without touching the work tree."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, cast
 
 from agentlint import UserError
 from agentlint.finding import code
 from agentlint.project import git, paths
-from agentlint.project.files import FILE, FOLDER, LINK, MAX_BYTES, TOO_LARGE, DiskFiles, Files, listings
+from agentlint.project.files import FILE, FOLDER, LINK, MAX_BYTES, TOO_LARGE, DiskFiles, Files, TrackedFiles, listings
 
 _LINK_MODE, _RUN_MODE, _SUBMODULE_MODE = "120000", "100755", "160000"
 _MAX_LINKS = 40
 
 
-class CommitFiles(Files):
-    """A repository as it was at a ref. What a commit does not hold, the outside and submodules, is as on the disk.
+def work_tree(root: str) -> Files:
+    """The disk without what git ignores, such as `settings.local.json`: no commit has it, so it would always be new."""
+    listed = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return TrackedFiles(root, os.fsdecode(listed).split("\0")[:-1])
 
-    `root` is the real path of the work tree, and `blob` gives an object's bytes by its id.
-    """
 
-    def __init__(self, root: str, ref: str, blob: Callable[[str], bytes]) -> None:
+@contextmanager
+def commit_files(root: str, ref: str) -> Iterator[Files]:
+    """`root` is the real path of the work tree. One git process hands over every file that is read."""
+    import subprocess
+
+    # In a partial clone, git would otherwise fetch what it lacks.
+    command = ["git", "-c", "protocol.allow=never", "-C", f"{root}/", "cat-file", "--batch"]
+    tree, pipe = _tree(root, ref), subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as git_process:
+        questions, answers = cast("IO[bytes]", git_process.stdin), cast("IO[bytes]", git_process.stdout)
+        yield _CommitFiles(root, tree, partial(_blob, questions, answers))
+
+
+def _blob(questions: IO[bytes], answers: IO[bytes], id: str) -> bytes:
+    questions.write(f"{id}\n".encode())
+    questions.flush()
+    answer = answers.readline().split()
+    if len(answer) != 3:
+        raise UserError("git lacks the old content of a file; a partial clone has to fetch it first")
+    size = int(answer[2])
+    if size > MAX_BYTES:
+        for left in range(size + 1, 0, -MAX_BYTES):
+            answers.read(min(left, MAX_BYTES))
+        raise TOO_LARGE
+    return answers.read(size + 1)[:-1]
+
+
+class _CommitFiles(Files):
+    """A repository as it was at a ref. What a commit does not hold, the outside and submodules, is as on the disk."""
+
+    def __init__(self, root: str, tree: str, blob: Callable[[str], bytes]) -> None:
         super().__init__()
         self._root, self._blob, self._disk = root, blob, DiskFiles()
         self._modes: dict[str, str] = {}
         self._ids: dict[str, str] = {}
-        for row in os.fsdecode(git.run(root, "ls-tree", "-rz", _tree(root, ref))).split("\0")[:-1]:
+        for row in os.fsdecode(git.run(root, "ls-tree", "-rz", tree)).split("\0")[:-1]:
             about, _, relative = row.partition("\t")
             path = f"{root}/{relative}"
-            self._modes[path], _, self._ids[path] = about.split(" ")
+            self._modes[path], _, self._ids[path] = about.split()
         kinds = {_LINK_MODE: LINK, _SUBMODULE_MODE: FOLDER}
         entries = {path: kinds.get(mode, FILE) for path, mode in self._modes.items()}
         self._folders = listings(entries | {f"{root}/.git": FOLDER})
@@ -60,12 +93,7 @@ class CommitFiles(Files):
         return done
 
     def read(self, path: str) -> bytes:
-        if path not in self._ids:
-            return self._disk.read(path)
-        data = self._blob(self._ids[path])
-        if len(data) > MAX_BYTES:
-            raise TOO_LARGE
-        return data
+        return self._blob(self._ids[path]) if path in self._ids else self._disk.read(path)
 
     def is_executable(self, path: str) -> bool:
         mode = self._modes.get(self.real(path))

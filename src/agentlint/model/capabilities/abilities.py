@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agentlint import facts
-from agentlint.model import servers
+from agentlint.model import hooks, servers
 from agentlint.model.agent import Agent
+from agentlint.model.capabilities import guards
 from agentlint.model.permissions import Effect, Entry
 from agentlint.model.settings import Settings
 from agentlint.model.skill import Skill
@@ -27,6 +28,7 @@ class Ability(NamedTuple):
     key: object = None
     """Where the text alone does not tell two apart, or tells apart two that are the same."""
     rule: Entry | None = None
+    handler: hooks.Handler | None = None
     dead: str | None = None
     """Why it has no effect, though it is written."""
 
@@ -53,7 +55,7 @@ def of_agent(agent: Agent) -> Iterator[Ability]:
         if field.field.parent.pointer == agent.root.pointer:
             yield from (Ability("server", str(name.text), name) for name in field.references)
             yield from map(_server, field.servers)
-    yield from _hooks(agent.document, agent.root)
+    yield from _hooks(agent.document, agent)
 
 
 def choices_of_agent(agent: Agent) -> dict[str, Choice]:
@@ -78,7 +80,7 @@ def of_skill(skill: Skill) -> Iterator[Ability]:
         yield Ability("invoker", "the user", skill.root["user-invocable"])
     yield from (_rule("allow", entry.text, entry.node, skill.document) for entry in skill.allowed)
     yield from (_rule("deny", entry.text, entry.node, skill.document) for entry in skill.denied)
-    yield from _hooks(skill.document, skill.root)
+    yield from _hooks(skill.document)
 
 
 def of_settings(settings: Settings) -> Iterator[Ability]:
@@ -98,7 +100,7 @@ def of_settings(settings: Settings) -> Iterator[Ability]:
 def of_shared(document: Document) -> Iterator[Ability]:
     """What a file that is no definition gives the whole session."""
     yield from map(_server, servers.servers(document))
-    yield from _hooks(document, document.root)
+    yield from _hooks(document)
     root = document.root
     holders = [root] if document.kind in (Kind.LSP, Kind.MONITORS) else []
     if document.kind is Kind.PLUGIN:
@@ -126,5 +128,9 @@ def _server(server: servers.Server) -> Ability:
     return Ability("server", text, server.node, (text, given), dead=server.absence)
 
 
-def _hooks(document: Document, owner: Node) -> Iterator[Ability]:
-    yield from ()
+def _hooks(document: Document, agent: Agent | None = None) -> Iterator[Ability]:
+    for handler in hooks.handlers(document):
+        if handler.owner.agent is agent:
+            narrowing = " if ".join(filter(None, (handler.matcher, handler.node["if"].text)))
+            text = f"{handler.event}{f'({narrowing})' if narrowing else ''}: {handler.command}"
+            yield Ability(guards.aspect(handler), text, handler.node, handler=handler, dead=handler.absence)

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from agentlint.finding import code
 from agentlint.model.agent import Agent
+from agentlint.model.capabilities.abilities import Ability
 from agentlint.model.capabilities.holders import Holder
 from agentlint.model.settings import settings
-from agentlint.model.tools import SEARCH
+from agentlint.model.tools import SEARCH, Entry
 from agentlint.project.document import Document, Kind
 from agentlint.source import Span
 from agentlint.syntax.node import Node
@@ -38,6 +39,15 @@ def of_tool(agent: Agent, tool: str) -> Why:
     return Why("inherited, since there is no `tools` key" if tools.inherits else "")
 
 
+def denials(agent: Agent) -> dict[str, Entry]:
+    """The entries of `disallowedTools` that work, by what they name."""
+    tools = agent.tools
+    named = ((tools.tool_of(entry) or entry.name, entry) for entry in tools.denied)
+    return {
+        tool: entry for tool, entry in named if (tools.tool_of(entry) or tool == "mcp__*") and tools.denial_of(tool)
+    }
+
+
 def of_absence(holder: Holder) -> Why:
     fault = holder.document.fault
     return Why(holder.absence or "", fault.span if fault else None)
@@ -50,6 +60,18 @@ def of_loss(old: Node, holder: Holder) -> Why:
     same = (document for document in holder.documents if document.path == old.tree.source.path)
     document = holder.document if holder.definition else next(same, None)
     return (document and (_skipped(document) or _unread(old, document))) or Why()
+
+
+def of_weakening(ability: Ability) -> Why:
+    """Why something that is still written does less than it did."""
+    handler = ability.handler
+    if not handler:
+        return Why(ability.dead, ability.node.span) if ability.dead else Why()
+    defects = (*handler.group.section.defects, *handler.group.defects, *handler.defects)
+    if fatal := next((defect for defect in defects if defect.is_fatal), None):
+        return Why(fatal.message, fatal.span)
+    reason = "it runs for less than before" if handler.is_guard else "it no longer blocks"
+    return Why(ability.dead or reason, handler.node.span)
 
 
 def _skipped(document: Document) -> Why | None:

@@ -7,7 +7,7 @@ from agentlint import facts
 from agentlint.credentials import mask
 from agentlint.finding import code, series
 from agentlint.model.agent import Agent
-from agentlint.model.capabilities import causes
+from agentlint.model.capabilities import causes, guards
 from agentlint.model.capabilities.abilities import Ability, mode_choice
 from agentlint.model.capabilities.causes import Why
 from agentlint.model.capabilities.holders import Holder
@@ -15,7 +15,6 @@ from agentlint.model.permissions.coverage import Coverage
 from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, WRITING
 
 _QUOTED = 200
-_AT_LEAST_AS_STRONG = {"allow": ("allow",), "ask": ("ask", "deny"), "deny": ("deny",)}
 
 
 class Change(NamedTuple):
@@ -125,15 +124,13 @@ def _grouped(holder: Holder, moves: Iterable[tuple[str, str, Why, str]]) -> Iter
     for aspect, direction, why, values in groups.values():
         wording = facts.load("capabilities")["aspects"][aspect]
         message = f"{wording[direction]} {series(values) if aspect == 'invoker' else _listing(values)}"
-        yield _change(holder, aspect, message, values, wording["widens"] == direction, why)
+        yield _change(holder, aspect, message, values, direction in wording["widens"], why)
 
 
 def _tool_changes(old: Agent, new: Agent, holder: Holder) -> Iterator[Change]:
-    named = {
-        tool for agent in (old, new) for tool in (*agent.tools.granted, *map(agent.tools.tool_of, agent.tools.denied))
-    }
+    named = [tool for agent in (old, new) for tool in (*agent.tools.granted, *causes.denials(agent))]
     moves = []
-    for tool in by_power({tool.removesuffix("__*") for tool in named if tool} | {"mcp__*"}):
+    for tool in by_power({"mcp__*", *(tool.removesuffix("__*") for tool in named if tool != "mcp__*")}):
         had, has = _reaches(old, tool), _reaches(new, tool)
         if had != has:
             why = causes.of_tool(new, tool)
@@ -173,34 +170,45 @@ def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> I
 
 def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> Iterator[Change]:
     before, after = _in_force(was), _in_force(new)
-    dead = {(each.aspect, each.text): each for each in new.written if each.dead} if new else {}
+    written = {_kin(ability): ability for ability in new.written} if new else {}
     moves = []
     for ability in _beyond(after, before):
         if was or ability.aspect not in ("invoker", "skill"):
             moves.append((ability.aspect, "gained", Why("", ability.node.span if ability.node else None), ability.text))
     for ability in _beyond(before, after):
         why = causes.of_loss(ability.node, new) if new else Why()
-        if not why.text and (corpse := dead.get((ability.aspect, ability.text))):
-            why = Why(str(corpse.dead), corpse.node.span)
+        if not why.text and (kin := written.get(_kin(ability))):
+            why = causes.of_weakening(kin)
         moves.append((ability.aspect, "lost", why, ability.text))
     return _grouped(holder, moves)
 
 
 def _in_force(holder: Holder | None) -> list[Ability]:
-    """In the order of the files. An allow rule that a deny or ask rule beats does nothing."""
-    abilities = list(reversed(holder.abilities.values())) if holder else []
+    """An allow rule that a deny or ask rule beats does nothing."""
+    abilities = holder.abilities if holder else []
     stronger = Coverage(each.rule for each in abilities if each.rule and each.aspect in ("ask", "deny"))
     return [
         each for each in abilities if not (each.aspect == "allow" and each.rule and any(stronger.covering(each.rule)))
     ]
 
 
+def _kin(ability: Ability) -> object:
+    """What an ability keeps when it goes dead."""
+    return guards.work(ability.handler) if ability.handler else (ability.aspect, ability.text)
+
+
 def _beyond(these: list[Ability], those: list[Ability]) -> Iterator[Ability]:
-    """Those of the first list that the second neither has nor covers with a broader rule."""
+    """Those of the first list that the second neither has nor meets with a broader rule or matcher."""
     known = {ability.identity for ability in those}
     missing = [ability for ability in these if ability.identity not in known]
-    coverage = Coverage(ability.rule for ability in those if ability.rule and missing)
+    rules = Coverage(ability.rule for ability in those if ability.rule and missing)
+    alike: dict[object, list[Ability]] = {}
+    for ability in those:
+        alike.setdefault(_kin(ability), []).append(ability)
     for ability in missing:
-        wide = coverage.covering(ability.rule) if ability.rule else ()
-        if not any(entry.effect in _AT_LEAST_AS_STRONG.get(ability.aspect, ()) for entry in wide):
+        enough = facts.load("capabilities")["aspects"][ability.aspect].get("met_by", ())
+        others = [each.handler for each in alike.get(_kin(ability), ()) if each.handler and each.aspect in enough]
+        if ability.rule and any(entry.effect in enough for entry in rules.covering(ability.rule)):
+            continue
+        if not (ability.handler and guards.is_met(ability.handler, others)):
             yield ability

@@ -53,8 +53,9 @@ class Holder:
         return list(abilities.of_agent(self.agent) if self.agent else self._pooled())
 
     @cached_property
-    def abilities(self) -> dict[object, Ability]:
-        return {} if self.absence else {each.identity: each for each in reversed(self.written) if not each.dead}
+    def abilities(self) -> list[Ability]:
+        """Those in force, each once."""
+        return [] if self.absence else list({each.identity: each for each in self.written if not each.dead}.values())
 
     @property
     def choices(self) -> dict[str, Choice]:

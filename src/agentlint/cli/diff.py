@@ -1,0 +1,38 @@
+import sys
+
+import click
+
+from agentlint import UserError
+from agentlint.cli import colour_option
+
+
+@click.command()
+@click.argument("ref", default="HEAD")
+@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option("--fail-on-widen", is_flag=True, help="Exit 1 if any change widens access.")
+@colour_option
+def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
+    """Show what changed in capability since a git ref.
+
+    It compares the whole repository's work tree with REF, which is HEAD by default.
+    """
+    from agentlint import config
+    from agentlint.model.capabilities import compare, snapshot
+    from agentlint.project import git, history, paths
+    from agentlint.project.discovery import discover
+    from agentlint.project.workspace import Workspace
+    from agentlint.report.changes import changes_json, changes_markdown, changes_text
+    from agentlint.report.terminal import Terminal, show
+
+    root = git.root_of(paths.absolute("."))
+    if root is None:
+        raise UserError("`diff` needs a git repository, and this folder is in none")
+    settings = config.load(root)
+    with history.commit_files(root, ref) as past:
+        sides = (Workspace(files, settings) for files in (past, history.work_tree(root)))
+        changes = compare(*(snapshot(discover(workspace, [root]).documents) for workspace in sides))
+    if form == "text":
+        show(changes_text(changes, ref, Terminal(sys.stdout, colour)))
+    else:
+        show(changes_json(changes, ref) if form == "json" else changes_markdown(changes, ref))
+    sys.exit(int(fail_on_widen and any(change.widens for change in changes)))

@@ -1,0 +1,186 @@
+"""`show`: what loads, and what each definition ends up with."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from agentlint.credentials import mask
+from agentlint.finding import count, series
+from agentlint.model.agent import Agent
+from agentlint.model.capabilities import Holder
+from agentlint.model.capabilities.causes import denials
+from agentlint.model.capabilities.changes import by_power
+from agentlint.model.skill import Skill
+from agentlint.model.tools import RUNNING, WRITING
+from agentlint.project.document import Stray
+from agentlint.report import shown_path
+from agentlint.report.terminal import Line, Terminal, width_of
+from agentlint.source import printable
+
+KINDS = ("agent", "skill", "command", "plugin")
+_WIDTHS = {"agent": (9, 32, 14, 11), "skill": (11, 32)}
+"""The most that each column but the last is padded to. A longer cell pushes the rest of its row along."""
+_EXTRAS = {
+    "skill": "skills",
+    "server": "servers",
+    "guard": "guards",
+    "gate": "possible guards",
+    "hook": "hooks",
+    "program": "programs",
+}
+
+
+def absence(holder: Holder) -> str | None:
+    """As `check` sees it: of two agents with one name only the first loads, and one with no tools still does."""
+    return holder.agent.absence if holder.agent else holder.absence
+
+
+def as_data(holder: Holder) -> dict[str, Any]:
+    agent, why = holder.agent, absence(holder)
+    data = _common(holder.kind, holder.name, holder.document.path, why)
+    if agent:
+        data |= {
+            "starts": not why and agent.tools.can_start,
+            "tools": [] if why else agent.tools.sent,
+            "model": mask(agent.model),
+            "permission_mode": agent.mode,
+            "max_turns": agent.max_turns,
+            "memory": agent.memory_folder,
+            "skills": _texts(holder, "skill"),
+        }
+    elif isinstance(holder.definition, Skill):
+        data |= {"run_by": _invokers(holder.definition), "pre_approved": _texts(holder, "allow")}
+    return data | {"servers": _texts(holder, "server"), "hooks": _texts(holder, "guard", "gate", "hook")}
+
+
+def _common(kind: str, name: str, path: str, why: str | None) -> dict[str, Any]:
+    place = {"kind": kind, "name": mask(name), "path": shown_path(path), "loads": not why, "reason": why and mask(why)}
+    return place | {"tools": [], "model": None, "permission_mode": None}
+
+
+def definitions_json(holders: Sequence[Holder], strays: Sequence[Stray]) -> str:
+    """A file that loads in any place is not listed for another in which it does not."""
+    loading = {holder.document.real_path for holder in holders if not absence(holder)}
+    rows = [as_data(holder) for holder in holders if not (absence(holder) and holder.document.real_path in loading)]
+    rows += (_common(stray.meant, stray.name, stray.path, stray.why) for stray in strays)
+    return json.dumps({"definitions": rows}) + "\n"
+
+
+def definitions_text(holders: Sequence[Holder], strays: Sequence[Stray], terminal: Terminal) -> str:
+    groups: dict[tuple[str, str], list[Holder]] = {}
+    missing = [(stray.path, stray.meant, stray.why) for stray in strays]
+    for holder in holders:
+        if why := absence(holder):
+            missing.append((holder.document.path, holder.kind, why))
+        else:
+            scope = holder.scope
+            groups.setdefault((holder.document.base if scope.is_collection else scope.root, holder.kind), []).append(
+                holder
+            )
+    lines: list[Line] = []
+    last = None
+    for (folder, kind), group in sorted(
+        groups.items(), key=lambda item: (item[0][0], (KINDS.index(item[0][1]) + 1) % 4)
+    ):
+        if folder != last:
+            lines += _heading(group[0], last := folder, terminal)
+        if kind != "plugin":
+            lines += _table(group, terminal)
+        lines.append([])
+    if missing:
+        lines.append([("Not loaded", "bold red")])
+        for path, kind, why in sorted(missing):
+            lines += terminal.wrap([(f"  {shown_path(path)}", "bold"), (f" ({kind}): ", "")], mask(why), indent=4)
+        lines.append([])
+    loaded = [holder for group in groups.values() for holder in group]
+    return terminal.render([*lines, *terminal.wrap([], _summary(loaded, len(missing)))])
+
+
+def _heading(first: Holder, folder: str, terminal: Terminal) -> Iterator[Line]:
+    title = (
+        f"Plugin {mask(first.name)} in"
+        if first.kind == "plugin"
+        else "Collection in"
+        if first.scope.is_collection
+        else "Project in"
+    )
+    yield [(f"{title} {shown_path(folder)}", "bold underline")]
+    if first.kind == "plugin":
+        yield from _details(_extras(first), 2, terminal)
+
+
+def _summary(loaded: Sequence[Holder], missing: int) -> str:
+    totals = Counter(holder.kind for holder in loaded)
+    mighty = sum(holder.agent.tools.can_change_things for holder in loaded if holder.agent)
+    sentences = [f"Loaded: {series(count(totals[kind], kind) for kind in KINDS if totals[kind]) or 'nothing'}."]
+    sentences += [f"{count(mighty, 'agent')} can write or run commands."] * bool(totals["agent"])
+    return " ".join(sentences + [f"Not loaded: {missing}."] * bool(missing))
+
+
+def _table(group: list[Holder], terminal: Terminal) -> Iterator[Line]:
+    kind = group[0].kind
+    titles = ("CAN", "AGENT", "MODEL", "MODE", "TURNS") if kind == "agent" else ("RUN BY", kind.upper())
+    rows = [[(title, "dim") for title in titles], *map(_cells, group)]
+    limits = _WIDTHS["agent" if kind == "agent" else "skill"][: len(titles) - 1]
+    widths = [min(max(width_of(row[column][0]) for row in rows), limit) for column, limit in enumerate(limits)]
+    for row, holder in zip(rows, [None, *group], strict=True):
+        line = [("  ", "")]
+        for (text, style), width in zip(row, widths, strict=False):
+            line += [(text, style), (" " * (max(width - width_of(text), 0) + 2), "")]
+        yield [*line, row[-1]]
+        if holder:
+            yield from _details(_extras(holder), widths[0] + 6, terminal)
+
+
+def _cells(holder: Holder) -> list[tuple[str, str]]:
+    name, definition = (printable(mask(holder.name)), "bold"), holder.definition
+    if not isinstance(definition, Agent):
+        return [(", ".join(_invokers(definition) if definition else ()) or "nobody", ""), name]
+    cells = (printable(mask(definition.model)), definition.mode or "inherit", str(definition.max_turns or "-"))
+    return [reach(definition), name, *((cell, "") for cell in cells)]
+
+
+def reach(agent: Agent) -> tuple[str, str]:
+    """The most that it can do, and its style. Capitals stand out where there is no colour."""
+    tools = agent.tools
+    powers = [word for word, names in (("RUN", RUNNING), ("WRITE", WRITING)) if not names.isdisjoint(tools.granted)]
+    if powers:
+        return " ".join(powers), "bold red"
+    if "Agent" in tools.granted:
+        return "delegate", "yellow"
+    if tools.inherits or agent.field("mcpServers").items or any(tool.startswith("mcp__") for tool in tools.granted):
+        return "use MCP", "yellow"
+    return ("read", "green") if tools.granted else ("nothing", "dim")
+
+
+def _extras(holder: Holder) -> Iterator[tuple[str, str]]:
+    if agent := holder.agent:
+        yield "tools", _tools(agent)
+        yield "memory", agent.memory_folder or ""
+    yield "pre-approves", ", ".join(_texts(holder, "allow"))
+    yield from ((label, "; ".join(_texts(holder, aspect))) for aspect, label in _EXTRAS.items())
+
+
+def _tools(agent: Agent) -> str:
+    tools = agent.tools
+    if not tools.can_start:
+        return "none, so it will not start"
+    if not tools.inherits:
+        return ", ".join(by_power(tools.granted)) or "none"
+    denied = by_power(denials(agent))
+    return f"all but {', '.join(denied)}" if denied else "all"
+
+
+def _details(details: Iterable[tuple[str, str]], indent: int, terminal: Terminal) -> Iterator[Line]:
+    for label, text in details:
+        if text:
+            yield from terminal.wrap([(" " * indent, ""), (f"{label}: ", "dim")], text)
+
+
+def _invokers(skill: Skill) -> list[str]:
+    return ["model"] * skill.model_may_run + ["user"] * skill.user_may_run
+
+
+def _texts(holder: Holder, *aspects: str) -> list[str]:
+    return [mask(ability.text) for ability in holder.abilities if ability.aspect in aspects]
