@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from conformance import HarnessError, history, install, probe, replay
+from conformance import HarnessError, drift, history, install, probe, replay
 from conformance.differential import suite
 from conformance.outcome import tally
 
@@ -49,6 +49,15 @@ def differential(version: str | None, subjects: tuple[str, ...], seed: int, coun
     """Put generated inputs through agentlint's model and through Claude Code."""
     claude = _working(version)
     sys.exit(bool(tally({name: suite.run(claude, name, seed, count) for name in subjects or suite.SUBJECTS})))
+
+
+@main.command("drift")
+@version_option
+@click.pass_obj
+def drift_command(outer_version: str | None, version: str | None) -> None:
+    """List the names that a release has gained or lost, and the rules whose evidence does not hold on it."""
+    claude = _working(version or outer_version)
+    sys.exit(bool(tally({"lists": drift.check(claude), "fixtures": replay.replay(claude, replay.observed())})))
 
 
 @main.command("history")

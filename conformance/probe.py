@@ -36,6 +36,11 @@ def ask_about(claude: Path, files: Mapping[str, str], *arguments: str) -> Json:
         return ask(claude, project, *arguments)
 
 
+def tools_offered(run: Json) -> set[str]:
+    """What a conversation in a report is sent or has deferred."""
+    return {*run["tools"], *run["deferred"]} - {"DeferredToolPlaceholder"}
+
+
 def write(root: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

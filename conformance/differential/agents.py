@@ -62,7 +62,7 @@ def _tools(tools: Toolset, run: Json | None) -> tuple[object, object]:
     served = [tool for tool in MCP_TOOLS if not tools.denial_of(tool)]
     listed = {name: [t for t in served if _names(name, t)] for name in tools.granted if name.startswith("mcp__")}
     ours = {*tools.sent, *(served if tools.inherits else chain(*listed.values()))} - (listed.keys() - served)
-    theirs = {*run["tools"], *run["deferred"]} - {"DeferredToolPlaceholder"} if run else set()
+    theirs = probe.tools_offered(run) if run else set()
     if not all(listed.values()) or not CONDITIONAL.isdisjoint(tools.granted):
         # It lists a tool that this session lacks. Whether it starts, and needs ToolSearch, depends on that.
         return sorted(ours - {"ToolSearch"}), sorted(theirs - {"ToolSearch"} - CONDITIONAL)

@@ -25,6 +25,8 @@ SETTINGS = {
 INERT = {"env": {"CLAUDE_CODE_SHELL_PREFIX": "/usr/bin/true"}}  # An allowed command does not run.
 # What the text of a failed call says of the decision. An allowed fetch gets as far as the sandbox's proxy.
 SIGNS = {"ask": "WOULD_ASK", "deny": "denied|deny rule|blocked by|No such tool", "allow": "proxy refused"}
+# Until a session has run one command, every `for` loop asks.
+WARM_UP = Call("Bash", "true")
 HOME, PROJECT = "/home/user", "/project"
 
 
@@ -36,14 +38,14 @@ def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     for call in made:
         if call.tool in calls.FILE_TOOLS:  # A file to read exists, and one to write is new, in a folder that exists.
             files[policy.absolute(call.argument) + ("" if call.tool == "Read" else ".beside")] = "text"
-    arguments = [question.call(call.tool, _input(call, policy)) for call in made]
+    arguments = [question.call(call.tool, _input(call, policy)) for call in (WARM_UP, *made)]
     settings = SETTINGS | INERT if any(call.tool == "Bash" for call in made) else SETTINGS
     with TemporaryDirectory() as root:
         probe.write(Path(root), {path[1:]: text for path, text in files.items()})
         Path(root + HOME).mkdir(parents=True, exist_ok=True)
         arguments += [f"--home={root}{HOME}", f"--mode={mode}", f"--flag=--settings={json.dumps(settings)}"]
         results = probe.ask(claude, root + PROJECT, *arguments)["main"]["results"]
-    for call, result in zip(made, results, strict=True):
+    for call, result in zip(made, results[1:], strict=True):
         name = f"{call.tool}({call.argument!r}) in `{mode}` with {json.dumps(rules)}"
         yield compared(name, decide(call, policy).effect, _decision(result))
 

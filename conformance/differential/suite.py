@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from conformance.differential import agents, headers, permissions, tool_lists
+from conformance.differential import agents, headers, matchers, permissions, tool_lists
 from conformance.outcome import Outcome, side_by_side
 
 
@@ -19,6 +19,7 @@ class Subject(NamedTuple):
 SUBJECTS = {
     "frontmatter": Subject(partial(agents.compare, headers.agent), 100),
     "tools": Subject(partial(agents.compare, tool_lists.agent), 100),
+    "matchers": Subject(matchers.compare, 150),
     "permissions": Subject(permissions.compare, 25),
 }
 

@@ -11,7 +11,7 @@ from conformance.inside.model import MAIN, SUB, ScriptedModel
 from conformance.inside.summary import summarise
 
 TIME_LIMIT = 300
-LOG, MARKS = Path("/tmp/debug"), Path("/tmp/marks")
+LOG, MARKS, STDOUT, STDERR = (Path("/tmp", name) for name in ("debug", "marks", "stdout", "stderr"))
 START_KEYS = ("claude_code_version", "permissionMode", "agents", "skills", "slash_commands", "mcp_servers", "plugins")
 
 
@@ -21,20 +21,20 @@ def observe(claude: list[str], question: Json) -> Json:
     calls: list[Json] = question["call"]
     model = ScriptedModel({MAIN: spawns or calls} | dict.fromkeys(speakers, calls))
     threading.Thread(target=model.serve_forever, daemon=True).start()
-    run = _run(claude + (question["cli"] or _arguments(question)), model.server_port)
-    ending = {"stderr": run.stderr, "exit": run.returncode}
+    status = _run(claude + (question["cli"] or _arguments(question)), model.server_port)
+    ending = {"stderr": _text(STDERR), "exit": status}
     if question["cli"]:
-        return {"stdout": run.stdout} | ending
-    events = (json.loads(line) for line in run.stdout.split("\n") if line.startswith("{"))
+        return {"stdout": _text(STDOUT)} | ending
+    events = (json.loads(line) for line in _text(STDOUT).split("\n") if line.startswith("{"))
     start: Json = next((event for event in events if event.get("subtype") == "init"), {})
     main, *subagents = (summarise(model.requests[name], prompts=question["prompts"]) for name in (MAIN, *speakers))
-    log = [line for line in _lines(LOG) if question["debug"] or "[WARN]" in line or "[ERROR]" in line]
+    log = [line for line in _text(LOG).splitlines() if question["debug"] or "[WARN]" in line or "[ERROR]" in line]
     return {
         **{key: value for key, value in start.items() if key in START_KEYS or key.endswith(("_errors", "_warnings"))},
         "main": main,
         "subagent": subagents[0],
         **({"subagents": subagents} if len(subagents) > 1 else {}),
-        "marks": _lines(MARKS),
+        "marks": _text(MARKS).splitlines(),
         "log": [line.partition(" ")[2] for line in log],
         **ending,
     }
@@ -56,7 +56,7 @@ def _arguments(question: Json) -> list[str]:
     return arguments
 
 
-def _run(command: list[str], port: int) -> subprocess.CompletedProcess[str]:
+def _run(command: list[str], port: int) -> int:
     trusted = {"hasCompletedOnboarding": True, "projects": {"/project": {"hasTrustDialogAccepted": True}}}
     Path("/home/user/.claude.json").write_text(json.dumps(trusted))
     here = f"http://127.0.0.1:{port}"
@@ -74,24 +74,19 @@ def _run(command: list[str], port: int) -> subprocess.CompletedProcess[str]:
         "GIT_SSH_COMMAND": "false",
         "CLAUDE_CODE_DEBUG_LOGS_DIR": str(LOG),
     }
-    try:
-        return subprocess.run(
-            command,
-            cwd="/project",
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=TIME_LIMIT,
-            check=False,
+    # Files, because Claude Code can exit before it has written a long output to a pipe.
+    with STDOUT.open("wb") as stdout, STDERR.open("wb") as stderr:
+        process = subprocess.Popen(
+            command, cwd="/project", env=environment, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
         )
+    try:
+        return process.wait(TIME_LIMIT)
     except subprocess.TimeoutExpired:
         sys.exit(f"Claude Code was still running after {TIME_LIMIT} seconds")
 
 
-def _lines(path: Path) -> list[str]:
-    return path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
 
 
 if __name__ == "__main__":
