@@ -21,14 +21,14 @@ from agentlint.source import printable
 KINDS = ("agent", "skill", "command", "plugin")
 _WIDTHS = {"agent": (9, 32, 14, 11), "skill": (11, 32)}
 """The most that each column but the last is padded to. A longer cell pushes the rest of its row along."""
-_EXTRAS = {
-    "skill": "skills",
-    "server": "servers",
-    "guard": "guards",
-    "gate": "possible guards",
-    "hook": "hooks",
-    "program": "programs",
+EXTRAS = {
+    "skills": ("skill",),
+    "servers": ("server",),
+    "guards": ("guard",),
+    "hooks": ("gate", "hook"),
+    "programs": ("program",),
 }
+"""The aspects that are listed under each label."""
 
 
 def absence(holder: Holder) -> str | None:
@@ -159,7 +159,7 @@ def _extras(holder: Holder) -> Iterator[tuple[str, str]]:
         yield "tools", _tools(agent)
         yield "memory", agent.memory_folder or ""
     yield "pre-approves", ", ".join(_texts(holder, "allow"))
-    yield from ((label, "; ".join(_texts(holder, aspect))) for aspect, label in _EXTRAS.items())
+    yield from ((label, "; ".join(_texts(holder, *aspects))) for label, aspects in EXTRAS.items())
 
 
 def _tools(agent: Agent) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agentlint import facts
+from agentlint.finding import code
 from agentlint.model import hooks, servers
 from agentlint.model.agent import Agent
 from agentlint.model.capabilities import guards
-from agentlint.model.permissions import Effect, Entry
+from agentlint.model.permissions import Entry
 from agentlint.model.settings import Settings
 from agentlint.model.skill import Skill
 from agentlint.model.tools import entries
@@ -78,15 +79,17 @@ def of_skill(skill: Skill) -> Iterator[Ability]:
         yield Ability("invoker", "the model", skill.root["disable-model-invocation"])
     if skill.user_may_run:
         yield Ability("invoker", "the user", skill.root["user-invocable"])
-    yield from (_rule("allow", entry.text, entry.node, skill.document) for entry in skill.allowed)
-    yield from (_rule("deny", entry.text, entry.node, skill.document) for entry in skill.denied)
+    known = skill.document.scope.workspace.config.known.get("tools", ())
+    for text, node, _ in skill.allowed:
+        yield _rule(Entry(permission.parse(text), "allow"), node, permission.flaw_of(text, "allowed-tools", known))
+    for text, node, _ in skill.denied:
+        yield _rule(Entry(permission.parse(text), "deny"), node, permission.flaw_of(text, "deny", known))
     yield from _hooks(skill.document)
 
 
 def of_settings(settings: Settings) -> Iterator[Ability]:
-    for entry in settings.entries:
-        if entry.node:
-            yield _rule(entry.effect, entry.rule.text, entry.node, settings.document)
+    for entry, node, flaw in () if settings.refusal else settings.written:
+        yield _rule(entry, node, flaw)
     for aspect, keys in facts.load("capabilities")["settings"].items():
         for key in keys:
             node = settings.get(*key.split("."))
@@ -111,11 +114,10 @@ def of_shared(document: Document) -> Iterator[Ability]:
             yield Ability("program", " ".join(words), program["command"])
 
 
-def _rule(effect: Effect, text: str, node: Node, document: Document) -> Ability:
-    flaw = permission.flaw_of(text, effect, document.scope.workspace.config.known.get("tools", ()))
-    dead = flaw.reason if flaw and flaw.kind not in _STILL_MATCH else None
-    aspect = "exception" if effect != "allow" and "(!" in text else effect
-    return Ability(aspect, text, node, rule=Entry(permission.parse(text), effect, node), dead=dead)
+def _rule(entry: Entry, node: Node, flaw: permission.Flaw | None) -> Ability:
+    dead = f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and flaw.kind not in _STILL_MATCH else None
+    aspect = "exception" if entry.effect != "allow" and entry.rule.pattern.startswith("!") else entry.effect
+    return Ability(aspect, entry.rule.text, node, rule=entry, dead=dead)
 
 
 def _server(server: servers.Server) -> Ability:

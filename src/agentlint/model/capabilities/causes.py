@@ -21,7 +21,7 @@ class Why(NamedTuple):
 
 
 def of_tool(agent: Agent, tool: str) -> Why:
-    """Why the agent has the tool, or what takes it away. Empty if nothing speaks of it."""
+    """Why the agent has the tool, or what takes it away. Only the place, if it is just not listed."""
     tools = agent.tools
     if denial := tools.denial_of(tool):
         return Why("removed by `disallowedTools`", denial.span)
@@ -36,7 +36,7 @@ def of_tool(agent: Agent, tool: str) -> Why:
         return Why("`*` in `tools` grants every tool", tools.star.span)
     if fault := agent.document.fault:
         return Why(f"the header is lost: {fault.text}", fault.span)
-    return Why("inherited, since there is no `tools` key" if tools.inherits else "")
+    return Why("inherited, since there is no `tools` key") if tools.inherits else Why("", agent.root["tools"].key_span)
 
 
 def denials(agent: Agent) -> dict[str, Entry]:
@@ -49,8 +49,8 @@ def denials(agent: Agent) -> dict[str, Entry]:
 
 
 def of_absence(holder: Holder) -> Why:
-    fault = holder.document.fault
-    return Why(holder.absence or "", fault.span if fault else None)
+    fault, text = holder.document.fault, holder.absence or ""
+    return Why(text if text == fault.text else f"{text}: {fault.text}", fault.span) if fault else Why(text)
 
 
 def of_loss(old: Node, holder: Holder) -> Why:
@@ -62,7 +62,7 @@ def of_loss(old: Node, holder: Holder) -> Why:
     return (document and (_skipped(document) or _unread(old, document))) or Why()
 
 
-def of_weakening(ability: Ability) -> Why:
+def of_weakening(old: Ability, ability: Ability) -> Why:
     """Why something that is still written does less than it did."""
     handler = ability.handler
     if not handler:
@@ -70,7 +70,7 @@ def of_weakening(ability: Ability) -> Why:
     defects = (*handler.group.section.defects, *handler.group.defects, *handler.defects)
     if fatal := next((defect for defect in defects if defect.is_fatal), None):
         return Why(fatal.message, fatal.span)
-    reason = "it runs for less than before" if handler.is_guard else "it no longer blocks"
+    reason = "it runs for less than before" if ability.aspect == old.aspect else "it no longer blocks"
     return Why(ability.dead or reason, handler.node.span)
 
 

@@ -71,6 +71,9 @@ def _pairs(before: Iterable[Holder], after: Iterable[Holder]) -> Iterator[tuple[
 def _changes(old: Holder | None, new: Holder | None) -> Iterator[Change]:
     if old and new and _is_same(old, new):
         return
+    if old and new and old.name != new.name and old.definition and _is_named(old) and _is_named(new):
+        yield from (*_changes(old, None), *_changes(None, new))
+        return
     was, now = (holder if holder and not holder.absence else None for holder in (old, new))
     holder = now or was
     if not holder:
@@ -95,11 +98,16 @@ def _changes(old: Holder | None, new: Holder | None) -> Iterator[Change]:
     yield from _ability_changes(was, new, holder)
 
 
+def _is_named(holder: Holder) -> bool:
+    return not (holder.absence or holder.document.fault)
+
+
 def _is_same(old: Holder, new: Holder) -> bool:
     """The usual case, told cheaply. A hook depends on its script as well."""
     if not (old.definition and new.definition) or new.definition.root["hooks"]:
         return False
-    return old.definition.root.value == new.definition.root.value and bool(old.absence) == bool(new.absence)
+    is_alike = old.name == new.name and old.definition.root.value == new.definition.root.value
+    return is_alike and bool(old.absence) == bool(new.absence)
 
 
 def _change(
@@ -164,6 +172,8 @@ def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> I
         if old.text != new.text:
             why = causes.of_loss(old.node, now) if now and old.node else Why()
             why = why if why.text or not new.node else Why("", new.node.span)
+            if holder.agent and new.text == "bypassPermissions":
+                why = why._replace(text="today a subagent gets that only from a parent that has it")
             message = f"has {aspect} {code(new.text)} in place of {code(old.text)}"
             yield _change(holder, aspect, message, (old.text, new.text), new.rank > old.rank, why)
 
@@ -171,14 +181,18 @@ def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> I
 def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> Iterator[Change]:
     before, after = _in_force(was), _in_force(new)
     written = {_kin(ability): ability for ability in new.written} if new else {}
+    dead = {_position(ability): ability for ability in new.written if ability.dead} if new else {}
     moves = []
     for ability in _beyond(after, before):
+        why = Why("", ability.node.span if ability.node else None)
+        if was and new and not ability.node:  # It comes of a key that is no longer read.
+            why = causes.of_loss(was.document.root.at(ability.node.pointer), new)
         if was or ability.aspect not in ("invoker", "skill"):
-            moves.append((ability.aspect, "gained", Why("", ability.node.span if ability.node else None), ability.text))
+            moves.append((ability.aspect, "gained", why, ability.text))
     for ability in _beyond(before, after):
         why = causes.of_loss(ability.node, new) if new else Why()
-        if not why.text and (kin := written.get(_kin(ability))):
-            why = causes.of_weakening(kin)
+        if not why.text and (kin := written.get(_kin(ability)) or dead.get(_position(ability))):
+            why = causes.of_weakening(ability, kin)
         moves.append((ability.aspect, "lost", why, ability.text))
     return _grouped(holder, moves)
 
@@ -190,6 +204,10 @@ def _in_force(holder: Holder | None) -> list[Ability]:
     return [
         each for each in abilities if not (each.aspect == "allow" and each.rule and any(stronger.covering(each.rule)))
     ]
+
+
+def _position(ability: Ability) -> object:
+    return ability.node.tree.source.path, ability.node.pointer
 
 
 def _kin(ability: Ability) -> object:
