@@ -18,6 +18,7 @@ from agentlint.syntax import permission
 from agentlint.syntax.node import Node
 
 _STILL_MATCH = (permission.Kind.UNFAMILIAR_TOOL, permission.Kind.COMMAND_LINE)
+_GIVEN = ("env", "headers", "headersHelper")
 
 
 class Ability(NamedTuple):
@@ -122,10 +123,7 @@ def _rule(entry: Entry, node: Node, flaw: permission.Flaw | None) -> Ability:
 
 def _server(server: servers.Server) -> Ability:
     """What it is given counts too: a new variable can change what runs, and a new header what is sent."""
-    given = json.dumps(
-        [server.node[key].value or None for key in ("env", "headers", "headersHelper") if server.node[key]],
-        sort_keys=True,
-    )
+    given = json.dumps([(server.node[key] and server.node[key].value) or None for key in _GIVEN], sort_keys=True)
     text = f"{server.name}: {server.target}"
     return Ability("server", text, server.node, (text, given), dead=server.absence)
 

@@ -182,9 +182,11 @@ def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> 
     before, after = _in_force(was), _in_force(new)
     written = {_kin(ability): ability for ability in new.written} if new else {}
     dead = {_position(ability): ability for ability in new.written if ability.dead} if new else {}
+    # A server with other variables, say, keeps its text. That is one change, not a gain and a loss.
+    altered = {each[:2] for each in before} & {each[:2] for each in after}
     moves = []
     for ability in _beyond(after, before):
-        why = Why("", ability.node.span if ability.node else None)
+        why = Why("its settings changed" * (ability[:2] in altered), ability.node.span if ability.node else None)
         if was and new and not ability.node:  # It comes of a key that is no longer read.
             why = causes.of_loss(was.document.root.at(ability.node.pointer), new)
         if was or ability.aspect not in ("invoker", "skill"):
@@ -193,7 +195,8 @@ def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> 
         why = causes.of_loss(ability.node, new) if new else Why()
         if not why.text and (kin := written.get(_kin(ability)) or dead.get(_position(ability))):
             why = causes.of_weakening(ability, kin)
-        moves.append((ability.aspect, "lost", why, ability.text))
+        if ability[:2] not in altered:
+            moves.append((ability.aspect, "lost", why, ability.text))
     return _grouped(holder, moves)
 
 
