@@ -1,11 +1,13 @@
-"""Names for findings that survive moved lines and reworded messages."""
+"""Names for findings that survive moved lines and reworded messages. Baselines store them, so they must not change."""
 
 import hashlib
 import json
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 
 from agentlint.finding import Finding
+from agentlint.project import paths
 
 
 def fingerprints(findings: Iterable[Finding], path_of: Callable[[str], str]) -> list[str]:
@@ -18,3 +20,11 @@ def fingerprints(findings: Iterable[Finding], path_of: Callable[[str], str]) -> 
         seen[identity] += 1
         found.append(hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:32])
     return found
+
+
+def stable_path(path: str, folder: str) -> str:
+    """The way from a folder to a file, the same through whichever link the file was named."""
+    real, real_folder = paths.absolute(os.path.realpath(path)), paths.absolute(os.path.realpath(f"{folder}/"))
+    if paths.is_within(real, real_folder) and os.path.exists(real):
+        return paths.relative(real, real_folder)
+    return paths.relative(path, folder)

@@ -3,15 +3,22 @@
 import os
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint.finding import Finding, Severity
 from agentlint.project import git, paths
+
+if TYPE_CHECKING:
+    from agentlint.engine.baseline import Entry
 
 
 class Report(NamedTuple):
     findings: Sequence[Finding]
     files: int
+    hidden: int = 0
+    """How many findings a baseline holds back."""
+    stale: Sequence["Entry"] = ()
+    fixed: int = 0
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)
@@ -34,9 +41,12 @@ def repository_path(path: str) -> str:
 
 @cache
 def _from_repository(path: str, working: str) -> str:
-    real = paths.absolute(os.path.realpath(path))
+    from agentlint.engine.fingerprints import stable_path
+
     root = git.root_of(paths.parent(path))
-    real_root = paths.absolute(os.path.realpath(working if root is None else f"{root}/"))
-    if paths.is_within(real, real_root) and os.path.exists(real):
-        return paths.relative(real, real_root)
-    return paths.relative(path, paths.absolute(working) if root is None else root)
+    return stable_path(path, paths.absolute(working) if root is None else root)
+
+
+def with_help(finding: Finding) -> str:
+    """For a format that has one text for both."""
+    return f"{finding.message}." + (f" Help: {finding.help}" if finding.help else "")

@@ -1,7 +1,7 @@
 """SARIF 2.1.0, within what GitHub's code scanning takes."""
 
-import json
 import os
+import re
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -9,7 +9,8 @@ from urllib.parse import quote
 from agentlint import __version__
 from agentlint.engine.fingerprints import fingerprints
 from agentlint.finding import Finding, Place, Severity
-from agentlint.report import Report, repository_path
+from agentlint.report import Report, repository_path, with_help
+from agentlint.report.json import dump
 from agentlint.rules.docs import Page
 from agentlint.rules.registry import Rule, all_rules
 from agentlint.source import printable
@@ -26,7 +27,7 @@ def sarif(report: Report) -> str:
     marked = list(zip(report.findings, fingerprints(report.findings, repository_path), strict=True))
     parts = [marked[start : start + _MAX_RESULTS] for start in range(0, len(marked) or 1, _MAX_RESULTS)]
     runs = [_run(part, number) for number, part in enumerate(parts)]
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": runs}) + "\n"
+    return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": runs})
 
 
 def _run(marked: list[tuple[Finding, str]], number: int) -> dict[str, Any]:
@@ -54,12 +55,12 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, index: int, fingerprint: str) -> dict[str, Any]:
-    text = _escaped(f"{finding.message}." + (f" Help: {finding.help}" if finding.help else ""))
+    text = _escaped(with_help(finding))
     related = [
         _location(place) | {"id": number, "message": {"text": _escaped(place.label)}}
         for number, place in enumerate(finding.related, 1)
     ]
-    links = "".join(f" ([{_escaped(place.label)}]({number}))" for number, place in enumerate(finding.related, 1))
+    links = "".join(f" ([{_link_text(place.label)}]({number}))" for number, place in enumerate(finding.related, 1))
     return {
         "ruleId": finding.rule,
         "ruleIndex": index,
@@ -83,6 +84,10 @@ def _location(place: Place) -> dict[str, Any]:
 @cache
 def _uri(path: str) -> str:
     return quote(os.fsencode(path))
+
+
+def _link_text(label: str) -> str:
+    return re.sub(r"[][\\]", r"\\\g<0>", _escaped(label)) or "related"
 
 
 def _escaped(text: str) -> str:

@@ -33,7 +33,8 @@ class Terminal:
 
     def render(self, lines: Iterable[Line]) -> str:
         paint = _paint if self.has_colour else lambda text, style: text
-        return "".join(["".join([paint(printable(text), style) for text, style in line]) + "\n" for line in lines])
+        rows = ["".join([paint(printable(text), style) for text, style in line]) + "\n" for line in lines]
+        return inert("".join(rows))
 
     def wrap(self, lead: Line, text: str, style: str = "", indent: int | None = None) -> list[Line]:
         """The text after a lead, broken at spaces to fit. Later lines are indented, by default as far as the lead."""
@@ -51,6 +52,11 @@ class Terminal:
         return [
             [*(lead if not number else [(" " * indent, "")]), (" ".join(row), style)] for number, row in enumerate(rows)
         ]
+
+
+def inert(text: str) -> str:
+    """A CI runner obeys `##[` anywhere in a line of its log."""
+    return text.replace("##[", "##\\[")
 
 
 def _paint(text: str, style: str) -> str:

@@ -1,4 +1,4 @@
-"""The default format: each finding with its source line, a caret and the remedy."""
+"""The formats for people. The default gives each finding with its source line, a caret and the remedy."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,21 +20,60 @@ def text(report: Report, terminal: Terminal, *, verbose: bool = False) -> str:
             lines += _block(finding, terminal)
     if not verbose and (infos := list(_infos(report, terminal))):
         lines += [*infos, []]
-    return terminal.render([*lines, *terminal.wrap([], summary(report))])
+    return terminal.render([*lines, *ending(report, terminal, verbose=verbose)])
+
+
+def concise(report: Report, terminal: Terminal, *, verbose: bool = False) -> str:
+    """A line a finding, never wrapped, as editors and `grep` want it."""
+    lines: list[Line] = [
+        [(f"{location(finding.place)}: ", ""), _title(finding)[0], (f" {finding.message}", "")]
+        for finding in report.findings
+    ]
+    return terminal.render([*lines, *ending(report, terminal, verbose=verbose)])
+
+
+def statistics(report: Report, terminal: Terminal) -> str:
+    """A line a rule, the commonest first."""
+    totals = Counter((finding.rule, finding.severity) for finding in report.findings)
+    fixable = Counter((finding.rule, finding.severity) for finding in report.findings if finding.fix)
+    width = len(str(max(totals.values(), default=0)))
+    lines: list[Line] = []
+    for (rule, severity), total in sorted(totals.items(), key=lambda row: (-row[1], row[0])):
+        fixes = f" ({fixable[rule, severity]} fixable)" if fixable[rule, severity] else ""
+        lines.append([(f"{total:>{width}}  ", ""), (f"{severity:<9}", STYLES[severity]), (rule + fixes, "")])
+    return terminal.render([*lines, *ending(report, terminal)])
+
+
+def ending(report: Report, terminal: Terminal, *, verbose: bool = False) -> Iterator[Line]:
+    """The baseline's stale entries, then the summary."""
+    is_folded = len(report.stale) >= _FOLDED_FROM and not verbose
+    more = f" and {len(report.stale) - 1} more; --verbose lists them" if is_folded else ""
+    for entry in report.stale[:1] if is_folded else report.stale:
+        yield [("stale baseline entry: ", "bold"), (f"{entry.rule} in {shown_path(entry.path)}{more}", "")]
+    yield from terminal.wrap([], summary(report))
 
 
 def summary(report: Report) -> str:
+    if not report.files and not report.findings:
+        return "Nothing to check: found no agents, plugins, skills or settings."
     totals = [count(total, severity.value) for severity in Severity if (total := report.total(severity))]
     safety = Counter(finding.fix.safe for finding in report.findings if finding.fix)
     flags = ((True, "--fix"), (False, "--fix --unsafe-fixes"))
     fixes = ", ".join(f"{safety[safe]} fixable with {flag}" for safe, flag in flags if safety[safe])
-    return (
-        f"Checked {count(report.files, 'file')}: {', '.join(totals) or 'no findings'}{f' ({fixes})' if fixes else ''}."
+    others = (
+        (report.fixed, "fixed"),
+        (report.hidden, "hidden by the baseline"),
+        (len(report.stale), "stale in the baseline (--write-baseline drops them)"),
     )
+    parts = [(", ".join(totals) or "no findings") + (f" ({fixes})" if fixes else "")]
+    parts += [f"{total} {what}" for total, what in others if total]
+    return f"Checked {count(report.files, 'file')}: {', '.join(parts)}."
 
 
 def location(place: Place) -> str:
-    return f"{shown_path(place.path)}:{place.line}:{place.column}"
+    """It can start a line, where a CI runner would take `::` for a command."""
+    path = shown_path(place.path)
+    return f"{'./' * path.lstrip().startswith('::')}{path}:{place.line}:{place.column}"
 
 
 def _title(finding: Finding) -> Line:

@@ -12,7 +12,7 @@ OPT_IN = ("hardening", "style")
 """The groups that run only when selected."""
 _SUBJECTS = (
     *("files", "frontmatter", "layout", "agents", "plugins", "marketplaces", "other_hosts", "hooks", "mcp"),
-    *("settings", "permissions", "skills", "memory", "security", "policy"),
+    *("settings", "permissions", "skills", "memory", "security", "policy", "suppressions"),
 )
 
 Check = TypeVar("Check", bound=Callable[[Any], Iterator[Problem]])

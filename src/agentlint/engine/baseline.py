@@ -1,0 +1,128 @@
+"""A baseline: the findings that a team has accepted for now, so that only new ones are reported.
+
+It is a stored format, which every later release must open. A change to it, or to fingerprints, needs a new version.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from agentlint import UserError
+from agentlint.config import Config
+from agentlint.config.setting import shown
+from agentlint.engine.fingerprints import fingerprints, stable_path
+from agentlint.engine.run import Outcome
+from agentlint.engine.selection import Selection
+from agentlint.finding import Finding
+from agentlint.project import paths, writing
+from agentlint.rules.registry import all_rules
+from agentlint.source import Source
+from agentlint.syntax.json import read_json
+
+_MARK = "agentlint-baseline"
+_VERSION = 1
+
+
+class Entry(NamedTuple):
+    """In the file, the path counts from the baseline's folder."""
+
+    path: str
+    rule: str
+    fingerprint: str
+
+
+class Sifted(NamedTuple):
+    findings: list[Finding]
+    hidden: int
+    stale: list[Entry]
+    """The entries that match nothing, though their file and rule were checked. Their paths are absolute."""
+
+
+def sift(outcome: Outcome, config: Config, targets: Sequence[str]) -> Sifted:
+    """Takes out the findings that are in the baseline of their own configuration."""
+    hidden: set[int] = set()
+    stale = []
+    for file in sorted({each.baseline for each in outcome.configs if each.baseline}):
+        stored = set(_parse(file, _read(file)))
+        own = [each for each in outcome.findings if config.at(paths.parent(each.place.path)).baseline == file]
+        current = _entries(own, file)
+        hidden |= {id(each) for each, entry in zip(own, current, strict=True) if entry in stored}
+        was_checked = _coverage(outcome, config, targets, file)
+        unmatched = filter(was_checked, sorted(stored.difference(current)))
+        stale += [entry._replace(path=paths.join(paths.parent(file), entry.path)) for entry in unmatched]
+    return Sifted([each for each in outcome.findings if id(each) not in hidden], len(hidden), stale)
+
+
+def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -> int:
+    """Records the findings, keeps the entries for whatever was not checked, and gives the number of entries."""
+    old = _read(file) if os.path.lexists(file) else None
+    was_checked = _coverage(outcome, config, targets, file)
+    kept = [entry for entry in _parse(file, old) if not was_checked(entry)] if old else []
+    entries = sorted({*kept, *_entries(outcome.findings, file)})
+    # An entry a line, so that two branches' changes merge.
+    rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
+    new = f'{{\n  "{_MARK}": {_VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode()
+    try:
+        if old is None:
+            writing.create(file, new)
+        elif not writing.replace(paths.absolute(os.path.realpath(file)), old, new):
+            raise UserError(f"{shown(file)}: the baseline changed while agentlint ran, so it is left as it is")
+    except OSError as error:
+        raise UserError(f"{shown(file)}: cannot write the baseline: {error.strerror}") from error
+    return len(entries)
+
+
+def _entries(findings: Sequence[Finding], file: str) -> list[Entry]:
+    path_of = cache(lambda path: stable_path(path, paths.parent(file)))
+    marked = zip(findings, fingerprints(findings, path_of), strict=True)
+    return [Entry(path_of(finding.place.path), finding.rule, fingerprint) for finding, fingerprint in marked]
+
+
+def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: str) -> Callable[[Entry], bool]:
+    """Whether this run would have found an entry's finding again, had it still been there."""
+    selections = {each.folder: Selection(each) for each in outcome.configs}
+
+    def was_checked(entry: Entry) -> bool:
+        path = paths.join(paths.parent(file), entry.path)
+        if not os.path.lexists(path):
+            return any(paths.is_within(path, target) for target in targets)
+        real = paths.absolute(os.path.realpath(path))
+        selection = selections.get(config.at(paths.parent(path)).folder)
+        if not selection or real not in outcome.files or real in outcome.unparsed:
+            return False
+        return selection.runs(entry.rule, path) or entry.rule not in all_rules()
+
+    return was_checked
+
+
+def _read(file: str) -> bytes:
+    if not os.path.isfile(file):
+        cause = "this is not a file" if os.path.lexists(file) else "there is no such file; --write-baseline makes one"
+        raise UserError(f"{shown(file)}: cannot read the baseline: {cause}")
+    with open(file, "rb") as stream:
+        return stream.read()
+
+
+def _parse(file: str, data: bytes) -> Iterable[Entry]:
+    source = Source(file, data)
+
+    def refusal(line: int, cause: str) -> UserError:
+        return UserError(f"{shown(file)}:{line}: {cause}")
+
+    try:
+        top = json.loads(source.text)  # A baseline may hold more values than `read_json` allows.
+    except (ValueError, RecursionError) as error:
+        cause = f"this is no baseline, or a broken one: {getattr(error, 'msg', 'it cannot be read as JSON')}"
+        raise refusal(getattr(error, "lineno", 1), cause) from error
+    if not isinstance(top, dict) or type(top.get(_MARK)) is not int or not isinstance(top.get("findings"), list):
+        raise refusal(1, f'this is no baseline: it needs `"{_MARK}": {_VERSION}` and a list of `findings`')
+    if top[_MARK] != _VERSION:
+        cause = f"this baseline has format {top[_MARK]}, and this release reads {_VERSION}; upgrade agentlint"
+        raise refusal(read_json(source).root[_MARK].span.line, cause)
+    for index, row in enumerate(top["findings"]):
+        if not (isinstance(row, dict) and all(isinstance(row.get(key), str) for key in Entry._fields)):
+            cause = f"entry {index + 1} of the baseline needs a `path`, a `rule` and a `fingerprint`, each a string"
+            raise refusal(read_json(source).root["findings"][index].span.line, cause)
+    return [Entry(*(row[key] for key in Entry._fields)) for row in top["findings"]]

@@ -1,0 +1,74 @@
+"""Checks one document: its rules, then its suppression comments."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from agentlint.engine.findings import finding
+from agentlint.engine.selection import Selection
+from agentlint.finding import Finding
+from agentlint.model.subjects import subjects
+from agentlint.project import paths
+from agentlint.project.document import Document
+from agentlint.rules.suppressions import Suppression
+from agentlint.syntax.suppression import Comment, comments
+
+
+class Result(NamedTuple):
+    """Plain values, which hold on to no file."""
+
+    real_path: str
+    counts: bool = False
+    """False for a guess that turned out to be no definition."""
+    is_parsed: bool = False
+    findings: tuple[Finding, ...] = ()
+    used: tuple[tuple[int, int], ...] = ()
+    """The line and column of each name in a suppression comment that silenced something."""
+    crash: str | None = None
+
+
+def check_document(document: Document, selection: Selection) -> Result:
+    try:
+        if not document.counts:
+            return Result(document.real_path)
+        found = tuple(_findings(subjects(document), document, selection))
+        result = Result(document.real_path, True, not document.fault, found)
+        written = comments(document.frontmatter) if document.frontmatter else None
+        return _suppress(result, written, document, selection) if written else result
+    except Exception as error:  # One file must not keep the others from being checked.
+        return Result(document.real_path, True, crash=f"{document.path}: {_describe(error)}")
+
+
+def _findings(visited: Iterable[object], document: Document, selection: Selection) -> Iterator[Finding]:
+    for subject in visited:
+        for rule in selection.visiting(type(subject)):
+            for problem in rule.check(subject):
+                path = problem.span.source.path
+                if selection.runs(rule.id, path, document.scope.files.real(path)):
+                    yield finding(rule, problem)
+
+
+def _suppress(result: Result, written: list[Comment], document: Document, selection: Selection) -> Result:
+    by_rule: dict[str, list[int]] = {}
+    for index, each in enumerate(result.findings):
+        if each.place.path == document.path:
+            by_rule.setdefault(each.rule, []).append(index)
+    silenced, used, suppressions = set(), [], []
+    for comment in written:
+        idle = []
+        for name in comment.names if comment.stands_alone else ():
+            if hits := [i for i in by_rule.get(name.text, ()) if result.findings[i].place.line in comment.lines]:
+                silenced.update(hits)
+                used.append(document.source.position(name.start))
+            elif selection.runs(name.text, document.path, document.real_path):
+                idle.append(name)
+        suppressions.append(Suppression(comment, idle))
+    kept = (each for index, each in enumerate(result.findings) if index not in silenced)
+    own = _findings(suppressions if result.is_parsed else (), document, selection)
+    return result._replace(findings=(*kept, *own), used=tuple(used))
+
+
+def _describe(error: Exception) -> str:
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {frame.name} ({paths.name(paths.absolute(frame.filename))}:{frame.lineno})"
