@@ -34,9 +34,14 @@ class Matcher:
 
     @cached_property
     def alternatives(self) -> list[str]:
-        """The names in a list, or the outermost branches of a regular expression."""
-        if self.form is not Form.REGEX:
-            return [name for part in re.split(r"[,|]", self.text) if (name := part.strip())]
+        """The names in a list, or the branches of a regular expression."""
+        if self.form is Form.REGEX:
+            return self.branches
+        return [name for part in re.split(r"[,|]", self.text) if (name := part.strip())]
+
+    @property
+    def branches(self) -> list[str]:
+        """The outermost branches, with the text read as a regular expression."""
         branches, depth = [""], 0
         for piece in self.pieces:
             depth += (piece[0] == "(") - (piece == ")")

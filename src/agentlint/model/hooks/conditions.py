@@ -7,6 +7,7 @@ from agentlint.finding import code
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.tool_matching import matched
 from agentlint.syntax import permission
+from agentlint.syntax.shell import Script
 
 if TYPE_CHECKING:
     from agentlint.model.hooks.handler import Handler
@@ -30,9 +31,14 @@ def defects(handler: "Handler") -> Iterator[Defect]:
         message = f"{code(condition.text)} is never true, so this handler never runs: {flaw.reason}"
         remedy = flaw.help if len(flaw.spellings) < 2 else "write one handler for each rule"
         yield Defect(Cause.CONDITION, condition.span, message, remedy)
-    elif (
-        not (flaw or handler.group.defects or rule.tool in matched(matcher.text))
-        and matcher.matches(rule.name) is False
-    ):
+    elif rule.tool == "Bash" and _is_pipeline(rule.pattern):
+        message = "`if` is compared with each command of a pipeline, never across `|`, so this handler never runs"
+        yield Defect(Cause.CONDITION, condition.span, message, "write one handler for each command")
+    elif not (flaw or handler.group.defects or is_matched):
         message = f"the matcher leaves out {code(rule.tool)}, which `if` asks for, so this handler never runs"
         yield Defect(Cause.CONDITION, condition.span, message, "name the same tool in both")
+
+
+def _is_pipeline(pattern: str) -> bool:
+    """A line with a substitution may be compared whole."""
+    return "|" in pattern and "$" not in pattern and any(each.after == "|" for each in Script(pattern).commands)

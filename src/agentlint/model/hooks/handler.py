@@ -20,6 +20,7 @@ class Handler:
         self.owner = group.owner
         self.node = node
         self.type = node["type"].text or ""
+        self.is_async = self.type == "command" and node["async"].value is True
 
     @property
     def event(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from agentlint.finding import code
+from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
 from agentlint.project import paths
@@ -28,27 +29,40 @@ def failure(handler: "Handler", status: int = 1) -> str:
     event = handler.group.section.event
     if not event.is_in("blocking"):
         return "this handler fails every time"
-    if not handler.node["async"].value and (status == 2 or handler.node["onFailure"].text == "block"):
+    if not handler.is_async and (status == 2 or handler.node["onFailure"].text == "block"):
         return f"this handler blocks every {'call that it matches' if event.is_in('guards') else f'`{event.name}`'}"
     return "this handler fails and blocks nothing"
 
 
-def settings_env(scope: Scope) -> set[str]:
+def settings_env(scope: Scope) -> dict[str, object]:
     """The variables that the settings at or above a scope set."""
     return scope.derive(_settings_env)
 
 
-def _settings_env(scope: Scope) -> set[str]:
+def _settings_env(scope: Scope) -> dict[str, object]:
     documents = (each for outer in scope.workspace.context(scope.root).scopes for each in outer.of(Kind.SETTINGS))
-    return {entry.key for document in documents for entry in document.root["env"].entries}
+    return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
 
 
 def defects(handler: "Handler", call: Invocation) -> Iterator[Defect]:
-    for launch in call.launches:
+    for launch in [*call.launches, *_from_bin(call)]:
         if source := call.source(launch):
             yield from _unfit(handler, launch, source)
+            script = call.script(launch)
+            if script and script.shell and (missing := unclosed(script.shell)):
+                message = f"{code(paths.name(source.path))} lacks {missing}, so the shell stops there and exits with 2"
+                error = script.shell.errors[0]
+                yield Defect(Cause.SYNTAX, script.span(error.start, error.end), message, f"add {missing}")
         elif not launch.is_optional:
             yield from _absent(handler, call, launch)
+
+
+def _from_bin(call: Invocation) -> list[Launch]:
+    """A command that starts with a program from the plugin's `bin/`. A package's own may well be installed."""
+    plugin, name = call.owner.plugin, "".join(call.text.split()[:1])
+    if not plugin or call.launches or "package.json" in plugin.files.entries(plugin.root):
+        return []
+    return [Launch("", name, "", call.node, None)] if name in plugin.files.entries(f"{plugin.root}/bin") else []
 
 
 def _absent(handler: "Handler", call: Invocation, launch: Launch) -> Iterator[Defect]:

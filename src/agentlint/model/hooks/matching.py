@@ -63,7 +63,7 @@ def _value(group: "Group", part: str) -> Miss | None:
     is_sure = meant or not event.is_in("open_values") or part in tools.TOOLS or "," in part
     remedy = f"did you mean `{meant}`?" if meant else f"write {series(map(code, event.values), 'or')}"
     reason = f"{code(part)} is no value that `{event.name}` " + ("has" if is_sure else "is known to have")
-    return Miss(Cause.NO_SUCH_VALUE if is_sure else Cause.UNFAMILIAR_NAME, part, reason, remedy, meant)
+    return Miss(Cause.NO_SUCH_VALUE if is_sure else Cause.UNFAMILIAR_NAME, part, reason, remedy, meant, not meant)
 
 
 def _agent(group: "Group", part: str) -> Miss | None:
@@ -107,7 +107,7 @@ def _server(group: "Group", part: str) -> Miss | None:
     from agentlint.model import servers
 
     known = [server.id for server in servers.names(group.owner.plugin or group.owner.scope).values()]
-    if part in known or not (meant := near_miss(part, known)):
+    if any(Matcher(part).matches(name) is not False for name in known) or not (meant := near_miss(part, known)):
         return None
     return Miss(Cause.UNFAMILIAR_NAME, part, f"no server here is called {code(part)}", f"did you mean {code(meant)}?")
 

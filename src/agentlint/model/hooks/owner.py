@@ -150,6 +150,11 @@ class Owner:
             message = "a forked skill's hooks are never registered, so none of them will run"
             remedy = "move them to the agent that the skill runs in, or drop `context: fork`"
             return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, remedy)]
+        if self.document.kind is Kind.COMMAND and self.plugin:
+            has_guard = any(section.event.is_in("guards") for section in self.sections)
+            message = "a plugin's command cannot have hooks, so none of them will run"
+            message += ", and it loses its `allowed-tools`" * (has_guard and bool(self.root["allowed-tools"]))
+            return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, "make it a skill")]
         switches = [(each, each.root["disableAllHooks"]) for each in self.scope.of(Kind.SETTINGS)]
         settings, switch = next((pair for pair in reversed(switches) if pair[1]), (None, None))
         if settings and switch and switch.value is True:

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 from agentlint.finding import code
 from agentlint.model.hooks import launching
 from agentlint.model.hooks.code import readers
+from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
 from agentlint.project.document import Kind
 from agentlint.project.files import FILE
 from agentlint.source import Span
+from agentlint.spelling import near_miss
 
 if TYPE_CHECKING:
     from agentlint.model.hooks.handler import Handler
 
+_PLACEHOLDERS = f"{PROJECT}|{PLUGIN}|CLAUDE_PLUGIN_DATA"
 _INPUT = r"(?:tool|input|file|args|event|prompt|session|command)[\w.]*"
 _FROM_STDIN = "read the JSON on stdin, as in `jq -r .tool_input.file_path`"
 
@@ -44,11 +47,17 @@ def _find(call: Invocation, pattern: str) -> Iterator[tuple[re.Match[str], Span]
 def _server(handler: "Handler") -> Iterator[Defect]:
     from agentlint.model import servers
 
-    node, plugin = handler.node["server"], handler.owner.plugin
-    for server in servers.names(plugin).values() if plugin else ():
-        if node.text in (server.name, server.prefix.removeprefix("mcp__")):
-            message = f"the plugin's own server is called {code(server.id)}, so {launching.failure(handler)}"
-            yield Defect(Cause.SERVER, node.extent.find(node.value), message, f"write {code(server.id)}", server.id)
+    node, owner = handler.node["server"], handler.owner
+    known = {server.id: server for server in servers.names(owner.plugin or owner.scope).values()}
+    if node.value in known:
+        return
+    scoped = (name for name, server in known.items() if node.value in (server.name, servers.tool_part(name)))
+    if owner.plugin and (meant := next(scoped, None)):
+        message = f"the plugin's own server is called {code(meant)}, so {launching.failure(handler)}"
+        yield Defect(Cause.SERVER, node.extent.find(node.value), message, f"write {code(meant)}", meant)
+    elif meant := near_miss(node.value.removeprefix("mcp__"), known):
+        message = f"no server here is called {code(node.value)}, so this handler may fail every time"
+        yield Defect(Cause.UNFAMILIAR_NAME, node.span, message, f"did you mean {code(meant)}?", is_fatal=False)
 
 
 def _plugin_variables(handler: "Handler", call: Invocation) -> Iterator[Defect]:
@@ -72,7 +81,8 @@ def _options(handler: "Handler", call: Invocation) -> Iterator[Defect]:
     plugin = handler.owner.plugin
     for match, span in _find(call, r"\$\{user_config\.(\w+)\}") if "user_config" in handler.command else ():
         if not call.is_exec:
-            message = f"{code(match[0])} is refused in a shell command, so {launching.failure(handler)}"
+            effect = launching.failure(handler, 1 if plugin else 2)
+            message = f"{code(match[0])} is refused in a shell command, so {effect}"
             remedy = f"pass it in `args`, or read {code('$CLAUDE_PLUGIN_OPTION_' + match[1].upper())}"
             yield Defect(Cause.NOT_SUBSTITUTED, span, message, remedy)
         elif plugin and not plugin.field("userConfig", match[1]):
@@ -95,10 +105,12 @@ def _exec_form(handler: "Handler", call: Invocation) -> Iterator[Defect]:
         return
     for _, span in _find(call, r"""^["']\$\{?CLAUDE_\w+"""):
         yield defect(span, "the quotes stay in the path", "drop the quotes")
-    for match, span in _find(call, rf"^\$({PROJECT}|CLAUDE_PLUGIN_(?:ROOT|DATA))\b"):
+    for match, span in _find(call, rf"^\$({_PLACEHOLDERS})\b"):
         yield defect(span, f"`{match[0]}` stays as it is", f"write `${{{match[1]}}}`", f"${{{match[1]}}}")
-    for match, span in _find(call, r"^\$(HOME\b|\{HOME\}|PWD\b|\{PWD\})|^\$\{CLAUDE_\w+:-[^}]*\}"):
-        yield defect(span, f"{code(match[0])} stays as it is", f"use `${{{PROJECT}}}`, or drop `args`")
+    for match, span in _find(call, rf"^\$([A-Z][A-Z_]{{3,}}|\{{(?!({_PLACEHOLDERS})\}}|user_config\.)[^}}]+\}})"):
+        message = f"with `args` there is no shell, so {code(match[0])} is not expanded"
+        remedy = "drop `args` to use a variable, or read the input from stdin"
+        yield Defect(Cause.EXEC_FORM, span, message, remedy, is_fatal=span.pointer == call.node.pointer)
     for match, span in _find(call, r"^(\|\|?|&&|2?>>?|2>&1)$"):
         message = f"with `args` there is no shell, so `{match[0]}` is passed to the program as an argument"
         yield Defect(Cause.EXEC_FORM, span, message, "write one command line without `args`", is_fatal=False)
@@ -119,7 +131,7 @@ def _shell_form(handler: "Handler", call: Invocation) -> Iterator[Defect]:
         ):
             message = f"{code(match[0])} is not filled in, and the shell refuses it, so {effect}"
             yield Defect(Cause.NOT_SUBSTITUTED, span, message, _FROM_STDIN)
-    if script.errors and (missing := _unclosed(call.text)):
+    if missing := unclosed(script):
         yield Defect(Cause.SYNTAX, call.node.span, f"the command lacks {missing}, so {effect}", f"add {missing}")
     for command in call.commands:
         for word in command.words[: 1 + (readers.program(command.name or "") in ("bash", "sh", "python", "node"))]:
@@ -128,20 +140,3 @@ def _shell_form(handler: "Handler", call: Invocation) -> Iterator[Defect]:
                 yield Defect(
                     Cause.NOT_SUBSTITUTED, locate(call.node, word.start, word.end), message, "use double quotes"
                 )
-
-
-def _unclosed(text: str) -> str | None:
-    """What a line lacks, told by counting. The grammar alone is no proof, since it rejects some valid shell."""
-    if re.search(r"<<|(^|\s)#|\$'", text):
-        return None
-    bare = re.sub(r"""(?s)\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+["]""", "x", text)
-    # Quotes nest within a substitution, and then cannot be paired from left to right.
-    if re.search(r"""["']""", bare):
-        return None if re.search(r'"[^"]{0,500}(\$\(|`)', text) and text.count('"') % 2 == 0 else "a closing quote"
-    words = re.findall(r"(?:^|[;&|\n({]|(?<=\bthen)|(?<=\bdo)|(?<=\belse))[ \t]*+(\w+)", bare)
-    for openers, closer in (("if", "fi"), ("if elif", "then"), ("for while until", "done"), ("case", "esac")):
-        if sum(map(words.count, openers.split())) > words.count(closer):
-            return f"`; {closer}`" if closer != "esac" else "`esac`"
-    if bare.count("(") > bare.count(")"):
-        return "a closing `)`"
-    return "a command after its last operator" if bare.rstrip().endswith(("&&", "|")) else None

@@ -42,13 +42,13 @@ def defects(group: "Group") -> list[Defect]:
         return [Defect(Cause.TOO_WIDE, span.span, message, f"write {code('|'.join(listed))}", is_fatal=False)]
     # `^(Edit|Write)$` is a list of names too.
     anchored = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$|\^([\w-]+)\$", matcher.text)
-    if anchored:
-        matcher = Matcher(anchored[1] or anchored[2])
-    elif wrapped := re.fullmatch(r"\^?\((?:\?:)?([^()?][^()]*)\)\$?", matcher.text):
-        matcher = Matcher(wrapped[1])
-    judge = _name if anchored or group.matcher.form is Form.NAMES else _branch
-    misses = [miss for part in matcher.alternatives if (miss := judge(group, part))]
-    return as_defects(group, misses, len(matcher.alternatives)) or _glob(group) or _withheld(group)
+    wrapped = re.fullmatch(r"\^?\((?:\?:)?([^()?][^()]*)\)\$?", matcher.text)
+    if anchored or matcher.form is Form.NAMES:
+        judge, parts = _name, (Matcher(anchored[1] or anchored[2]) if anchored else matcher).alternatives
+    else:
+        judge, parts = _branch, (Matcher(wrapped[1]) if wrapped else matcher).branches
+    misses = [miss for part in parts if (miss := judge(group, part))]
+    return as_defects(group, misses, len(parts)) or _glob(group) or _withheld(group)
 
 
 def _tools_in(text: str) -> list[str]:
@@ -64,6 +64,9 @@ def _name(group: "Group", name: str) -> Miss | None:
             return miss
         reason = f"{code(name)} is compared as a whole name, and no tool of the server is called that"
         return None if name.count("__") > 1 else Miss(Cause.NO_SUCH_TOOL, name, reason, f"write {code(name + '__.*')}")
+    if standing is Standing.MALFORMED_MCP:
+        remedy = "write `mcp__.*` for all MCP tools, or `mcp__SERVER__TOOL` for one"
+        return Miss(Cause.NO_SUCH_TOOL, name, f"{code(name)} is not the whole name of an MCP tool", remedy)
     if standing is Standing.UNFAMILIAR:
         reason = f"{code(name)} is no tool that agentlint knows"
         return Miss(Cause.UNFAMILIAR_NAME, name, reason, "check the name, or add it to `known.tools` in the config")
@@ -74,7 +77,7 @@ def _name(group: "Group", name: str) -> Miss | None:
         joined = "|".join(name.split())
         return Miss(Cause.NO_SUCH_TOOL, name, "a blank does not separate names", f"write {code(joined)}", joined)
     is_slip = standing is Standing.MISSPELLED
-    is_idle = meant in matched(group.matcher.text) or (standing is Standing.FOREIGN and not meant and "_" not in name)
+    is_idle = meant in matched(group.matcher.text) or standing is Standing.FOREIGN
     remedy = f"did you mean `{meant}`?" if meant else "name a tool, such as `Bash` or `mcp__SERVER__TOOL`, or write `*`"
     return Miss(Cause.NO_SUCH_TOOL, name, f"{code(name)} is not a tool", remedy, meant if is_slip else None, is_idle)
 
@@ -83,14 +86,13 @@ def _branch(group: "Group", branch: str) -> Miss | None:
     pattern, bare = Matcher(f"(?:{branch})"), branch.removeprefix("^").removesuffix("$")
     if pattern.is_invalid or matched(pattern.text):
         return None
-    if (head := re.match(r"(\w+)(\\?\(|:|\.\*[^_]* |\s+\S)", bare)) and _tools_in(head[1]) and " mcp" not in bare:
-        return Miss(Cause.RULE_AS_MATCHER, branch, f"{_NAMES_ONLY}, which {code(branch)} never matches", _USE_IF)
-    if odd := _odd_piece(Matcher(branch) if Matcher(branch).form is Form.REGEX else Matcher(f"^{branch}")):
-        reason = (
-            f"this is a regular expression, and no tool's name has the {code(odd) if odd != ' ' else 'blank'} in it"
-        )
+    head = re.match(r"\(?([A-Za-z]+)[\w|]*+(\)?(\\?\(|:|\.[*+].)| \w)", bare)
+    if head and _tools_in(head[1]) and "mcp" not in bare:
+        return Miss(Cause.RULE_AS_MATCHER, branch, f"{_NAMES_ONLY}, never with the rest of {code(branch)}", _USE_IF)
+    if odd := _odd_piece(Matcher(branch)):
+        reason = f"as a regular expression this needs {'a blank' if odd == ' ' else code(odd)} in the tool's name"
         is_path = odd in ("/", "\\.") and not _tools_in(branch)
-        return Miss(Cause.NO_SUCH_TOOL, branch, reason, _USE_IF if is_path else "join names with `|` alone")
+        return Miss(Cause.NO_SUCH_TOOL, branch, reason, _USE_IF if is_path else "write names with `|` between them")
     if re.match(r"mcp__\*__[a-z]", bare):
         reason = "in a regular expression `_*` repeats the underscore, and stands for no server"
         return Miss(Cause.NO_SUCH_TOOL, branch, reason, "write `.*`", branch.replace("*", ".*", 1))
@@ -121,11 +123,10 @@ def _server(group: "Group", text: str) -> Miss | None:
 
     written = re.match(r"mcp__([\w-]+?)(?:__|\.\*|$)", text)
     known = servers.names(group.owner.plugin or group.owner.scope)
-    if (
-        not written
-        or (name := written[1]) in known
-        or ("__" not in text[5:] and any(name in one for one in known if one.startswith(name)))
-    ):
+    if not written:
+        return None
+    name = written[1]
+    if name in known or (written[0].endswith("*") and any(one.startswith(name) for one in known)):
         return None
     if scoped := next((key for key, server in known.items() if servers.tool_part(server.name) == name), None):
         reason = f"the tools of the plugin's own server start with {code(f'mcp__{scoped}__')}"

@@ -33,24 +33,22 @@ def _means_to_block(handler: "Handler") -> bool:
 
 def may_block(handler: "Handler") -> bool:
     call = handler.invocation
-    if not handler.group.section.event.can_block or (handler.type == "command" and handler.node["async"].value):
+    if not handler.group.section.event.can_block or handler.is_async:
         return False
     if not call or _means_to_block(handler):
         return True
-    scripts = [call.script(launch) for launch in call.launches]
-    return any(not code or code.is_partial or any(each.status is None for each in code.exits) for code in scripts)
+    return any(not code or code.is_open_ended for code in map(call.script, call.launches))
 
 
 def defects(handler: "Handler") -> Iterator[Defect]:
     call, event = handler.invocation, handler.group.section.event
     if not call:
         return
-    if handler.node["async"].value:
-        if event.can_block and not handler.node["asyncRewake"].value and _is_written_to_block(handler, call):
+    if handler.is_async:
+        if event.can_block and handler.node["asyncRewake"].value is not True and _is_written_to_block(handler, call):
             message = "an `async` handler runs in the background, so this guard blocks nothing"
             yield Defect(Cause.ASYNC, handler.node["async"].key_span, message, "remove `async`")
         return
-    # Where the exit status blocks, neither a stray `exit 1` nor faulty JSON lets anything through.
     exits_2 = any(code.may_exit_2 for code in call.codes)
     denies = any(code.may_deny for code in call.codes)
     for code in call.codes:
@@ -93,7 +91,7 @@ def _statuses(handler: "Handler", code: Code, *, exits_2: bool, denies: bool) ->
         if re.search(_REFUSAL, said):
             message = f"this refusal exits with {ending.status}, and only 2 blocks, so `{handler.event}` goes ahead"
             yield Defect(Cause.WRONG_STATUS, span, message, remedy, meant, is_fatal=not (exits_2 or denies))
-        elif not (exits_2 or denies or code.is_partial or re.search(_TROUBLE, said)) and (said or not code.prints):
+        elif not (exits_2 or denies or code.is_open_ended or re.search(_TROUBLE, said)) and (said or not code.prints):
             message = f"this hook exits with {ending.status} and never with 2, so it cannot block `{handler.event}`"
             yield Defect(Cause.DOUBTFUL_STATUS, span, message, f"to block, {remedy}", is_fatal=False)
             return
@@ -146,6 +144,7 @@ def _output(handler: "Handler", code: Code, printed: Print) -> Defect | None:
     if not data:
         return None
     refuses = _refuses(data)
+    # Exit 2 blocks whatever was printed.
     if refuses and any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits):
         return None
     fault = _invalid(data, handler.event) or (_unheard(handler, code, printed) if refuses else None)

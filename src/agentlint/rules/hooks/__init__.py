@@ -1,1 +1,5 @@
-"""Rules."""
+"""Hooks, wherever they stand: their shape, their place, their matchers, their commands and their code."""
+
+from agentlint.rules.hooks import commands, guards, matchers, placement, shape
+
+__all__ = ["commands", "guards", "matchers", "placement", "shape"]

@@ -12,6 +12,7 @@ _STEP = (
     r"|\b(?P<print>console\.(?:log|error|warn)|process\.std(?:out|err)\.write)\(\s*(?P<dump>JSON\.stringify\()?"
     r"|(?<![\w.$])(?P<holder>[\w$]++)\??\.(?P<field>\w++(?:\??\.\w++)?)"
 )
+_BARE_BRANCH = r"(\bif ?\(.*\)|\belse|=>|&&|\|\||[?:])\s*$"
 _MAX_DEPTH = 100
 
 
@@ -25,6 +26,9 @@ def read(code: Code) -> None:
     catches, is_catch = set(), False
     for step in re.finditer(_STEP, text):
         block = tuple(blocks[:_MAX_DEPTH])
+        is_step = step["print"] or step["status"] is not None
+        if is_step and re.search(_BARE_BRANCH, text[max(step.start() - 200, 0) : step.start()]):
+            block += (step.start(),)
         if step["catch"]:
             is_catch = True
         elif step["brace"] == "{":

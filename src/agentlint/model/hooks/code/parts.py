@@ -1,6 +1,7 @@
 """The steps of a hook's code, in any language. Offsets count characters."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -74,6 +75,11 @@ class Code:
         )
 
     @cached_property
+    def is_open_ended(self) -> bool:
+        """Whether it may end with a status that is not written out."""
+        return self.is_partial or any(each.status is None for each in self.exits)
+
+    @cached_property
     def may_deny(self) -> bool:
         """Whether it seems to hold a decision in JSON, well formed or not."""
         return bool(re.search(r"""[dD]ecision\b|\bcontinue\\?["']?\s*:\s*[fF]alse""", self.text))
@@ -87,8 +93,6 @@ class Code:
 
     def said_before(self, ending: Exit) -> str:
         """What the last few prints of an exit's own branch say."""
-        from bisect import bisect
-
         prints = self.prints_by_block.get(ending.block, [])
         place = bisect(prints, ending.start, key=lambda each: each.start)
         return " ".join([*(each.text for each in prints[max(place - 12, 0) : place]), ending.message])

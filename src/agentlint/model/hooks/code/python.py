@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from agentlint.model.hooks.code.parts import Block, Code, Exit, Field, Print, Variable
@@ -37,8 +37,13 @@ def _string(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
+def _parts(node: ast.AST) -> Iterator[ast.AST]:
+    """The top of an expression. One large value may be used many times."""
+    return islice(ast.walk(node), 100)
+
+
 def _words(*nodes: ast.AST) -> str:
-    return " ".join(text for node in nodes for part in ast.walk(node) if (text := _string(part)))
+    return " ".join(text for node in nodes for part in _parts(node) if (text := _string(part)))
 
 
 def _look_up(node: ast.AST) -> tuple[ast.expr, ast.expr] | None:
@@ -74,6 +79,7 @@ class _Reader:
         self.starts = [0, *accumulate(map(len, self.lines))]
         self.values = self._values()
         self.reads: set[Block] = set()
+        self.main = ""
 
     def _values(self) -> dict[str, ast.expr]:
         """The variables that have one value throughout, apart from an empty default."""
@@ -115,6 +121,8 @@ class _Reader:
                 self._look_up(*pair, is_optional=isinstance(node, ast.Call))
             elif isinstance(node, ast.Call):
                 self._call(node, block, on_error)
+        if self.main:
+            self._returns(self.main)
 
     def _look_up(self, holder: ast.expr, key: ast.expr, *, is_optional: bool) -> None:
         name = _string(key)
@@ -129,7 +137,7 @@ class _Reader:
         node = self._resolve(node)
         if not (isinstance(node, ast.Call) and _dotted(node.func) in ("json.load", "json.loads") and node.args):
             return False
-        return any(_dotted(part) == "sys.stdin" for part in ast.walk(self._resolve(node.args[0])))
+        return any(_dotted(part) == "sys.stdin" for part in _parts(self._resolve(node.args[0])))
 
     def _call(self, node: ast.Call, block: Block, on_error: bool) -> None:
         name, first = _dotted(node.func), node.args[0] if node.args else None
@@ -137,9 +145,7 @@ class _Reader:
             self._exit(node, block, on_error)
         elif first and name in ("os.getenv", "getenv") and (variable := _string(first)):
             self.code.variables.append(Variable(variable, *self._offsets(first), True))
-        elif (name == "sys.stdin.read" and not first) or (
-            first and name == "json.load" and _dotted(first) == "sys.stdin"
-        ):
+        elif (name, first and _dotted(first)) in (("sys.stdin.read", None), ("json.load", "sys.stdin")):
             if any(block[:length] in self.reads for length in range(len(block) + 1)) and not on_error:
                 self.code.second_read = self._offsets(node)
             self.reads.add(block)
@@ -160,8 +166,8 @@ class _Reader:
         elif isinstance(value, ast.Constant) and isinstance(value.value, int):
             status = value.value
         self.code.exits.append(Exit(status, *self._offsets(node), block, message, on_error))
-        if isinstance(value, ast.Call):
-            self._returns(_dotted(value.func))
+        if isinstance(value, ast.Call) and not self.main:
+            self.main = _dotted(value.func)
 
     def _returns(self, name: str) -> None:
         """With `sys.exit(main())`, what `main` returns is the status."""

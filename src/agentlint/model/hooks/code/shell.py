@@ -35,7 +35,12 @@ def read(code: Code) -> None:
     )
     assigned.update(each.name for each in script.expansions if each.operator.endswith("="))
     for each in script.expansions:
-        if each.name not in assigned and (each.name.startswith("CLAUDE_") or not (includes or script.errors)):
+        is_default = code.text.endswith((":-", ':-"'), 0, each.start)
+        if (
+            not is_default
+            and each.name not in assigned
+            and (each.name.startswith("CLAUDE_") or not (includes or script.errors))
+        ):
             code.variables.append(Variable(each.name, each.start, each.end, each.defaulted))
     code.reads_stdin = not names.isdisjoint({"cat", "jq", "read"}) or "stdin" in code.text
     if script.errors:
@@ -44,7 +49,7 @@ def read(code: Code) -> None:
         if command.name == "exit" and "command_substitution" not in command.within:
             status = command.words[1].value if len(command.words) > 1 else ""
             number = int(status) if re.fullmatch("[0-9]{1,3}", status) else None
-            code.exits.append(Exit(number, command.start, command.end, block_of(command)))
+            code.exits.append(Exit(number, command.start, command.end, _block(command)))
         elif printed := _print(command):
             code.prints.append(printed)
     if "exec" not in names:
@@ -61,10 +66,25 @@ def _ancestors(node: Node) -> Iterator[tuple[Node, Node]]:
         node = parent
 
 
-def block_of(command: Command) -> Block:
-    """A chain such as `a && b && c` is one branch."""
-    starts = [parent.start_byte for parent, _ in _ancestors(command.node) if parent.type in _BRANCHES]
+def _block(command: Command) -> Block:
+    """A chain such as `a && b && c` is one branch. What follows `else` or `||` is no part of the branch before it."""
+    starts = []
+    for parent, child in _ancestors(command.node):
+        if parent.type == "list" and parent.children[1].type == "||" and child != parent.children[0]:
+            starts.append(child.start_byte)
+        elif parent.type in _BRANCHES and child.type not in ("elif_clause", "else_clause"):
+            starts.append(parent.start_byte)
     return tuple(dict.fromkeys(reversed(starts)))
+
+
+def _always_runs(command: Command) -> bool:
+    """Whether it stands in no branch, except as the test that opens one."""
+    opening = {"list": 0, "if_statement": 1}
+    return all(
+        parent.type in opening and child == parent.children[opening[parent.type]]
+        for parent, child in _ancestors(command.node)
+        if parent.type in _BRANCHES
+    )
 
 
 def _print(command: Command) -> Print | None:
@@ -83,7 +103,9 @@ def _print(command: Command) -> Print | None:
     data = read_object(text)
     if not text.strip() or (command.name == "jq" and data is None):
         return None
-    return Print(text, command.start, command.end, block_of(command), target != "1", data)
+    # A here-document's text lies after its command.
+    end = max([command.end, *(each.end for each in command.redirects)]) + len(text) * (command.name == "cat")
+    return Print(text, command.start, end, _block(command), target != "1", data)
 
 
 def _operands(command: Command) -> list[Word]:
@@ -115,23 +137,13 @@ def _takes_stdin(command: Command) -> bool:
 
 def _read_input(code: Code, script: Script) -> None:
     readers = [command for command in script.commands if _takes_stdin(command)]
-    if len(readers) > 1:
-        first = block_of(readers[0])
-        is_certain = not first or (len(first) == 1 and readers[0].before == "" and readers[0].start - first[0] < 5)
-        second = readers[1]
-        if is_certain and second.before != "||" and not any(each.operator == ">" for each in second.redirects):
+    for second in readers[1:2] if readers and _always_runs(readers[0]) else ():
+        if second.before != "||" and not any(each.operator == ">" and not each.descriptor for each in second.redirects):
             code.second_read = second.start, second.end
     captures = {each.start for each in readers if each.name == "cat"}
-    holders = {
-        each.name
-        for each in script.assignments
-        if each.value and captures & {each.value.start + 2, each.value.start + 3}
-    }
-    holders -= {
-        each.name
-        for each in script.assignments
-        if each.value and "cat" not in each.value.text and "{}" not in each.value.text
-    }
+    values = [(each.name, each.value) for each in script.assignments if each.value and each.value.value != "{}"]
+    holders = {name for name, value in values if value.start + value.text.find("$(") + 2 in captures}
+    holders -= {name for name, value in values if not re.fullmatch(r"\$\(cat\b[^|]*(\|\|.*)?\)", value.value)}
     for before, command in zip([None, *script.commands], script.commands, strict=False):
         if command.name != "jq":
             continue
