@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from agentlint import facts
+from agentlint.model import launch
 from agentlint.model.validation import Violation, violations
 from agentlint.project.document import Derives, Document, Kind
 from agentlint.project.plugins import Marketplace, Plugin
@@ -66,10 +67,18 @@ class Server(Derives):
     def is_remote(self) -> bool:
         return self.transport != "stdio"
 
-    @property
+    @cached_property
     def words(self) -> list[Node]:
         """The program and its arguments. Empty unless it is a valid local server."""
         return [] if self.is_remote or self.violations else [self.node["command"], *self.node["args"].items]
+
+    @cached_property
+    def has_shell(self) -> bool:
+        """Whether a shell or the like reads its arguments, and so expands them."""
+        shells = facts.load("mcp")["shells"]
+        names = [launch.program(word.value).partition("@")[0] for word in self.words]
+        script = launch.script_at([word.value for word in self.words])
+        return any(name in shells for name in names[1 if script else 0 :])
 
     @property
     def target(self) -> str:

@@ -1,8 +1,9 @@
 """A skill or a command: its names, whether it loads, and who may run it."""
 
+import re
 from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from agentlint import facts
 from agentlint.facts import schemas
@@ -14,7 +15,17 @@ from agentlint.project import paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.plugins import Plugin
 from agentlint.project.scope import Scope
+from agentlint.source import Span
+from agentlint.spelling import near_miss, respelling
+from agentlint.syntax.markdown import Markdown
 from agentlint.syntax.node import Cause, Node
+
+_DOLLAR = (
+    r"\$(?<!\\\$)(?:(?P<position>\d)(?!\w|[.]\d|,\d\d\d)|(?P<arguments>ARGUMENTS(?:\[\d+\])?)"
+    r"|(?P<false>\{(?:ARGUMENTS|ARGS|arguments|args|\d)\}|(?:ARGUMENT|ARGS|arguments|args)\b|@|\{HOME\}(?=/))"
+    r"|(?P<variable>\{CLAUDE_\w++(?::-[^{}\n]{0,80})?\}|CLAUDE_\w++)|\{user_config\.(?P<option>[\w-]++)\})"
+)
+_BANG = r"!(?:(?= ?`)|(?<=```!)|(?<=[`\n]!)(?=[a-z]))"
 
 
 class Skill(Definition):
@@ -26,6 +37,15 @@ class Skill(Definition):
         self.noun = "command" if self.is_command else "skill"
         self.fields: dict[str, Any] = self.root.value if self.root.is_map else {}
         """The header as plain data. Skills are many, and asking this for a key costs less than making a node."""
+        self.description = _listed_text(self.fields.get("description"), self.fields.get("when_to_use"))
+        """What the header gives the model to choose it by."""
+        self.markdown = Markdown(self.body or Span(document.source, 0, 0))
+        self.bangs = self.markdown.search("!", _BANG)
+        """Each `!` that may be meant to inject a command."""
+        self.dollars: dict[str | None, list[re.Match[str]]] = {}
+        """What starts with `$` in the body, by its group in _DOLLAR."""
+        for match in self.markdown.search("$", _DOLLAR):
+            self.dollars.setdefault(match.lastgroup, []).append(match)
 
     @cached_property
     def violations(self) -> list[Violation]:
@@ -65,14 +85,6 @@ class Skill(Definition):
         """What follows the `/`."""
         return f"{self.plugin.name}:{self.name}" if self.plugin else self.name
 
-    @property
-    def description(self) -> str:
-        """What the header gives the model to choose it by."""
-        parts = (self.fields.get("description"), self.fields.get("when_to_use"))
-        return " - ".join(
-            text for part in parts if type(part) in (str, int, float, bool) and (text := str(part).strip())
-        )
-
     def is_on(self, flag: str) -> bool:
         return flag in self.fields and str(self.fields[flag]).strip().lower() in facts.load("skills")["truths"]
 
@@ -96,14 +108,26 @@ class Skill(Definition):
     def forks(self) -> bool:
         return self.fields.get("context") == "fork"
 
-    @property
+    @cached_property
     def allowed(self) -> list[Entry]:
         """The permission rules that it approves while it runs."""
         return entries(self.root["allowed-tools"])
 
-    @property
+    @cached_property
     def denied(self) -> list[Entry]:
         return entries(self.root["disallowed-tools"] or self.root["disallowedTools"])
+
+    @property
+    def argument_names(self) -> list[str]:
+        """A string is split at spaces only, so a comma stays in the name."""
+        field = self.root["arguments"]
+        return field.value.split() if field.text else [item.text for item in field.items if item.text]
+
+    @property
+    def may_be_a_plugins(self) -> bool:
+        """Whether it is met outside a plugin, but lies in a collection or is also loaded by a plugin."""
+        scope = self.document.scope
+        return not self.plugin and (scope.is_collection or self.document.real_path in scope.derive(_shared_with_plugin))
 
     @property
     def is_reserved(self) -> bool:
@@ -133,6 +157,11 @@ class Skill(Definition):
         return f"a {winner.noun} has the same name" if winner else None
 
 
+def _listed_text(description: object, when_to_use: object) -> str:
+    text = "" if description is None or type(description) in (list, dict) else str(description).strip()
+    return f"{text} - {when_to_use}".removeprefix(" - ") if when_to_use else text
+
+
 @cache
 def _constrained_fields() -> dict[str, set[type]]:
     """The fields that the schema has a say in, each with the types of which it takes every value."""
@@ -148,6 +177,11 @@ def _constrained_fields() -> dict[str, set[type]]:
 def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
     maps = (field for field in plugin.field("commands") if field.is_map)
     return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
+
+
+def _shared_with_plugin(scope: Scope) -> set[str]:
+    plugins = (other for other in scope.workspace.scopes_at(scope.root) if other.is_plugin)
+    return {document.real_path for other in plugins for document in other.documents}
 
 
 def skills(document: Document) -> list[Skill]:
@@ -175,5 +209,65 @@ def by_any_name(scope: Scope) -> dict[str, Skill]:
     return {skill.alias: skill for skill in reversed(named.values()) if skill.alias} | named
 
 
+@lru_cache(maxsize=1024)
+def meant_field(key: str) -> str | None:
+    """The field that an unknown key stands for. Short keys are often plain metadata, such as `agents` or `mode`."""
+    fields, others = schemas.load("skill")["properties"], facts.load("skills")["meant"]
+    if key in fields:
+        return None
+    known = [field for field in fields if field not in ("disallowedTools", "metadata", "license", "compatibility")]
+    if other := respelling(key, others):
+        return str(others[other])
+    return respelling(key, known) or near_miss(key, (field for field in known if len(field) > 8))
+
+
+@lru_cache(maxsize=1024)
+def _is_option(key: str) -> bool:
+    is_field = key in _constrained_fields() or key in facts.load("skills")["unsupported"] or key == "metadata"
+    return (is_field and key != "description") or meant_field(key) is not None
+
+
+# Skills are half of all files, and most are a name, a description and prose. Rules that need more visit these parts.
+class Options(NamedTuple):
+    """A header that does more than describe its skill."""
+
+    skill: Skill
+
+
+class ToolRules(NamedTuple):
+    """`allowed-tools` or `disallowed-tools`."""
+
+    skill: Skill
+
+
+class Dollars(NamedTuple):
+    """A body with arguments or variables."""
+
+    skill: Skill
+
+
+class Bangs(NamedTuple):
+    """A body that injects commands, or tries to."""
+
+    skill: Skill
+
+
+class Installed(NamedTuple):
+    """A skill in a project or a plugin, which has neighbours."""
+
+    skill: Skill
+
+
 def subjects(document: Document) -> Iterator[object]:
-    yield document.derive(Skill)
+    yield (skill := document.derive(Skill))
+    fields = skill.fields
+    if any(map(_is_option, fields)) or not skill.description or (skill.is_command and "name" in fields):
+        yield Options(skill)
+        if "allowed-tools" in fields or "disallowed-tools" in fields or "disallowedTools" in fields:
+            yield ToolRules(skill)
+    if skill.dollars:
+        yield Dollars(skill)
+    if skill.bangs:
+        yield Bangs(skill)
+    if not document.scope.is_collection:
+        yield Installed(skill)

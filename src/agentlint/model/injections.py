@@ -1,0 +1,90 @@
+"""The shell commands that a skill runs as it is invoked, and whether they may run unasked."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from agentlint import facts
+from agentlint.model.permissions import Call, Decision, Policy, decide, listed
+from agentlint.model.settings import settings
+from agentlint.model.skill import Skill
+from agentlint.project import paths
+from agentlint.project.document import Kind
+from agentlint.source import Span
+
+PROJECT = "/project"
+"""Stands for the user's project in a filled-in command, so that no verdict depends on where the checkout lies."""
+PLUGIN = f"{PROJECT}/.plugin"
+ARGUMENT = "ARGUMENT"
+
+
+class Injection(NamedTuple):
+    span: Span
+    command: str
+    """With variables filled in, and ARGUMENT for each argument."""
+
+
+def injections(skill: Skill) -> list[Injection]:
+    """Code fences and comments hide nothing, but a code span does. Ask through `skill.derive(injections)`."""
+    markdown = skill.markdown
+    if not any(markdown.text[bang.start() - 1] in " \t\r\n`" for bang in skill.bangs):
+        return []
+    found = []
+    pattern = re.compile(r"```!\s*+((?:[^`]|`(?!``))*+)```|(?<!\S)!`([^`]++)`|(?<![!`])`[^`\n]++`|`[^`\n]++`")
+    for match in pattern.finditer(markdown.text, markdown.start):
+        if match.lastindex and (command := match[match.lastindex].strip()):
+            found.append(Injection(markdown.span(match, match.lastindex), _with_arguments(skill, fill(skill, command))))
+    return found
+
+
+def is_injected(skill: Skill, offset: int) -> bool:
+    found = skill.derive(injections)
+    index = bisect_right(found, offset, key=lambda injection: injection.span.start)
+    return index > 0 and offset < found[index - 1].span.end
+
+
+def is_filled_in(skill: Skill, variable: str) -> bool:
+    where = facts.load("skills")["variables"].get(variable)
+    return where == "any" or (where == "skill" and not skill.is_command) or (where == "plugin" and bool(skill.plugin))
+
+
+def fill(skill: Skill, text: str) -> str:
+    """The text with Claude Code's variables filled in."""
+    root = PLUGIN if skill.plugin else PROJECT
+    values = {
+        "CLAUDE_PROJECT_DIR": PROJECT,
+        "CLAUDE_PLUGIN_ROOT": PLUGIN,
+        "CLAUDE_SKILL_DIR": paths.join(root, paths.relative(skill.folder, skill.document.scope.root)),
+    }
+
+    def value(match: re.Match[str]) -> str:
+        is_option = skill.plugin and match[1].startswith("user_config.")
+        return values.get(match[1], ARGUMENT) if is_option or is_filled_in(skill, match[1]) else match[0]
+
+    return re.sub(r"\$\{([\w.]++)\}", value, text)
+
+
+def _with_arguments(skill: Skill, command: str) -> str:
+    names = {"ARGUMENTS", *skill.argument_names}
+    return re.sub(
+        r"(?<!\\)\$(\w++)(\[\d+\])?",
+        lambda match: ARGUMENT if match[1] in names or match[1].isdigit() else match[0],
+        command,
+    )
+
+
+def decision(skill: Skill, command: str) -> Decision | None:
+    """By the skill's rules and the project's. None where a sandbox, another shell or an argument decides."""
+    files = [document.derive(settings) for document in skill.document.scope.of(Kind.SETTINGS)]
+    is_sandboxed = any(file.get("sandbox", "enabled").value is True for file in files)
+    if is_sandboxed or command.startswith(ARGUMENT) or str(skill.fields.get("shell")).lower() == "powershell":
+        return None
+    own = listed("allow", (fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed))
+    modes = [file.get("permissions", "defaultMode").text for file in files]
+    policy = Policy([*own, *(entry for file in files for entry in file.entries)], PROJECT)
+    folders = (item.text for file in files for item in file.get("permissions", "additionalDirectories").items)
+    policy = policy._replace(
+        mode=next((mode for mode in modes if mode in ("acceptEdits", "bypassPermissions")), "default"),
+        directories=[policy.absolute(folder) for folder in folders if folder],
+    )
+    return decide(Call("Bash", command), policy)
