@@ -106,6 +106,38 @@ def test_a_fix_that_makes_other_files_load_widens():
     assert (files["agents/a.md"], mended.held) == (agent("tools: Read").encode(), {Held.WIDENS: 1})
 
 
+def test_even_an_unsafe_fix_may_not_void_a_file():
+    _, mended = fixed({".claude/settings.json": '{"plugins": ["a"]}'}, offering(("plugins", "enabledPlugins")), True)
+    assert (mended.rewrites, mended.held) == ({}, {Held.REFUSED: 1})
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "description: Finds.\n<example>\nuser: hi\n</example>\n# Keep it narrow.\nallowed-tools: Read\n---\n",
+            "description: |\n  Finds.\n  <example>\n  user: hi\n  </example>\n# Keep it narrow.\ntools: Read\n---\n",
+        ),
+        (
+            "description: Finds:\n# Cheap.\nmodel: haiku\n---\n",
+            "description: |\n  Finds:\n# Cheap.\nmodel: haiku\n---\n",
+        ),
+        ("description: Use: x\n<example>\nuser: hi\n---\n", "description: |\n  Use: x\n  <example>\n  user: hi\n---\n"),
+        ("description: Finds.\ntools:\n- Read\n\n", "description: Finds.\ntools:\n- Read\n---\n\n"),
+        ("description: Finds.\n\ntools: Read\n\n", "description: Finds.\n\ntools: Read\n\n"),
+    ],
+)
+def test_a_header_fix_swallows_no_key_or_comment(before, after):
+    files, _ = fixed({AGENT: f"---\nname: a\n{before}Go.\n"}, unsafe=True)
+    assert files[AGENT].decode() == f"---\nname: a\n{after}Go.\n"
+
+
+def test_names_with_commas_become_a_list():
+    text = '{"a": {"description": "Finds.", "prompt": "Go.", "tools": "Read, Grep"}}'
+    files, _ = fixed({"agents.json": text}, unsafe=True)
+    assert files["agents.json"].decode() == text.replace('"Read, Grep"', '["Read", "Grep"]')
+
+
 def test_fixes_that_undo_each_other_change_nothing():
     _, mended = fixed({AGENT: agent("color: red")}, offering(("red", "blue"), ("blue", "red")))
     assert (mended.rewrites, mended.held) == ({}, {Held.NO_CURE: 1})

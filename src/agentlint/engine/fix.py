@@ -12,7 +12,7 @@ from typing import NamedTuple
 from agentlint.engine.run import Outcome
 from agentlint.engine.splice import apart, splice
 from agentlint.finding import Finding
-from agentlint.model.capabilities import compare, snapshot
+from agentlint.model.capabilities import compare, is_refused, snapshot
 from agentlint.project import paths, writing
 from agentlint.project.discovery import discover
 from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
@@ -35,6 +35,7 @@ class Held(StrEnum):
     WIDENS = "would widen access, so it needs --unsafe-fixes"
     DISABLES = "would stop something that works today, so it needs --unsafe-fixes"
     UNPARSED = "would leave a file that does not parse"
+    REFUSED = "would make Claude Code refuse the file"
     NO_CURE = "would not remove its finding"
     ENCODING = "cannot be written in the file's encoding"
     READ_ONLY = "is in a read-only file"
@@ -241,6 +242,8 @@ def _failure(file: _File, batch: list[Finding], documents: list[Document], findi
         return Held.NO_CURE if findings == file.findings else None
     if len(documents) < len(file.documents) or any(document.fault for document in documents):
         return Held.UNPARSED
+    if sum(map(is_refused, documents)) > sum(map(is_refused, file.documents)):
+        return Held.REFUSED
     removed = Counter(map(_identity, file.findings)) - Counter(map(_identity, findings))
     return None if Counter(map(_identity, batch)) <= removed else Held.NO_CURE
 

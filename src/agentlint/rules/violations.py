@@ -90,7 +90,11 @@ def _retype(node: Node, schema: dict[str, Any], safe: bool) -> Fix | None:
     is_one_item = (
         node.is_map if schema.get("items", {}).get("type") == "object" else re.fullmatch(r"[^,\s]+|\w+\([^,]*\)", text)
     )
-    return edits.wrap_in_list(node, safe=safe) if "array" in types and is_one_item else None
+    if "array" in types and is_one_item:
+        return edits.wrap_in_list(node, safe=safe)
+    if "array" in types and re.fullmatch(r"[\w.-]+(, ?[\w.-]+)+", text):
+        return edits.set_value(node, re.split(", ?", node.value.strip()))
+    return None
 
 
 def _bad_value(node: Node, schema: dict[str, Any], consequence: str, safe: bool) -> Problem:

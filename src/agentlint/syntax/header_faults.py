@@ -10,7 +10,10 @@ from agentlint.syntax import yaml
 from agentlint.syntax.node import Cause, Fault
 
 _SEARCHED = 8192
+_PROSE_FIELDS = ("description", "when_to_use")
 _KEY_LINE = r"(?m)^([\w-]+):(?:[ \t]+|(?=\r?$))"
+_KEY_BUT_NO_SPEAKER = r"(?mi)^(?!user:|assistant:|context:|examples?:)[\w-]+:(\s|$)"
+_STRAY = r"(?m)^(?![\s#\]}\"']|- |[\w .-]+:(\s|$))."
 
 
 def not_found(source: Source, fields: Collection[str]) -> Fault:
@@ -82,6 +85,11 @@ def _unclosed(header: Span) -> Fault:
     source, fix = header.source, None
     if near := re.compile(r"(?m)^(--|\.\.\.|\u2014-?)(?=[ \t]*\r?$)").search(source.text, header.start, header.end):
         fix = Fix("close the header with `---`", (Edit(*near.span(), "---"),))
+    elif fields := re.match(
+        r"(?:---\s*\n)?(?:[\w-]+:.*\n(?:(?:[ \t]+\S|- ).*\n)*+)++(?=\r?\n(?![\w-]+:|\s))", header.text
+    ):
+        end = header.start + fields.end()
+        fix = Fix("close the header with `---`", (Edit(end, end, f"---{source.newline}"),))
     return Fault(
         Cause.HEADER_UNCLOSED, source.line(1), "the frontmatter is never closed", "end it with a line of `---`", fix
     )
@@ -125,7 +133,8 @@ def not_yaml(header: Span, first: int, last: int, fields: Collection[str]) -> Fa
         colon = re.search(r":(?=\s|$)", text)
         span = Span(source, value.start + colon.start(), value.start + colon.end()) if colon else opening
         cause = f"the unquoted {code(span.text[:1])} in {name} is not valid YAML"
-        return Fault(Cause.YAML, span, cause, f"write `{key.text}: |` and indent the text below it", as_block(value))
+        fix = as_block(_prose(header, value.start, fields) if key.text in _PROSE_FIELDS else value)
+        return Fault(Cause.YAML, span, cause, f"write `{key.text}: |` and indent the text below it", fix)
     if fix := _quoting(line):
         return Fault(
             Cause.YAML,
@@ -150,7 +159,7 @@ def _entry(header: Span, offset: int) -> tuple[Span | None, Span]:
 def _stray_line(header: Span, failing: Span, fields: Collection[str]) -> Fault | None:
     """Text in column 1 that is no key: an `<example>` block, a wrapped sentence, or `key:value`."""
     source = header.source
-    stray = re.compile(r"(?m)^(?![\s#\]}\"']|- |[\w .-]+:(\s|$)).").search(source.text, header.start, failing.end)
+    stray = re.compile(_STRAY).search(source.text, header.start, failing.end)
     if not stray:
         return None
     line = source.line_at(stray.start())
@@ -163,9 +172,9 @@ def _stray_line(header: Span, failing: Span, fields: Collection[str]) -> Fault |
     owner = next((match for match in reversed(keys) if match.start() < line.start), None)
     if not owner:
         return None
-    value = Span(source, owner.end(), next((match.start() for match in keys if match.start() > line.start), header.end))
+    value = _prose(header, owner.end(), fields)
     what = "an unindented `<example>` block" if line.text.startswith("<example") else "unindented text"
-    is_prose = owner[1] in ("description", "when_to_use")
+    is_prose = owner[1] in _PROSE_FIELDS
     remedy = (
         f"write `{owner[1]}: |` and indent the text below it" if is_prose else "indent it, or move it into the body"
     )
@@ -176,6 +185,16 @@ def _stray_line(header: Span, failing: Span, fields: Collection[str]) -> Fault |
         remedy,
         as_block(value) if is_prose else None,
     )
+
+
+def _prose(header: Span, start: int, fields: Collection[str]) -> Span:
+    """A value with the unindented text after it. A key past that text stays a key: it may be a misspelled `tools`."""
+    text = header.source.text
+    keys = re.compile(_KEY_LINE).finditer(text, start, header.end)
+    end = next((match.start() for match in keys if match[1] in fields), header.end)
+    last = max((stray.end() for stray in re.compile(_STRAY).finditer(text, start, end)), default=start)
+    after = re.compile(_KEY_BUT_NO_SPEAKER).search(text, last, end)
+    return Span(header.source, start, after.start() if after else end)
 
 
 def _bad_quotes(name: str, line: Span, text: str, failing: str) -> Fault:
@@ -229,8 +248,11 @@ def _quoting(line: Span) -> Fix | None:
 
 
 def as_block(value: Span) -> Fix | None:
-    """Turns a top-level value and the lines after it into a `|` block."""
-    text = value.text.rstrip()
+    """Turns a top-level value and the lines after it into a `|` block. Comments at its end stay comments."""
+    lines = value.text.split("\n")
+    while len(lines) > 1 and (lines[-1].startswith("#") or not lines[-1].strip()):
+        lines.pop()
+    text = "\n".join(lines).rstrip()
     lines = [line.rstrip("\r") for line in text.split("\n")]
     if text.startswith(('"', "'")):
         return None

@@ -74,6 +74,15 @@ class Holder:
             yield from abilities.of_shared(document)
 
 
+def is_refused(document: Document) -> bool:
+    """Whether Claude Code drops the settings file, the agent or the plugin for what this file says."""
+    if document.kind is Kind.SETTINGS:
+        return bool(document.derive(settings).refusal)
+    if document.kind in _SHARED and isinstance(document.scope, Plugin):
+        return bool(plugin.refusal(document.scope))
+    return any(agent.refusal for agent in document.derive(agents))
+
+
 def snapshot(documents: Iterable[Document]) -> list[Holder]:
     """Everything in the documents that Claude Code reads, whether or not it loads."""
     holders: list[Holder] = []
