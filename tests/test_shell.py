@@ -81,7 +81,11 @@ def test_bashisms():
     assert [token.text for token in Script("[[ -n $x ]] && cat <<< $((1)) '[['").bashisms] == ["[[", "<<<"]
 
 
-@pytest.mark.parametrize("text", ['echo "a', "if a; then b", "a &&", "$(" * 500 + "a" + ")" * 500])
+@pytest.mark.parametrize(
+    "text",
+    ['echo "a', "if a; then b", "a &&", "$(" * 500 + "a" + ")" * 500, "a|" * 5000 + "a"],
+    ids=lambda text: text[:12],
+)
 def test_errors(text):
     assert Script(text).errors
 

@@ -3,7 +3,6 @@ import sys
 
 import click
 
-from agentlint import UserError
 from agentlint.cli import colour_option
 from agentlint.facts import schemas
 
@@ -53,7 +52,5 @@ def command(
     if flagged and flagged.lstrip().startswith("{"):
         path = f"{here}/--settings"
         files = OverlayFiles(files, {path: os.fsencode(flagged)})
-    elif path and not files.entry(path):
-        raise UserError(f"--settings: there is no file {flagged}")
     answer = Session(Workspace(files), here, path, rules).answer(call, mode, agent)
     show(answer_json(answer) if form == "json" else answer_text(answer, Terminal(sys.stdout, colour)))

@@ -64,6 +64,10 @@ class Session:
         ]
         """The strongest first."""
         self._flag_rules = rules
+        if flagged:
+            given = next((file for file in self.files if file.layer == "flag"), None)
+            if cause := given.refusal if given else f"there is no file {paths.relative(flagged, folder)}":
+                raise UserError(f"--settings: {cause}")
 
     def values(self, *keys: str) -> list[Node]:
         """What each file that counts says, the strongest first."""
@@ -93,20 +97,20 @@ class Session:
 
     def policy(self, call: Call, mode: str) -> Policy:
         files = self.workspace.files
-        policy = Policy(self._entries(), self.project.root or "/", self.workspace.home, mode, follow_links=files.real)
-        written = [
-            str(item.text) for node in self.values("permissions", "additionalDirectories") for item in node.items
-        ]
-        folders = [policy.absolute(folder) for folder in written if not folder.startswith("//")]
+        policy = Policy(self._entries(), self.project.root, self.workspace.home, mode, follow_links=files.real)
+        blocks_reads, blocks_writes = (
+            any(node.value for node in self.values("permissions", key))
+            for key in ("blockReadsOutsideWorkingDirectories", "blockWritesOutsideWorkingDirectories")
+        )
+        # A project cannot lift a block by adding folders.
+        is_blocked = blocks_writes if call.tool in tools.WRITING else blocks_reads
+        adding = (file for file in self.files if not is_blocked or file.layer not in ("project", "local"))
+        written = [str(item.text) for file in adding for item in file.get("permissions", "additionalDirectories").items]
+        folders = [policy.absolute(folder).rstrip("/") for folder in written if not folder.startswith("//")]
         # A folder that is missing at the start adds nothing. One that holds the file in question is taken to exist.
         target = policy.absolute(call.argument) if call.names_file else ""
-        return policy._replace(
-            directories=[one for one in folders if files.kind(one) == FOLDER or paths.is_within(target, one)],
-            blocks_reads=any(node.value for node in self.values("permissions", "blockReadsOutsideWorkingDirectories")),
-            blocks_writes=any(
-                node.value for node in self.values("permissions", "blockWritesOutsideWorkingDirectories")
-            ),
-        )
+        present = [one for one in folders if not one or files.kind(one) == FOLDER or paths.is_within(target, one)]
+        return policy._replace(directories=present, blocks_reads=blocks_reads, blocks_writes=blocks_writes)
 
     def find_agent(self, name: str) -> agent.Agent | None:
         """None for a built-in agent."""

@@ -12,7 +12,7 @@ from agentlint.project import paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.projects import Project
 from agentlint.syntax.node import MISSING, Node
-from agentlint.syntax.permission import Flaw, flaw_of, parse
+from agentlint.syntax.permission import MAX_STUDIED, Flaw, flaw_of, parse
 
 Layer = Literal["project", "local", "user", "flag", "managed"]
 # The least trusted first. A key's `x-scope` names the first that may set it.
@@ -85,7 +85,7 @@ class Settings:
     @cached_property
     def sound(self) -> list[Entry]:
         """The written rules that can match something."""
-        return [rule.entry for rule in self.written if not rule.flaw]
+        return [rule.entry for rule in self.written if not rule.flaw and len(rule.entry.rule.text) <= MAX_STUDIED]
 
     @property
     def neighbours(self) -> list["Settings"]:

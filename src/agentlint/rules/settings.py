@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from agentlint import facts
 from agentlint.facts import schemas
 from agentlint.finding import Problem, code
-from agentlint.model import agent, losses
+from agentlint.model import agent, hooks, losses
+from agentlint.model.hooks.shape import outside
 from agentlint.model.settings import Settings
 from agentlint.model.validation import Breach
 from agentlint.rules import edits
@@ -53,13 +54,17 @@ def ignored_setting_value(settings: Settings) -> Iterator[Problem]:
 
 
 def _unknown_keys(settings: Settings) -> Iterator[tuple[Node, str | None, str | None]]:
-    """Each ignored key, with the key that it misspells or else where it belongs. Notes and hook events are left out."""
+    """Each ignored key, with the key that it misspells or else where it belongs. Notes and hooks are left out."""
+    stray = outside(settings.root) if settings.violations else None
     for violation in settings.violations:
         node = violation.node
         if violation.breach is not Breach.UNKNOWN_KEY or settings.document.scope.knows("keys", node.key):
             continue
         is_note = re.match(r"[/_#$]|(comment|description|note)s?$", node.key)
-        if not is_note and node.key not in schemas.load("hooks").get("properties", ()):
+        holds_hooks = hooks.is_event(node.key) or (
+            stray is not None and stray.node.pointer[: len(node.pointer)] == node.pointer
+        )
+        if not is_note and not holds_hooks:
             remedy = None if violation.meant and fold(violation.meant) == fold(node.key) else _home_of(node)
             yield node, None if remedy else violation.meant, remedy
 

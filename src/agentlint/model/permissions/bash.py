@@ -9,8 +9,9 @@ from agentlint.model.permissions import line
 from agentlint.model.permissions.commands import Access, Part
 from agentlint.model.permissions.paths import is_memory, path_rules, protected_part
 from agentlint.model.permissions.patterns import CommandPattern
-from agentlint.model.permissions.policy import Call, Decision, Effect, Entry, Policy, is_within
+from agentlint.model.permissions.policy import Call, Decision, Effect, Entry, Policy
 from agentlint.model.permissions.request import Request
+from agentlint.project.paths import is_within
 from agentlint.syntax.shell import Script
 
 
@@ -29,6 +30,7 @@ class BashRequest(Request):
         parts = [Part(command, self.text) for command in script.commands if not line.is_plain_text(command)]
         self.parts = [part for part in parts if not self._stays(part)]
         self.moves = [part for part in self.parts if part.name == "cd"]
+        self.moves_before_git = bool(self.moves) and any(part.name == "git" for part in self.parts)
         self.accesses = [] if self.unreadable else [(part, one) for part in self.parts for one in part.accesses]
         # Where the line may be by the time a part runs.
         self.folders = [
@@ -62,6 +64,8 @@ class BashRequest(Request):
         if entry.effect == "allow":
             return self._spells_line(pattern) or any(_allows(pattern, part) for part in self.parts)
         if self.operators == {"|"} and pattern.matches(self.pipeline) and "|" in entry.rule.pattern:
+            return True
+        if (self.unreadable or self.moves_before_git) and pattern.matches(self.joined):
             return True
         if entry.effect == "deny" and self._spells_line(pattern):
             return True
@@ -125,7 +129,7 @@ class BashRequest(Request):
         """What asks whatever rules there are for the commands."""
         if len(self.moves) > 1:
             yield "it changes folder more than once"
-        if self.moves and any(part.name == "git" for part in self.parts):
+        if self.moves_before_git:
             yield "it runs git after changing folder"
         for part, access in self.accesses:
             if part.name in ("cp", "mv") and part.options:

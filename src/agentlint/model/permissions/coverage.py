@@ -11,19 +11,19 @@ from agentlint.model.permissions.policy import Entry
 
 ANY = "\x01"
 """Stands for a wildcard in a sample. Only another wildcard matches it."""
-_GRAM = 4
+_GRAM = 6
 
 
-def _grams(text: str) -> set[str]:
-    return {text[start : start + _GRAM] for start in range(len(text) - _GRAM + 1)}
+def _grams(text: str, size: int) -> set[str]:
+    return {text[start : start + size] for start in range(len(text) - size + 1)}
 
 
 def _needed_grams(entry: Entry) -> set[str]:
     """Stretches that occur in whatever the rule matches."""
     rule = entry.rule
     text = rule.tool if rule.is_whole_tool else re.split(r"[\[\\]", rule.pattern)[0].removeprefix("domain:")
-    pieces = re.split(r"[*?/!~:\s]", text[:200].lower())
-    return {gram for piece in pieces for gram in _grams(piece.strip("."))}
+    pieces = (piece.strip(".") for piece in re.split(r"[*?/!~:\s]", text[:200].lower()))
+    return {gram for piece in pieces if piece for gram in _grams(piece, min(len(piece), _GRAM))}
 
 
 class Coverage:
@@ -38,11 +38,12 @@ class Coverage:
         for number, (entry, grams) in enumerate(zip(self._entries, needed, strict=True)):
             if (key := (entry.rule.text, entry.effect, entry.origin)) not in seen:
                 seen.add(key)
-                self._filed[min(grams, key=counts.__getitem__, default="")].append(number)
+                self._filed[min(grams, key=lambda gram: (counts[gram], -len(gram), gram), default="")].append(number)
+        self._sizes = set(map(len, self._filed))
 
     def near(self, text: str) -> list[Entry]:
         """In order, the rules that might match a text."""
-        keys = {"", *_grams(text.lower())} & self._filed.keys() if self._filed else ()
+        keys = {gram for size in self._sizes for gram in _grams(text.lower(), size) if gram in self._filed}
         return [self._entries[number] for number in sorted(number for key in keys for number in self._filed[key])]
 
     @cached_property
@@ -50,7 +51,7 @@ class Coverage:
         return {(one.effect, one.rule.name) for one in self._entries if one.rule.pattern.startswith("!")}
 
     def covering(self, narrow: Entry) -> Iterator[Entry]:
-        for wide in self.near(f"{narrow.rule.tool} {narrow.rule.pattern}"):
+        for wide in self.near(f"{narrow.rule.tool}__ {narrow.rule.pattern}"):
             is_certain = wide.rule.is_whole_tool or (wide.effect, wide.rule.name) not in self._has_exceptions
             if wide is not narrow and is_certain and _covers(wide, narrow):
                 yield wide

@@ -28,7 +28,8 @@ def unreadable(script: Script) -> str | None:
             return "its here-document is unquoted"
         targets = [one.target for one in command.redirects if one.target]
         for word in (*command.words, *targets):
-            if word.has_braces or re.search(r"\\ |\n *+#", word.text if word.bare or "\n" in word.text else ""):
+            hides_comment = not word.computed and re.search(r"\n *+#", word.text)
+            if word.has_braces or hides_comment or (word.bare and "\\ " in word.text):
                 return f"the shell rewrites {code(word.text)}"
             if unknown := [token for token in word.computed if not _is_tolerated(token, word, script)]:
                 return f"{code(unknown[0].text)} is known only when it runs"

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from agentlint import facts
-from agentlint.model.permissions.policy import Effect, Entry, Policy, is_within
+from agentlint.model.permissions.policy import Effect, Entry, Policy
+from agentlint.project.paths import is_within
 from agentlint.syntax.globs import Globs
 
 
@@ -52,7 +53,7 @@ def path_rules(policy: Policy, tool: str, effect: Effect, path: str) -> Iterator
     for entry in policy.entries:
         if entry.effect == effect and entry.rule.name == tool and not entry.rule.is_whole_tool:
             anchor, pattern = anchored(entry)
-            folder = {"//": "/", "~/": policy.home, "/": entry.root}.get(anchor) or policy.project
+            folder = {"//": "", "~/": policy.home, "/": entry.root or policy.project, "": policy.project}[anchor]
             lists[entry.origin, anchor, folder].append((pattern, entry))
     for (_, _, folder), patterns in lists.items():
         forms = {(path, folder), (policy.follow_links(path), policy.follow_links(folder))}

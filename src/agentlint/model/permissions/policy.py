@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from agentlint import facts
 from agentlint.finding import code
+from agentlint.project.paths import is_within
 from agentlint.source import Span
 from agentlint.syntax.node import Node
 from agentlint.syntax.permission import Rule, parse, rejection
@@ -44,7 +45,7 @@ def listed(effect: Effect, rules: Iterable[str | Node], origin: str = "", root: 
 
 
 class Policy(NamedTuple):
-    """The pooled rules of a session, and where it runs. Folders are absolute and written with `/`."""
+    """The pooled rules of a session, and where it runs. Folders are written as in `project/paths.py`."""
 
     entries: Sequence[Entry]
     project: str
@@ -65,10 +66,6 @@ class Policy(NamedTuple):
         """Whether an absolute path, and what it links to, lie in the working directories."""
         folders = [form for folder in (self.project, *self.directories) for form in (folder, self.follow_links(folder))]
         return all(any(is_within(form, folder) for folder in folders) for form in (path, self.follow_links(path)))
-
-
-def is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 class Call(NamedTuple):

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from agentlint import facts
 from agentlint.finding import Label, Problem, code
+from agentlint.model.permissions import Entry
 from agentlint.model.permissions.coverage import Coverage
 from agentlint.model.settings import Settings
 from agentlint.rules.permissions.reach import rules_on
 from agentlint.rules.registry import WARNING, hardening, style
+from agentlint.syntax.permission import Rule
 
 
 @hardening("allows-any-command", WARNING)
@@ -43,19 +45,21 @@ def redundant_allow_rule(own: Settings) -> Iterator[Problem]:
     allowed = [entry for entry in own.sound if entry.effect == "allow"]
     coverage = Coverage(allowed)
     for entry in allowed:
-        rule, span = entry.rule, entry.span
-        command = rule.pattern.rstrip(" :*") if rule.tool == "Bash" and not re.search(r"\w\*", rule.pattern) else None
-        # Of two rules that cover each other, the first stays.
-        wider = (
-            wide
-            for wide in coverage.covering(entry)
-            if wide.span and span and (wide.span.start < span.start or entry not in coverage.covering(wide))
-        )
-        if span and (
-            rule.tool == "Agent" or (command in facts.load("permissions")["read_only"]["always"] and command != "find")
-        ):
-            yield Problem(span, f"{entry} changes nothing: this needs no rule", "remove it")
-        elif span and (wide := next(wider, None)) and wide.span:
-            yield Problem(
-                span, f"{entry} changes nothing: {wide} covers it", "remove it", [Label(wide.span, "covers it")]
-            )
+        if entry.span and _needs_no_rule(entry.rule):
+            yield Problem(entry.span, f"{entry} changes nothing: this needs no rule", "remove it")
+        elif entry.span and (wide := _wider(entry, coverage)) and wide.span:
+            message = f"{entry} changes nothing: {wide} covers it"
+            yield Problem(entry.span, message, "remove it", [Label(wide.span, "covers it")])
+
+
+def _needs_no_rule(rule: Rule) -> bool:
+    command = re.sub(r"[ :]\*$", "", rule.pattern) if rule.tool == "Bash" else None
+    return rule.tool == "Agent" or command in facts.load("permissions")["read_only"]["always"]
+
+
+def _wider(entry: Entry, coverage: Coverage) -> Entry | None:
+    """Of two rules that cover each other, the first counts as the wider."""
+    for wide in coverage.covering(entry):
+        if (wide.span and entry.span and wide.span.start < entry.span.start) or entry not in coverage.covering(wide):
+            return wide
+    return None

@@ -47,51 +47,42 @@ def _fix(written: Written, flaw: Flaw) -> Fix | None:
 
 def _by_kind(document: Document) -> dict[Kind | None, list[Problem]]:
     own = document.derive(settings)
-    flawed = [(written, written.flaw) for written in own.written if written.flaw]
     problems: dict[Kind | None, list[Problem]] = defaultdict(list)
-    shared = [entry for other in own.neighbours if other.layer == "project" for entry in other.sound] if flawed else []
-    coverage = Coverage([*own.sound, *shared] if flawed else [])
-    for written, flaw in flawed:
-        entry, span, kind = written.entry, written.node.span, flaw.kind
-        if (twin := _stand_in(written, flaw, coverage)) and twin.span:
-            message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"
-            problems[_HARMLESS].append(
-                Problem(
-                    span,
-                    message,
-                    "remove it",
-                    [Label(twin.span, "this one counts")],
-                    edits.remove_item(written.node.extent, safe=True),
-                )
-            )
-            continue
-        if _is_needless(entry, flaw):
-            problems[_HARMLESS].append(
-                Problem(span, f"{entry} does nothing: {flaw.reason}", flaw.help, fix=_fix(written, flaw))
-            )
-            continue
-        effect = (
-            f"is skipped and {_LOSSES[entry.effect]}" if rejection(entry.rule, entry.effect) else _LOSSES[entry.effect]
-        )
-        if kind in (Kind.UNFAMILIAR_TOOL, Kind.COMMAND_LINE):
-            effect = (
-                f"probably {_LOSSES[entry.effect]}" if kind is Kind.UNFAMILIAR_TOOL else "matches less than it seems"
-            )
-        problems[kind].append(Problem(span, f"{entry} {effect}: {flaw.reason}", flaw.help, fix=_fix(written, flaw)))
+    if flawed := [(written, written.flaw) for written in own.written if written.flaw]:
+        shared = [entry for other in own.neighbours if other.layer == "project" for entry in other.sound]
+        coverage = Coverage([*own.sound, *shared])
+        for written, flaw in flawed:
+            kind, problem = _judge(written, flaw, _stand_in(written, flaw, coverage))
+            problems[kind].append(problem)
     return problems
 
 
+def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[Kind | None, Problem]:
+    entry, node = written.entry, written.node
+    if twin and twin.span:
+        message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"
+        fix = edits.remove_item(node.extent, safe=True)
+        return _HARMLESS, Problem(node.span, message, "remove it", [Label(twin.span, "this one counts")], fix)
+    loss = _LOSSES[entry.effect]
+    if rejection(entry.rule, entry.effect):
+        loss = f"is skipped and {loss}"
+    elif flaw.kind is Kind.UNFAMILIAR_TOOL:
+        loss = f"probably {loss}"
+    elif flaw.kind is Kind.COMMAND_LINE:
+        loss = "matches less than it seems"
+    problem = Problem(node.span, f"{entry} {loss}: {flaw.reason}", flaw.help, fix=_fix(written, flaw))
+    return _HARMLESS if _is_needless(entry, flaw) else flaw.kind, problem
+
+
 def _is_needless(entry: Entry, flaw: Flaw) -> bool:
-    """Whether nothing is lost: the tool is gone, or it searches, which needs no rule in the working directories."""
+    """Whether nothing is lost: the tool is gone, or it only looks at the project, which needs no rule."""
     if flaw.kind is Kind.RETIRED_TOOL:
         return entry.effect == "allow" or not flaw.spellings
-    is_inside = not entry.rule.pattern.startswith(("~", "//"))
-    return (
-        entry.effect == "allow"
-        and entry.rule.tool in ("Glob", "Grep", "Read")
-        and is_inside
-        and entry.rule.pattern.strip("*./:") == ""
+    is_inside = not entry.rule.pattern.startswith(("~", "/", "..", "$"))
+    only_looks = entry.rule.tool in ("Glob", "Grep") or (
+        entry.rule.tool == "Read" and entry.rule.pattern in (".", "./")
     )
+    return entry.effect == "allow" and only_looks and is_inside
 
 
 def _of(own: Settings, *kinds: Kind | None) -> Iterator[Problem]:
@@ -164,17 +155,17 @@ def misused_colon_star(own: Settings) -> Iterator[Problem]:
 
 @rule("command-never-matches", ERROR)
 def command_never_matches(own: Settings) -> Iterator[Problem]:
-    """A Bash rule can match no command.
+    """A Bash rule cannot match the commands that it describes.
 
-    A wildcard is compared with one command at a time, without its redirects, so `cd * && make *` and `echo * > *` match
-    nothing. Nor does a regular expression.
+    A wildcard is compared with one command at a time, without its redirects, so `cd * && make *` and `echo * > *` miss
+    the lines that they describe. So does a regular expression.
     """
     return _of(own, Kind.COMMAND)
 
 
 @rule("rule-spans-commands", WARNING)
 def rule_spans_commands(own: Settings) -> Iterator[Problem]:
-    """A Bash rule spells out a pipe that it cannot allow, or ends a list of commands in `:*`.
+    """A Bash rule spells out a whole command line, with a pipe, a glob or a final `:*`.
 
     Each part of a command line is judged on its own. `cd web && npm test:*` matches that exact line and no longer one.
     """

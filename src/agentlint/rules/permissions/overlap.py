@@ -67,9 +67,9 @@ def exception_without_effect(own: Settings) -> Iterator[Problem]:
         for entry in entries:
             if not entry.rule.pattern.startswith("!"):
                 has_earlier = True
-            elif entry.span and (
-                reason := _defeat(entry, coverage) if has_earlier else "no relative pattern precedes it in this list"
-            ):
+                continue
+            reason = _defeat(entry, coverage) if has_earlier else "no relative pattern precedes it in this list"
+            if reason and entry.span:
                 remedy = "put it after a pattern such as `folder/*` or `*.ext`, in the same list"
                 yield Problem(entry.span, f"the exception {code(entry.rule.text)} takes nothing back: {reason}", remedy)
 

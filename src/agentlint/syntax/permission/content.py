@@ -7,7 +7,7 @@ from agentlint.finding import code
 from agentlint.syntax.permission.rule import GRANTING, Flaw, Kind, Place, Rule, domain_rules
 from agentlint.syntax.shell import Script
 
-_ONE_EACH = "write one rule for each"
+_ONE_EACH = "write a separate rule for each"
 
 
 def content_flaw(rule: Rule, place: Place) -> Flaw | None:
@@ -61,7 +61,8 @@ def _path_flaw(rule: Rule, path: str) -> Flaw | None:
         return Flaw(
             Kind.PATH, "paths are matched as in .gitignore, not as regular expressions", advice="use `*` and `**`"
         )
-    if re.search(r"\\\w|[\w*]\\\*\*", path):
+    # With a drive letter, the rule is for Windows.
+    if re.search(r"\\\w|[\w*]\\\*\*", path) and not re.match(r"/*[A-Za-z]:", path):
         return Flaw(
             Kind.PATH, "a backslash does not separate folders", rule.holding(re.sub(r"\\+", "/", path)), "use `/`"
         )
@@ -126,28 +127,27 @@ def _line_flaw(rule: Rule, pattern: str, place: Place) -> Flaw | None:
     commands = [command for command in script.commands if "command_substitution" not in command.within]
     if script.errors or not commands:
         return None
-    operators = [command.after for command in commands if command.after]
-    if granting and "|" in operators and not script.expansions and "$(" not in stem:
-        kind = Kind.COMMAND if "*" in stem else Kind.COMMAND_LINE
-        return Flaw(kind, "each side of a pipe is allowed on its own, never the whole", advice=_ONE_EACH)
-    if "*" not in pattern.replace("\\*", ""):
-        return None
-    first = commands[0].words[:1]
-    if granting and first and first[0].text.lstrip('"').startswith("$"):
+    is_exact = "*" not in pattern.replace("\\*", "")
+    if granting and not is_exact and stem.lstrip('"').startswith("$"):
         advice = "write the command as it is run, such as a path from the project's root"
         return Flaw(Kind.VARIABLE, "variables are not expanded, and a command that starts with one asks", advice=advice)
-    redirects = [one.operator for command in commands for one in command.redirects if ">" in one.operator]
-    if lists := [operator for operator in operators if operator != "|"]:
-        reason, advice = (
-            f"a wildcard is compared with each part of a command line, never across `{lists[0]}`",
-            _ONE_EACH,
-        )
-    elif redirects:
-        reason = f"a wildcard is compared with the command after its `{redirects[0]}` redirect is taken off"
-        advice = "drop the redirect: an `Edit(PATH)` rule governs its target"
-    else:
+    # Where Claude Code gives up on judging the parts, deny and ask rules and exact allow rules meet the whole line.
+    if "$" in stem and (is_exact or not granting):
         return None
-    return Flaw(Kind.COMMAND if "*" in stem else Kind.COMMAND_LINE, reason, advice=advice)
+    if place in ("deny", "ask") and {"cd", "git"} <= {command.name for command in commands}:
+        return None
+    # "Don't ask again" saves a line as it ran, so in an allow rule a star within a word is the line's own glob.
+    has_wildcard = re.search(r"(^| )\*( |$)|\*$", stem) if granting else "*" in stem
+    kind = Kind.COMMAND if has_wildcard or place in ("ask", "if") else Kind.COMMAND_LINE
+    for operator in filter(None, (command.after for command in commands)):
+        works = place in ("deny", "ask") if operator == "|" else is_exact and place not in ("ask", "if")
+        if not works:
+            return Flaw(kind, f"each side of `{operator}` is judged on its own, never the whole line", advice=_ONE_EACH)
+    redirect = next((one.operator for command in commands for one in command.redirects if ">" in one.operator), None)
+    if redirect and (place == "if" or not is_exact):
+        advice = "drop the redirect: an `Edit(PATH)` rule governs its target"
+        return Flaw(kind, f"a command is compared without its `{redirect}` redirect", advice=advice)
+    return None
 
 
 def _name_flaw(rule: Rule, content: str, place: Place) -> Flaw | None:

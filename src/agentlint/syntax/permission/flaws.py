@@ -8,7 +8,7 @@ from agentlint import facts
 from agentlint.finding import code
 from agentlint.spelling import fold, near_miss, respelling
 from agentlint.syntax.permission.content import content_flaw
-from agentlint.syntax.permission.rule import GRANTING, Flaw, Kind, Place, Rule, parse, rejection
+from agentlint.syntax.permission.rule import GRANTING, MAX_STUDIED, Flaw, Kind, Place, Rule, parse, rejection
 
 _MAX_REPAIRS = 3
 _MAX_SPELLINGS = 32
@@ -43,6 +43,8 @@ def _first_flaw(text: str, place: Place, extra_tools: Collection[str]) -> Flaw |
     if place == "allowed-tools":
         text = re.sub(r"\$\{(CLAUDE_\w+)\}", r"\1", text)  # A skill fills these in before it reads the rule.
     rule = parse(text)
+    if len(text) > MAX_STUDIED:
+        return rejection(rule, place)
     is_known = rule.name in _known_tools() or rule.name in extra_tools
     flaw = _joined(rule, place) or (None if is_known else _name_flaw(rule, place))
     flaw = flaw or rejection(rule, place) or content_flaw(rule, place)
@@ -79,7 +81,8 @@ def _name_flaw(rule: Rule, place: Place) -> Flaw | None:
         return Flaw(Kind.WRONG_TOOL, "the blank counts as part of the tool's name", (name.strip() + tail,))
     if name.startswith("!"):
         return Flaw(Kind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
-    if (glued := re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)) and glued[1] in _known_tools():
+    glued = re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)
+    if glued and (glued[1] in _known_tools() or glued[1] in tools["replaced_by"]):
         reason = f"{code(name)} is read as a tool's name"
         return Flaw(Kind.WRONG_TOOL, reason, (f"{glued[1]}({glued[2] or glued[3]})",), "put the pattern in parentheses")
     if name in tools["replaced_by"]:

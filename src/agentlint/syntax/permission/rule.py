@@ -9,6 +9,8 @@ from agentlint.finding import code
 
 Place = Literal["allow", "ask", "deny", "if", "allowed-tools"]
 GRANTING = ("allow", "allowed-tools")
+MAX_STUDIED = 2_000
+"""A longer rule is matched as usual, but not searched for flaws in its content or compared with other rules."""
 
 
 class Kind(Enum):

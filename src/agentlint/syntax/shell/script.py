@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 MAX_DEPTH = 100
+MAX_LENGTH = 500_000
+MAX_PIPES = 3_000  # To recover from an error, the parser needs memory in the square of a pipeline's length.
 
 _OPERATORS = frozenset({"&&", "||", "|", "|&", ";", "&"})
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
@@ -62,8 +64,12 @@ class Script:
         self.commands: list[Command] = []
         self.assignments: list[Assignment] = []
         self.expansions: list[Expansion] = []
-        self.errors: list[Token] = []  # What the grammar cannot read, or nested too deeply. It rejects some valid bash.
+        self.errors: list[Token] = []  # What is past a limit, or refused by the grammar, as some valid bash is.
         self._nodes: defaultdict[str, list[Node]] = defaultdict(list)
+        self.is_too_large = len(text) > MAX_LENGTH or text.count("|") - 2 * text.count("||") > MAX_PIPES
+        if self.is_too_large:
+            text = ""
+            self.errors.append(Token("", 0, 0))
         # One byte for each character keeps the offsets equal. The shell gives no meaning to those replaced.
         self.root = _parser().parse(re.sub(r"[^\x01-\x7f]", ".", text).encode()).root_node
         stack = [(self.root, _Scope(_Sequence()))]
