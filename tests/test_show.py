@@ -56,6 +56,14 @@ def test_a_refused_plugin_takes_its_agents_down(project):
     assert {name: row["loads"] for name, row in shown().items()} == {"p": False, "p:finder": False}
 
 
+def test_long_names_and_models_keep_to_80_columns(project):
+    long = agent("model: claude-sonnet-4-5-20250929", "permissionMode: bypassPermissions", name="x" * 60)
+    project({".claude/agents/a.md": long, "p/.claude-plugin/plugin.json": {"name": "p" * 60}, "p/agents/a.md": long})
+    table = run("show").output.splitlines()[:-1]
+    assert max(map(len, table)) <= 80
+    assert sum(line == f"  RUN WRITE  {'x' * 60}" for line in table) == 2
+
+
 def test_one_agent_with_its_reasons(project):
     project(PROJECT | {".claude/agents/more/twin.md": agent()})
     lines = run("show", "--agent", "finder").output.splitlines()

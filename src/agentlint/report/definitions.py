@@ -14,13 +14,15 @@ from agentlint.model.capabilities.changes import by_power
 from agentlint.model.skill import Skill
 from agentlint.model.tools import RUNNING, WRITING
 from agentlint.project.document import Stray
+from agentlint.project.plugins import Plugin
+from agentlint.project.scope import Scope
 from agentlint.report import shown_path
 from agentlint.report.terminal import Line, Terminal, width_of
 from agentlint.source import printable
 
 KINDS = ("agent", "skill", "command", "plugin")
-_WIDTHS = {"agent": (9, 32, 14, 11), "skill": (11, 32)}
-"""The most that each column but the last is padded to. A longer cell pushes the rest of its row along."""
+_WIDTHS = {"agent": (9, 34, 10, 11), "skill": (11,)}
+"""The most that each column but the last is padded to. An agent's row then fits 80 columns."""
 EXTRAS = {
     "skills": ("skill",),
     "servers": ("server",),
@@ -68,46 +70,43 @@ def definitions_json(holders: Sequence[Holder], strays: Sequence[Stray]) -> str:
 
 
 def definitions_text(holders: Sequence[Holder], strays: Sequence[Stray], terminal: Terminal) -> str:
-    groups: dict[tuple[str, str], list[Holder]] = {}
+    folders: dict[str, list[Holder]] = {}
     missing = [(stray.path, stray.meant, stray.why) for stray in strays]
     for holder in holders:
         if why := absence(holder):
             missing.append((holder.document.path, holder.kind, why))
         else:
-            scope = holder.scope
-            groups.setdefault((holder.document.base if scope.is_collection else scope.root, holder.kind), []).append(
-                holder
-            )
-    lines: list[Line] = []
-    last = None
-    for (folder, kind), group in sorted(
-        groups.items(), key=lambda item: (item[0][0], (KINDS.index(item[0][1]) + 1) % 4)
-    ):
-        if folder != last:
-            lines += _heading(group[0], last := folder, terminal)
-        if kind != "plugin":
-            lines += _table(group, terminal)
-        lines.append([])
+            folder = holder.document.base if holder.scope.is_collection else holder.scope.root
+            folders.setdefault(_title(holder.scope, folder), []).append(holder)
+    lines = [line for title, group in folders.items() for line in _section(title, group, terminal)]
     if missing:
         lines.append([("Not loaded", "bold red")])
         for path, kind, why in sorted(missing):
             lines += terminal.wrap([(f"  {shown_path(path)}", "bold"), (f" ({kind}): ", "")], mask(why), indent=4)
         lines.append([])
-    loaded = [holder for group in groups.values() for holder in group]
+    loaded = [holder for group in folders.values() for holder in group]
     return terminal.render([*lines, *terminal.wrap([], _summary(loaded, len(missing)))])
 
 
-def _heading(first: Holder, folder: str, terminal: Terminal) -> Iterator[Line]:
-    title = (
-        f"Plugin {mask(first.name)} in"
-        if first.kind == "plugin"
-        else "Collection in"
-        if first.scope.is_collection
-        else "Project in"
+def _title(scope: Scope, folder: str) -> str:
+    what = (
+        f"Plugin {mask(scope.name)}"
+        if isinstance(scope, Plugin)
+        else "Collection"
+        if scope.is_collection
+        else "Project"
     )
-    yield [(f"{title} {shown_path(folder)}", "bold underline")]
-    if first.kind == "plugin":
-        yield from _details(_extras(first), 2, terminal)
+    return f"{what} in {shown_path(folder)}"
+
+
+def _section(title: str, holders: list[Holder], terminal: Terminal) -> Iterator[Line]:
+    yield from terminal.wrap([], title, "bold underline", indent=2)
+    for plugin in (holder for holder in holders if holder.kind == "plugin"):
+        yield from _details(_extras(plugin), 2, terminal)
+    tables = [group for kind in KINDS[:-1] if (group := [holder for holder in holders if holder.kind == kind])]
+    for group in tables:
+        yield from (*_table(group, terminal), [])
+    yield from [] if tables else [[]]
 
 
 def _summary(loaded: Sequence[Holder], missing: int) -> str:
@@ -122,23 +121,30 @@ def _table(group: list[Holder], terminal: Terminal) -> Iterator[Line]:
     kind = group[0].kind
     titles = ("CAN", "AGENT", "MODEL", "MODE", "TURNS") if kind == "agent" else ("RUN BY", kind.upper())
     rows = [[(title, "dim") for title in titles], *map(_cells, group)]
-    limits = _WIDTHS["agent" if kind == "agent" else "skill"][: len(titles) - 1]
+    limits = _WIDTHS["agent" if kind == "agent" else "skill"]
     widths = [min(max(width_of(row[column][0]) for row in rows), limit) for column, limit in enumerate(limits)]
     for row, holder in zip(rows, [None, *group], strict=True):
-        line = [("  ", "")]
-        for (text, style), width in zip(row, widths, strict=False):
-            line += [(text, style), (" " * (max(width - width_of(text), 0) + 2), "")]
-        yield [*line, row[-1]]
+        line: list[tuple[str, str]] = []
+        used, start = 0, 2
+        for (text, style), width in zip(row, [*widths, 0], strict=True):
+            if used >= start:  # The cell before was too long, so the row goes on below.
+                yield line
+                line, used = [], 0
+            line += [(" " * (start - used), ""), (text, style)]
+            used, start = start + width_of(text), start + width + 2
+        yield line
         if holder:
             yield from _details(_extras(holder), widths[0] + 6, terminal)
 
 
 def _cells(holder: Holder) -> list[tuple[str, str]]:
-    name, definition = (printable(mask(holder.name)), "bold"), holder.definition
+    """A name goes without its plugin's, which the section's title has."""
+    name = holder.name.removeprefix(f"{holder.scope.name}:") if isinstance(holder.scope, Plugin) else holder.name
+    title, definition = (printable(mask(name)), "bold"), holder.definition
     if not isinstance(definition, Agent):
-        return [(", ".join(_invokers(definition) if definition else ()) or "nobody", ""), name]
+        return [(", ".join(_invokers(definition) if definition else ()) or "nobody", ""), title]
     cells = (printable(mask(definition.model)), definition.mode or "inherit", str(definition.max_turns or "-"))
-    return [reach(definition), name, *((cell, "") for cell in cells)]
+    return [reach(definition), title, *((cell, "") for cell in cells)]
 
 
 def reach(agent: Agent) -> tuple[str, str]:

@@ -13,6 +13,7 @@ _SEARCHED = 8192
 _PROSE_FIELDS = ("description", "when_to_use")
 _KEY_LINE = r"(?m)^([\w-]+):(?:[ \t]+|(?=\r?$))"
 _KEY_BUT_NO_SPEAKER = r"(?mi)^(?!user:|assistant:|context:|examples?:)[\w-]+:(\s|$)"
+_FIELDS_THEN_PROSE = r"(?:---\s*\n)?(?:[\w-]+:.*\n(?:(?:[ \t]+\S|- ).*\n)*+)++(?=\r?\n(?![\w-]+:|\s))"
 _STRAY = r"(?m)^(?![\s#\]}\"']|- |[\w .-]+:(\s|$))."
 
 
@@ -85,9 +86,7 @@ def _unclosed(header: Span) -> Fault:
     source, fix = header.source, None
     if near := re.compile(r"(?m)^(--|\.\.\.|\u2014-?)(?=[ \t]*\r?$)").search(source.text, header.start, header.end):
         fix = Fix("close the header with `---`", (Edit(*near.span(), "---"),))
-    elif fields := re.match(
-        r"(?:---\s*\n)?(?:[\w-]+:.*\n(?:(?:[ \t]+\S|- ).*\n)*+)++(?=\r?\n(?![\w-]+:|\s))", header.text
-    ):
+    elif fields := re.match(_FIELDS_THEN_PROSE, header.text):
         end = header.start + fields.end()
         fix = Fix("close the header with `---`", (Edit(end, end, f"---{source.newline}"),))
     return Fault(

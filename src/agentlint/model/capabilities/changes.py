@@ -12,7 +12,7 @@ from agentlint.model.capabilities.abilities import Ability, mode_choice
 from agentlint.model.capabilities.causes import Why
 from agentlint.model.capabilities.holders import Holder
 from agentlint.model.permissions.coverage import Coverage
-from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, WRITING
+from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, TOOLS, WRITING
 
 _QUOTED = 200
 
@@ -41,8 +41,9 @@ def compare(before: Iterable[Holder], after: Iterable[Holder]) -> list[Change]:
 
 
 def by_power(tools: Iterable[str]) -> list[str]:
-    """Those that run commands, then those that write, then the rest."""
-    return sorted(tools, key=lambda tool: (tool not in RUNNING, tool not in WRITING, tool))
+    """Those that run commands, then those that write, then those that reach outside, then the rest."""
+    outward = facts.load("capabilities")["outward"]
+    return sorted(tools, key=lambda tool: (tool not in RUNNING, tool not in WRITING, tool not in outward, tool))
 
 
 def _pairs(before: Iterable[Holder], after: Iterable[Holder]) -> Iterator[tuple[Holder | None, Holder | None]]:
@@ -115,12 +116,12 @@ def _change(
 ) -> Change:
     text, span = why or Why()
     path, line = (span.source.path, span.line) if span else (holder.document.path, None)
-    masked = tuple(map(mask, values))
+    masked = tuple(value if value in TOOLS else mask(value) for value in values)
     return Change(holder.kind, mask(holder.name), aspect, mask(message), masked, widens, mask(text), path, line)
 
 
 def _listing(values: Iterable[str]) -> str:
-    return series(code(mask(value), _QUOTED) for value in values)
+    return series(code(value, _QUOTED) for value in values)
 
 
 def _grouped(holder: Holder, moves: Iterable[tuple[str, str, Why, str]]) -> Iterator[Change]:
@@ -180,6 +181,8 @@ def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> I
 
 def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> Iterator[Change]:
     before, after = _in_force(was), _in_force(new)
+    if not (before or after):
+        return iter(())
     written = {_kin(ability): ability for ability in new.written} if new else {}
     dead = {_position(ability): ability for ability in new.written if ability.dead} if new else {}
     # A server with other variables, say, keeps its text. That is one change, not a gain and a loss.
@@ -202,7 +205,9 @@ def _ability_changes(was: Holder | None, new: Holder | None, holder: Holder) -> 
 
 def _in_force(holder: Holder | None) -> list[Ability]:
     """An allow rule that a deny or ask rule beats does nothing."""
-    abilities = holder.abilities if holder else []
+    if not holder or not holder.abilities:
+        return []
+    abilities = holder.abilities
     stronger = Coverage(each.rule for each in abilities if each.rule and each.aspect in ("ask", "deny"))
     return [
         each for each in abilities if not (each.aspect == "allow" and each.rule and any(stronger.covering(each.rule)))
