@@ -12,6 +12,10 @@ from agentlint import UserError, __version__
 from agentlint.source import printable
 
 COMMANDS = ("check", "show", "permissions", "diff", "new", "rules", "explain", "schema", "hook", "lsp")
+KINDS = (
+    *("agent", "agents-json", "skill", "command", "plugin", "enact", "codex", "marketplace", "settings", "hooks"),
+    *("mcp", "lsp"),
+)
 
 colour_option = click.option(
     "--color",
@@ -47,7 +51,9 @@ class _Commands(click.Group):
 
 
 def complain(message: str) -> None:
-    click.echo(f"agentlint: {printable(message)}", err=True)
+    from agentlint.report.terminal import inert
+
+    click.echo(f"agentlint: {inert(printable(message))}", err=True)
 
 
 def _drop_output() -> None:

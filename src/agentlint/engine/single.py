@@ -1,9 +1,14 @@
 """One file that someone is editing, as the hook and the language server meet it."""
 
-from agentlint.config import Config
+from agentlint import UserError
+from agentlint.config import Config, load
+from agentlint.engine import baseline
+from agentlint.engine.run import check
+from agentlint.finding import Finding
 from agentlint.project import paths
+from agentlint.project.collections import Guess
 from agentlint.project.discovery import discover
-from agentlint.project.document import Document
+from agentlint.project.document import Document, Kind
 from agentlint.project.files import Files
 from agentlint.project.workspace import Workspace
 from agentlint.syntax.globs import Paths
@@ -11,9 +16,22 @@ from agentlint.syntax.globs import Paths
 
 def document_at(files: Files, path: str) -> Document | None:
     """What a walk takes the file for. Naming a Markdown file makes it a definition, but editing one does not."""
-    named = [each for each in discover(Workspace(files), [path]).documents if each.counts]
-    if named and named[0].scope.is_collection:
-        folder = paths.parent(path)
-        flat = Workspace(files, Config(exclude=(Paths(folder, ["*/"]),)))
-        named = [each for each in discover(flat, [folder]).documents if each.path == path and each.counts]
-    return named[0] if named else None
+    document = next((each for each in discover(Workspace(files), [path]).documents if each.counts), None)
+    if not document or not document.scope.is_collection:
+        return document
+    if document.kind is not Kind.SKILL and not Guess(document.kind, path, document.scope).counts:
+        return None
+    folder = paths.parent(path)
+    flat = Workspace(files, Config(exclude=(Paths(folder, ["*/"]),)))
+    return document if any(each.path == path for each in discover(flat, [folder]).documents) else None
+
+
+def check_file(files: Files, path: str) -> list[Finding]:
+    """What `check` would report in it, after the configuration and the baseline."""
+    if not files.entry(path) or (path.endswith(".md") and not document_at(files, path)):
+        return []
+    config = load(path)
+    outcome = check(Workspace(files, config), [path])
+    if outcome.crashes:
+        raise UserError(f"a bug in agentlint kept it from checking {outcome.crashes[0]}")
+    return baseline.sift(outcome, config, [path]).findings

@@ -1,0 +1,51 @@
+"""Tells most unrelated files at a glance. It runs after each of Claude's edits, so it imports none of the engine."""
+
+import os
+from collections.abc import Iterator
+
+from agentlint.project import git, paths
+
+_OWN_NAMES = (".claude", ".agents", ".codex-plugin")
+_COMPONENT_FOLDERS = ("agents", "commands", "skills", "hooks", "monitors")
+_JSON_NAMES = ("agents.json", "mcp.json", "lsp.json", "app.json", "plugin.json", "marketplace.json", "hooks.json")
+_NAMING_FOLDERS = (".claude", ".claude/agents", ".claude-plugin", "agents", "hooks")
+_HEAD = 64 * 1024
+
+
+def may_matter(path: str) -> bool:
+    """Whether a file may be a definition, or one that a hook or a manifest names. It errs towards yes."""
+    root = git.root_of(path) or ""
+    *folders, name = paths.relative(path, root).split("/")
+    if any(part.startswith(_OWN_NAMES) for part in (paths.name(root), *folders, name)) or name.endswith(_JSON_NAMES):
+        return True
+    if name.lower().endswith((".md", ".json")) and any(folder in _COMPONENT_FOLDERS for folder in folders):
+        return True
+    if name == "SKILL.md" or (name.endswith(".md") and b"description:" in _head(path)):
+        return True
+    folder = path
+    while folder != root and "/" in folder:
+        folder = paths.parent(folder)
+        if any(os.fsencode(name) in text for text in _naming_texts(folder)):
+            return True
+    return False
+
+
+def _naming_texts(folder: str) -> Iterator[bytes]:
+    """The JSON files and the headers in which hooks and manifests usually stand."""
+    if folder == paths.absolute(os.path.expanduser("~")):
+        return
+    for relative in _NAMING_FOLDERS:
+        try:
+            names = os.listdir(f"{folder}/{relative}")
+        except (OSError, ValueError):
+            continue
+        for name in names:
+            if name.endswith((".json", ".md")):
+                yield _head(f"{folder}/{relative}/{name}").partition(b"\n---")[0]
+
+
+def _head(path: str) -> bytes:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return b""
+    with open(path, "rb") as file:
+        return file.read(_HEAD)

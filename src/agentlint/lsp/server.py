@@ -1,0 +1,146 @@
+"""The protocol's requests and notifications. Open files stand in for those on the disk."""
+
+import asyncio
+import gc
+import json
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls import uris
+from pygls.lsp.server import LanguageServer
+
+from agentlint import UserError, __version__, config
+from agentlint.engine.relevance import may_matter
+from agentlint.engine.single import check_file, document_at
+from agentlint.lsp import cursor, findings
+from agentlint.lsp.buffer import Buffer
+from agentlint.lsp.vocabulary import Word, words
+from agentlint.project import paths
+from agentlint.project.document import HEADER_SCHEMAS
+from agentlint.project.files import DiskFiles, Files, OverlayFiles
+from agentlint.report.schema import Known
+from agentlint.rules.registry import all_rules
+
+_PAUSE = 0.3
+"""Seconds without an edit, after which the other open files are checked again."""
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("agentlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        self.buffers: dict[str, Buffer] = {}
+        self._waiting: asyncio.TimerHandle | None = None
+
+    def files(self) -> Files:
+        """A fresh look each time, so nothing that changed on the disk is missed."""
+        return OverlayFiles(DiskFiles(), {each.source.path: each.source.data for each in self.buffers.values()})
+
+    def take(self, uri: str, version: int) -> None:
+        if uri.startswith("file:") and (path := uris.to_fs_path(uri)):
+            text = self.workspace.get_text_document(uri).source
+            self.buffers[uri] = Buffer(uri, paths.absolute(path), text, version, self.workspace.position_codec)
+            self.publish(self.buffers[uri])
+            self.revisit(but=uri)
+
+    def publish(self, buffer: Buffer) -> None:
+        path = buffer.source.path
+        try:
+            buffer.findings = check_file(self.files(), path) if path.endswith(".md") or may_matter(path) else []
+            shown = [findings.diagnostic(finding, buffer) for finding in buffer.findings]
+        except (UserError, OSError) as error:
+            buffer.findings, shown = [], [findings.failure(str(error), buffer)]
+        self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(buffer.uri, shown, buffer.version))
+
+    def revisit(self, but: str | None = None) -> None:
+        """A change in one file can raise or settle a finding in another."""
+        if self._waiting:
+            self._waiting.cancel()
+        self._next([uri for uri in self.buffers if uri != but], _PAUSE)
+
+    def _next(self, waiting: list[str], delay: float) -> None:
+        """One file a turn, so that an edit never waits for them all."""
+
+        def step() -> None:
+            self.publish(self.buffers[waiting.pop()])
+            self._next(waiting, 0)
+
+        self._waiting = asyncio.get_running_loop().call_later(delay, step) if waiting else None
+
+    def words_at(self, uri: str, position: types.Position) -> tuple[cursor.Cursor, dict[str, Word]] | None:
+        buffer = self.buffers.get(uri)
+        document = buffer and document_at(self.files(), buffer.source.path)
+        if not buffer or not document:
+            return None
+        locate = cursor.in_header if document.kind in HEADER_SCHEMAS else cursor.in_json
+        known: Known = {}
+        with suppress(UserError):  # The diagnostics show it.
+            known = config.load(buffer.source.path).known
+        found = locate(buffer.source, buffer.offset(position))
+        return found and (found, words(document.kind, found, known))
+
+
+server = Server()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+def changed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
+    server.take(params.text_document.uri, params.text_document.version)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def written(params: object) -> None:
+    server.revisit()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def closed(params: types.DidCloseTextDocumentParams) -> None:
+    if server.buffers.pop(params.text_document.uri, None):
+        server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+        server.revisit()
+
+
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+    buffer = server.buffers.get(params.text_document.uri)
+    return list(findings.quick_fixes(buffer, params.range)) if buffer else []
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+def hover(params: types.HoverParams) -> types.Hover | None:
+    if not (found := server.words_at(params.text_document.uri, params.position)):
+        return None
+    span, offered = found[0].word, found[1]
+    if not (word := offered.get(span.text)) or not word.meaning:
+        return None
+    return types.Hover(_markdown(word.meaning), server.buffers[params.text_document.uri].range(span.start, span.end))
+
+
+@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=['"', " ", "|"]))
+def completion(params: types.CompletionParams) -> list[types.CompletionItem]:
+    if not (found := server.words_at(params.text_document.uri, params.position)):
+        return []
+    place, offered = found
+    replaced = server.buffers[params.text_document.uri].range(place.word.start, place.word.end)
+    return [
+        types.CompletionItem(
+            label=word.text,
+            kind=types.CompletionItemKind.Property if word.is_key else types.CompletionItemKind.Value,
+            documentation=_markdown(word.meaning),
+            text_edit=types.TextEdit(
+                replaced, json.dumps(word.text) if place.is_bare_json and word.is_string else word.text
+            ),
+        )
+        for word in offered.values()
+    ]
+
+
+def _markdown(text: str) -> types.MarkupContent:
+    return types.MarkupContent(types.MarkupKind.Markdown, text)
+
+
+def serve() -> None:
+    all_rules()
+    gc.freeze()  # A full collection would walk the protocol's thousands of classes in the middle of an edit.
+    server.start_io()
