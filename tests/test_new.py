@@ -80,6 +80,12 @@ def test_a_refusal_names_its_cause_and_writes_nothing(project, arguments, cause)
     assert {path: path.is_file() and path.read_bytes() for path in root.parent.rglob("*")} == before
 
 
+def test_an_excluded_folder_is_still_checked(project):
+    project({"agentlint.toml": 'exclude = ["drafts"]'})
+    options = ["--description", "Finds things.", "--dir", "drafts", "--tools"]
+    assert [run("new", "a", *options, tools).exit_code for tools in ("Read, Grpe", "Read")] == [2, 0]
+
+
 def test_a_dangling_link_is_not_written_through(project):
     root = project({".claude/agents/other.md": agent()})
     (root / ".claude/agents/a.md").symlink_to(root / "elsewhere.md")

@@ -114,7 +114,7 @@ def _vet(path: str, data: bytes, description: str) -> list[str]:
 
     if os.path.lexists(path):
         raise UserError(f"{shown_path(path)} exists, and is left as it is")
-    workspace = Workspace(OverlayFiles(DiskFiles(), {path: data}), config.load(path))
+    workspace = Workspace(OverlayFiles(DiskFiles(), {path: data}), config.load(path)._replace(exclude=(), finder=None))
     [agent] = discover(workspace, [path], Kind.AGENT).documents[0].derive(agents)
     if agent.namesakes:
         raise UserError(f"{shown_path(agent.namesakes[0].document.path)} already has this name")

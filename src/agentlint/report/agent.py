@@ -21,7 +21,6 @@ from agentlint.report.terminal import Line, Terminal
 from agentlint.syntax.node import Node
 
 
-
 class Reason(NamedTuple):
     section: str
     subject: str
@@ -56,7 +55,7 @@ def _page(holder: Holder, everyone: Sequence[Holder], terminal: Terminal) -> Ite
         if reason.section != section:
             yield from ([], [(section := reason.section, "bold underline")])
         is_mighty = section == "Tools" and not (RUNNING | WRITING).isdisjoint(reason.subject.split(", "))
-        clause = ", ".join(filter(None, (reason.why.text, reason.line and f"line {reason.line}")))
+        clause = ", ".join(filter(None, (reason.why.text, f"line {reason.line}" * bool(reason.line))))
         text = mask(f"{reason.subject}: {clause}" if clause else reason.subject)
         yield from terminal.wrap([("  ", "")], text, "bold red" * is_mighty, indent=4)
 
@@ -70,7 +69,9 @@ def _reasons(holder: Holder, everyone: Sequence[Holder]) -> Iterator[Reason]:
             live = (each for each in holder.written if each.aspect in aspects and not each.dead)
             yield from (Reason(label.title(), each.text, Why("", each.node.span)) for each in live)
         yield from (Reason("Ignored", *ignored) for ignored in _ignored(agent))
-        yield from (Reason("Ignored", each.text, Why(each.dead, each.node.span)) for each in holder.written if each.dead)
+        yield from (
+            Reason("Ignored", each.text, Why(each.dead, each.node.span)) for each in holder.written if each.dead
+        )
         yield from _namesakes(agent, [other.agent for other in everyone if other.agent])
         for parent in facts.load("capabilities")["modes"]:
             yield Reason("Mode under each parent mode", parent, Why(agent.mode_under(parent)))

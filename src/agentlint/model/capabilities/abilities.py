@@ -81,7 +81,7 @@ def of_skill(skill: Skill) -> Iterator[Ability]:
     if skill.user_may_run:
         yield Ability("invoker", "the user", skill.root["user-invocable"])
     known = skill.document.scope.workspace.config.known.get("tools", ())
-    for text, node, _ in skill.allowed:
+    for text, node, _ in () if hooks.voids_owner(skill.document) else skill.allowed:
         yield _rule(Entry(permission.parse(text), "allow"), node, permission.flaw_of(text, "allowed-tools", known))
     for text, node, _ in skill.denied:
         yield _rule(Entry(permission.parse(text), "deny"), node, permission.flaw_of(text, "deny", known))

@@ -12,6 +12,7 @@ from agentlint.model.capabilities.abilities import Ability, mode_choice
 from agentlint.model.capabilities.causes import Why
 from agentlint.model.capabilities.holders import Holder
 from agentlint.model.permissions.coverage import Coverage
+from agentlint.model.servers import tool_part
 from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, TOOLS, WRITING
 
 _QUOTED = 200
@@ -160,7 +161,12 @@ def _reaches(agent: Agent, tool: str) -> bool:
         return tools.inherits and (tool in CONDITIONAL or agent.document.scope.knows("tools", tool))
     server = "__".join(tool.split("__")[:2])
     own = (item.text or entry.key for item in agent.field("mcpServers").items for entry in item.entries or [item])
-    return tools.inherits or server in tools.granted or f"{server}__*" in tools.granted or server[5:] in own
+    return (
+        tools.inherits
+        or server in tools.granted
+        or f"{server}__*" in tools.granted
+        or server[5:] in map(tool_part, own)
+    )
 
 
 def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> Iterator[Change]:
