@@ -104,7 +104,7 @@ def test_a_script(project, rule, name, text):
         ("PreToolUse", command("npm test", async_=True, onFailure="block"), "async-guard"),
         ("PreToolUse", "python3 -c 'import sys; sys.exit(\"Blocked\")'", "guard-exits-1"),
         ("PostToolUse", command(REFUSE, async_=True), None),
-        ("PostToolUse", f"{ROOT}/guard.sh || true", None),
+        ("PostToolUse", "ruff check >&2 || exit 2", None),
         ("PostToolUse", f"echo '{decision(event='PostToolUse')}'", "guard-decision-discarded"),
         ("PostToolUse", "jq -r .tool_output >> log", "hook-input-field"),
         ("UserPromptSubmit", "jq -r .user_prompt >> log", "hook-input-field"),

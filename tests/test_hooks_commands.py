@@ -24,6 +24,7 @@ LINES = {
     "hook-placeholder-not-filled": ["prettier --write {{file_path}}", "'$CLAUDE_PROJECT_DIR/hooks/guard.sh'"],
     "hook-shell-syntax": ["", "echo 'open", "for a in b; do echo $a", "if test -e a; exit 2; fi", "a &&"],
     "hook-needs-bash": ['grep -q a <<< "$(cat)"', "source .env", "make &> log"],
+    "hook-personal-path": ["bash /home/me/shop/guard.sh", r"node 'C:\Users\me\guard.js'"],
     "hook-relative-path": ["python3 hooks/plain.py"],
     "hook-unquoted-path": ["sh ${CLAUDE_PROJECT_DIR}/hooks/guard.sh"],
     "hook-variable-never-set": [

@@ -90,6 +90,8 @@ BROKEN = [
     ("malformed-hook", in_skill("lint.sh")),
     ("hook-without-group", in_plugin({"Stop": [command()]})),
     ("misplaced-hooks", in_settings({"hooks": on()})),
+    ("misplaced-hooks", in_manifest(GROUPS)),
+    ("misplaced-hooks", in_manifest([{"event": "Stop", "command": LOG}])),
     ("misplaced-hooks", in_agent({"hooks": on("Stop")})),
     ("misplaced-hooks", in_manifest([on(), {"matcher": "Bash", "hooks": [command()]}])),
     ("misplaced-hooks", {".claude/settings.json": on("Stop")}),

@@ -37,12 +37,19 @@ class Cause(Enum):
     NOT_EXECUTABLE = auto()
     LINE_ENDS = auto()
     NO_SHEBANG = auto()
+    # Hazards.
+    NEEDS_BASH = auto()
+    RELATIVE_PATH = auto()
+    UNQUOTED_PATH = auto()
+    PERSONAL_PATH = auto()
+    DOWNLOAD = auto()
     # Its verdict.
     ASYNC = auto()
     WRONG_STATUS = auto()
     DOUBTFUL_STATUS = auto()
     STATUS_LOST = auto()
     CANNOT_BLOCK = auto()
+    TOO_LATE = auto()
     DECISION_LOST = auto()
     INVALID_OUTPUT = auto()
     # Its input.

@@ -1,16 +1,18 @@
-"""One handler: whether it loads, can fire and can start, and whether it can block."""
+"""One handler: whether it loads, can fire and can start, and whether it can block.
+
+Most runs meet no handler, so the modules that judge one are imported when they are first needed.
+"""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agentlint.model.hooks import conditions, inputs, starting, verdicts
 from agentlint.model.hooks.defects import Defect
 from agentlint.model.hooks.events import is_type
-from agentlint.model.hooks.invocation import Invocation
 from agentlint.model.validation import Breach, Violation, violations
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
+    from agentlint.model.hooks.invocation import Invocation
     from agentlint.model.hooks.section import Group
 
 
@@ -48,20 +50,26 @@ class Handler:
         return [each for each in self.violations if each.breach is not Breach.UNKNOWN_KEY]
 
     @cached_property
-    def invocation(self) -> Invocation | None:
+    def invocation(self) -> "Invocation | None":
         """None unless it is a well-formed command that agentlint can read."""
+        from agentlint.model.hooks.invocation import Invocation
+
         is_readable = self.type == "command" and not self.faults and self.node["shell"].text != "powershell"
         return Invocation(self) if is_readable else None
 
     @cached_property
     def obstacles(self) -> list[Defect]:
         """What keeps it from being chosen or started."""
+        from agentlint.model.hooks import conditions, starting
+
         return [] if self.faults else [*conditions.defects(self), *starting.defects(self)]
 
     @cached_property
     def defects(self) -> list[Defect]:
         """The obstacles, and what goes wrong once it runs."""
-        return [] if self.faults else [*self.obstacles, *verdicts.defects(self), *inputs.defects(self)]
+        from agentlint.model.hooks import hazards, inputs, verdicts
+
+        return [*self.obstacles, *verdicts.defects(self), *inputs.defects(self), *hazards.defects(self)]
 
     @cached_property
     def absence(self) -> str | None:
@@ -78,4 +86,6 @@ class Handler:
     @property
     def is_guard(self) -> bool:
         """Whether it is live and can block its event. A script that cannot be read is taken to be able to."""
+        from agentlint.model.hooks import verdicts
+
         return self.is_live and verdicts.may_block(self) and not any(defect.is_fatal for defect in self.defects)

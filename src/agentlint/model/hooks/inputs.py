@@ -9,7 +9,6 @@ from agentlint import facts
 from agentlint.finding import code as quoted
 from agentlint.model.hooks.code import Code
 from agentlint.model.hooks.defects import Cause, Defect
-from agentlint.model.hooks.launching import settings_env
 from agentlint.model.hooks.tool_matching import matched
 from agentlint.model.hooks.verdicts import is_multipurpose
 
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def defects(handler: "Handler") -> Iterator[Defect]:
-    if handler.type == "http":
+    if handler.type == "http" and not handler.faults:
         yield from _request(handler)
     for code in handler.invocation.codes if handler.invocation else ():
         yield from _variables(handler, code)
@@ -56,7 +55,7 @@ def _variables(handler: "Handler", code: Code) -> Iterator[Defect]:
         name, remedy = variable.name, _in_place_of(variable.name)
         if name == "CLAUDE_ENV_FILE" and handler.group.section.event.compared == "tool":
             remedy = None if is_multipurpose(handler, code) else "use a `SessionStart` hook"
-        if not remedy or not call or name in settings_env(handler.owner.scope):
+        if not remedy or not call or name in handler.owner.env:
             continue
         has_fallback = re.match(r"""\$\{\w+:?-[^}]|.\w+.,\s*[^\s"')]""", code.text[variable.start : variable.end + 9])
         if variable.is_optional and (has_fallback or code.reads_stdin or not remedy.startswith("read")):

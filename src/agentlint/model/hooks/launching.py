@@ -9,7 +9,6 @@ from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
 from agentlint.project import paths
-from agentlint.project.document import Kind
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
@@ -32,16 +31,6 @@ def failure(handler: "Handler", status: int = 1) -> str:
     if not handler.is_async and (status == 2 or handler.node["onFailure"].text == "block"):
         return f"this handler blocks every {'call that it matches' if event.is_in('guards') else f'`{event.name}`'}"
     return "this handler fails and blocks nothing"
-
-
-def settings_env(scope: Scope) -> dict[str, object]:
-    """The variables that the settings at or above a scope set."""
-    return scope.derive(_settings_env)
-
-
-def _settings_env(scope: Scope) -> dict[str, object]:
-    documents = (each for outer in scope.workspace.context(scope.root).scopes for each in outer.of(Kind.SETTINGS))
-    return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
 
 
 def defects(handler: "Handler", call: Invocation) -> Iterator[Defect]:

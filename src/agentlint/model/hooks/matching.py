@@ -42,7 +42,7 @@ def defects(group: "Group") -> list[Defect]:
         return list(_own_stop(group))
     judge = {"agent": _agent, "command": _command, "model": _model, "server": _server, "value": _value}[event.compared]
     parts = matcher.alternatives if matcher.form is Form.NAMES else [matcher.text]
-    return as_defects(group, [miss for part in parts if (miss := judge(group, part))], len(parts))
+    return as_defects(group, [judge(group, part) for part in parts])
 
 
 def _own_stop(group: "Group") -> Iterator[Defect]:

@@ -1,5 +1,6 @@
 """The parts of a matcher that match nothing, and what they cost together."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint.model.hooks.defects import Cause, Defect
@@ -18,19 +19,19 @@ class Miss(NamedTuple):
     """Whether it costs nothing beside parts that do match, as a retired name does."""
 
 
-def as_defects(group: "Group", misses: list[Miss], parts: int = 1) -> list[Defect]:
-    """One defect for each cause: three lower-case names are one mistake."""
+def as_defects(group: "Group", verdicts: Sequence[Miss | None]) -> list[Defect]:
+    """`verdicts` has an item for each part. One defect for each cause: three lower-case names are one mistake."""
     found: dict[Cause, Defect] = {}
-    is_total = len(misses) == parts
-    for miss in misses:
+    is_total = all(verdicts)
+    for miss in filter(None, verdicts):
         cause = Cause.IDLE_NAME if miss.is_idle and not is_total else miss.cause
+        if cause in found:
+            continue
         is_sure = cause is not Cause.UNFAMILIAR_NAME
         effect = "these hooks never run" if is_sure else "these hooks may never run"
         if not is_total:
             effect = f"this part of the matcher {'matches' if is_sure else 'may match'} nothing"
         span = group.node["matcher"].extent.find(miss.part)
         meant = miss.meant if span.text == miss.part else None
-        found.setdefault(
-            cause, Defect(cause, span, f"{miss.reason}, so {effect}", miss.help, meant, is_total and is_sure)
-        )
+        found[cause] = Defect(cause, span, f"{miss.reason}, so {effect}", miss.help, meant, is_total and is_sure)
     return list(found.values())

@@ -72,6 +72,11 @@ class Owner:
         return next((each for each in self.document.derive(agents) if each.root.pointer == self.root.pointer), None)
 
     @property
+    def env(self) -> dict[str, object]:
+        """The variables that the settings at or above it set."""
+        return self.scope.derive(_settings_env)
+
+    @property
     def in_subagent(self) -> bool:
         return self.agent is not None and not self.agent.is_main
 
@@ -114,8 +119,11 @@ class Owner:
         if not self._maps and kind not in (Kind.PLUGIN, Kind.MARKETPLACE) and (reach_of_type := self._not_a_map()):
             yield from (Misshape(Shape.MALFORMED, node, reach_of_type, each) for each in violations(node, "hooks"))
         for events in self._maps:
-            if events["matcher"] and shape.is_group(events):
-                yield Misshape(Shape.OUTSIDE, events["matcher"], Reach.OWNER)
+            if shape.is_group(events) and (events["matcher"] or node.is_list):
+                yield Misshape(Shape.OUTSIDE, events["hooks"], Reach.OWNER)
+                continue
+            if events["command"].text and not any(map(is_event, events.value)):
+                yield Misshape(Shape.OUTSIDE, events["command"], Reach.HANDLER)
                 continue
             for entry in events.entries:
                 if not is_event(entry.key) and not self.scope.knows("events", entry.key):
@@ -178,6 +186,11 @@ class Owner:
         if self.agent:
             return self.agent.absence
         return plugin.refusal(self.plugin) if self.plugin else None
+
+
+def _settings_env(scope: Scope) -> dict[str, object]:
+    documents = (each for outer in scope.workspace.context(scope.root).scopes for each in outer.of(Kind.SETTINGS))
+    return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
 
 
 def owners(document: Document) -> list[Owner]:

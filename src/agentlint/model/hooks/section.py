@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agentlint.model.hooks import matching
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.events import Event, event
 from agentlint.model.hooks.handler import Handler
@@ -89,5 +88,7 @@ class Group:
 
     @cached_property
     def defects(self) -> list[Defect]:
+        from agentlint.model.hooks import matching
+
         is_judged = self.matcher.form is not Form.EVERYTHING and self.handlers and not self.section.defects
         return matching.defects(self) if is_judged else []

@@ -70,7 +70,7 @@ def _plugin_variables(handler: "Handler", call: Invocation) -> Iterator[Defect]:
     pattern = "CLAUDE_PLUGIN_DATA" if has_root else "CLAUDE_PLUGIN_(?:ROOT|DATA)"
     # Claude Code refuses the braced form on sight. The other is merely empty, which matters at the start of a path.
     for match, span in _find(call, rf'\$\{{({pattern})\}}|\$({pattern})(?="?/)'):
-        if match[1] or not (f"{match[2]}=" in call.text or match[2] in launching.settings_env(handler.owner.scope)):
+        if match[1] or not (f"{match[2]}=" in call.text or match[2] in handler.owner.env):
             name = match[1] or match[2]
             effect = launching.failure(handler) if name == PLUGIN or match[1] else "the path starts at `/`"
             message = f"`{name}` is set only for a plugin's hooks, so {effect}"

@@ -44,11 +44,11 @@ def defects(group: "Group") -> list[Defect]:
     anchored = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$|\^([\w-]+)\$", matcher.text)
     wrapped = re.fullmatch(r"\^?\((?:\?:)?([^()?][^()]*)\)\$?", matcher.text)
     if anchored or matcher.form is Form.NAMES:
-        judge, parts = _name, (Matcher(anchored[1] or anchored[2]) if anchored else matcher).alternatives
+        names = Matcher(anchored[1] or anchored[2]) if anchored else matcher
+        verdicts = [_name(group, name) for name in names.alternatives]
     else:
-        judge, parts = _branch, (Matcher(wrapped[1]) if wrapped else matcher).branches
-    misses = [miss for part in parts if (miss := judge(group, part))]
-    return as_defects(group, misses, len(parts)) or _glob(group) or _withheld(group)
+        verdicts = [_branch(group, branch) for branch in (Matcher(wrapped[1]) if wrapped else matcher).branches]
+    return as_defects(group, verdicts) or _glob(group) or _withheld(group)
 
 
 def _tools_in(text: str) -> list[str]:
@@ -84,7 +84,7 @@ def _name(group: "Group", name: str) -> Miss | None:
 
 def _branch(group: "Group", branch: str) -> Miss | None:
     pattern, bare = Matcher(f"(?:{branch})"), branch.removeprefix("^").removesuffix("$")
-    if pattern.is_invalid or matched(pattern.text):
+    if not bare.startswith("mcp__") and (pattern.is_invalid or matched(pattern.text)):
         return None
     head = re.match(r"\(?([A-Za-z]+)[\w|]*+(\)?(\\?\(|:|\.[*+].)| \w)", bare)
     if head and _tools_in(head[1]) and "mcp" not in bare:

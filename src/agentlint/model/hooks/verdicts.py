@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from agentlint.finding import code as quoted
-from agentlint.model.hooks.code import Code, Print
+from agentlint.model.hooks import outputs
+from agentlint.model.hooks.code import Code
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import Invocation, locate
 
@@ -21,9 +21,6 @@ _NO_REFUSAL = r"(?i)\bwarn|\b(non-?|not |never )block|\badvisory|\bpermission de
 _TROUBLE = (
     r"(?i)not (found|installed|set)|install|usage|invalid|pars(e|ing)|missing|required|could not|failed to|no such"
 )
-_DECISIONS = {"decision": ("approve", "block"), "permissionDecision": ("allow", "deny", "ask", "defer")}
-_REFUSING = ("deny", "block", "ask", "denied", "blocked", "reject")
-_DENIAL = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
 
 
 def _means_to_block(handler: "Handler") -> bool:
@@ -55,10 +52,12 @@ def defects(handler: "Handler") -> Iterator[Defect]:
         is_shared = is_multipurpose(handler, code)
         if event.is_in("blocking") and handler.node["onFailure"].text != "block" and not is_shared:
             yield from _statuses(handler, code, exits_2=exits_2, denies=denies)
-        elif not (event.is_in("blocking") or event.is_in("feedback") or denies or is_shared):
+        elif event.is_in("feedback") and not is_shared:
+            yield from _too_late(handler, code)
+        elif not (event.is_in("blocking") or denies or is_shared):
             yield from _cannot_block(handler, code)
         if not is_shared:
-            yield from (found for each in code.prints if (found := _output(handler, code, each)))
+            yield from (found for each in code.prints if (found := outputs.defect(handler, code, each)))
     if event.is_in("blocking") and not denies:
         yield from _lost_status(call)
 
@@ -74,7 +73,7 @@ def is_multipurpose(handler: "Handler", code: Code) -> bool:
 
 def _is_written_to_block(handler: "Handler", call: Invocation) -> bool:
     codes = [code for code in call.codes if not is_multipurpose(handler, code)]
-    refuses = any(_refuses(each.data) for code in codes for each in code.prints if each.data)
+    refuses = any(outputs.is_refusal(each.data) for code in codes for each in code.prints if each.data)
     return handler.node["onFailure"].text == "block" or refuses or any(code.may_exit_2 for code in codes)
 
 
@@ -115,6 +114,16 @@ def _cannot_block(handler: "Handler", code: Code) -> Iterator[Defect]:
             return
 
 
+def _too_late(handler: "Handler", code: Code) -> Iterator[Defect]:
+    """Exit 2 is the way to give feedback here, so only a message that claims to have blocked is a mistake."""
+    for ending in code.exits:
+        if ending.status == 2 and re.match(r"(?i)\W*(blocked|denied|refus(ed|ing))\b", code.said_before(ending)):
+            message = f"`{handler.event}` comes after the call, so this refusal stops nothing"
+            span = code.span(ending.start, ending.end)
+            yield Defect(Cause.TOO_LATE, span, message, "to block the call, use `PreToolUse`", is_fatal=False)
+            return
+
+
 def _lost_status(call: Invocation) -> Iterator[Defect]:
     commands = [each for each in call.commands if not each.within - {"program"}]
     following = dict(pairwise(commands))
@@ -131,71 +140,3 @@ def _lost_status(call: Invocation) -> Iterator[Defect]:
             if command.after == "&":
                 message = "`&` runs the script in the background, so this guard blocks nothing"
             yield Defect(Cause.STATUS_LOST, span, message, "end the command with the script")
-
-
-def _refuses(data: dict[str, Any]) -> bool:
-    values = (data.get(key) for key in ("decision", "permissionDecision", "behavior"))
-    inner = (value for value in data.values() if isinstance(value, dict))
-    return any(str(value).lower() in _REFUSING for value in values) or any(map(_refuses, inner))
-
-
-def _output(handler: "Handler", code: Code, printed: Print) -> Defect | None:
-    data, span = printed.data, code.span
-    if not data:
-        return None
-    refuses = _refuses(data)
-    # Exit 2 blocks whatever was printed.
-    if refuses and any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits):
-        return None
-    fault = _invalid(data, handler.event) or (_unheard(handler, code, printed) if refuses else None)
-    if not fault:
-        return None
-    word, reason, remedy = fault
-    start = max(code.text.find(word, printed.start, printed.end), printed.start)
-    place = span(start, start + len(word)) if code.text.startswith(word, start) else span(start, printed.end)
-    if refuses:
-        return Defect(Cause.DECISION_LOST, place, f"{reason}, so this refusal is discarded", remedy)
-    return Defect(Cause.INVALID_OUTPUT, place, f"{reason}, so this output is discarded", remedy, is_fatal=False)
-
-
-def _invalid(data: dict[str, Any], event: str) -> tuple[str, str, str] | None:
-    """The word at fault, why the object fails Claude Code's check of it, and the remedy."""
-    specific = data.get("hookSpecificOutput")
-    if isinstance(specific, dict):
-        remedy = f'write `"hookEventName": "{event}"` in it'
-        if "hookEventName" not in specific:
-            return "hookSpecificOutput", "`hookSpecificOutput` has no `hookEventName`", remedy
-        if isinstance(named := specific["hookEventName"], str) and named != event:
-            return named, f"`hookEventName` is {quoted(named)} in a `{event}` hook", remedy
-    for key, holder in (("decision", data), ("permissionDecision", specific)):
-        value = holder.get(key) if isinstance(holder, dict) else None
-        if isinstance(value, str) and value not in _DECISIONS[key]:
-            choices = "`approve` or `block`" if key == "decision" else "`allow`, `deny` or `ask`"
-            return key, f"`{key}` cannot be {quoted(value)}", f"write {choices}"
-    return None
-
-
-def _unheard(handler: "Handler", code: Code, printed: Print) -> tuple[str, str, str] | None:
-    """Why a refusal that passes the check still decides nothing."""
-    data = printed.data or {}
-    specific = data.get("hookSpecificOutput") or {}
-    if printed.to_stderr:
-        return "{", "a decision is read from stdout, not stderr", "print it to stdout"
-    if data.get("decision") != "block" and isinstance(specific, dict):
-        if "permissionDecision" in specific and handler.event not in (
-            "PreToolUse",
-            "PreModelSwitch",
-            "PreSkillShellCommand",
-        ):
-            return "permissionDecision", f"`{handler.event}` has no `permissionDecision`", "use `PreToolUse`"
-        if "permissionDecision" in data and "hookSpecificOutput" not in code.text:
-            return "permissionDecision", "`permissionDecision` is not read at the top level", f"print `{_DENIAL}`"
-        if handler.event == "PreToolUse" and "decision" in specific and "permissionDecision" not in specific:
-            return "decision", "`hookSpecificOutput` has no field `decision` here", f"print `{_DENIAL}`"
-    for length in range(len(printed.block) + 1):
-        for other in code.prints_by_block.get(printed.block[:length], [])[:100]:
-            is_reached = other.start < printed.start or length == len(printed.block)
-            if is_reached and not other.to_stderr and re.match(r"""[^\w{$%"]*[A-Za-z]{2}""", other.text):
-                line = code.span(other.start, other.end).line
-                return "{", f"line {line} prints other text to stdout", "send that text to stderr"
-    return None

@@ -1,19 +1,13 @@
 """Whether a handler starts, and starts on every machine."""
 
-import re
 from collections.abc import Iterator
 
-from agentlint.finding import Problem, code
+from agentlint.finding import Problem
 from agentlint.model.hooks import Handler
-from agentlint.model.hooks.code import readers
 from agentlint.model.hooks.defects import Cause
-from agentlint.model.hooks.invocation import PROJECT, locate
 from agentlint.rules import edits
 from agentlint.rules.hooks.defects import report, rule
 from agentlint.rules.registry import ERROR, WARNING, Group
-from agentlint.syntax.shell import Command, Token
-
-_SHELLS = ("sh", "bash", "dash", "zsh")
 
 
 @rule("hook-script-missing", ERROR)
@@ -126,19 +120,7 @@ def hook_needs_bash(handler: Handler) -> Iterator[Problem]:
     Commands run under `/bin/sh`, even with `shell: bash`. On Debian and Ubuntu that is dash, where `[[` is not found
     and `<<<` is a syntax error.
     """
-    call = handler.invocation
-    if not call or handler.obstacles:
-        return
-    sources = ((launch, source) for launch in call.launches if (source := call.source(launch)))
-    scripts = [call.script(launch) for launch, one in sources if (launch.interpreter or readers.shebang(one)) == "sh"]
-    for each in (call.line, *scripts):
-        if each and each.shell and not each.shell.errors:
-            sourced = [Token("source", one.start, one.start + 6) for one in each.shell.commands if one.name == "source"]
-            for token in [*each.shell.bashisms, *sourced][:1]:
-                message = (
-                    f"{code(token.text, 20)} needs bash and runs under `/bin/sh`, so it fails on Debian and Ubuntu"
-                )
-                yield Problem(each.span(token.start, token.end), message, "write POSIX shell, or run it with bash")
+    return report(handler, Cause.NEEDS_BASH)
 
 
 @rule("hook-relative-path", WARNING)
@@ -147,12 +129,7 @@ def hook_relative_path(handler: Handler) -> Iterator[Problem]:
 
     That follows Claude's `cd`, so the hook stops working in the middle of a session.
     """
-    call = handler.invocation
-    for launch in call.launches[:1] if call and not handler.obstacles else ():
-        if call and not launch.anchor and call.source(launch) and handler.event not in ("SessionStart", "Setup"):
-            message = f"{code(launch.relative)} is looked for in the working directory, so it is lost after a `cd`"
-            start = f"${{{PROJECT}}}/" if call.is_exec else f'"${PROJECT}"/'
-            yield Problem(launch.span, message, f"start the path with `{start}`")
+    return report(handler, Cause.RELATIVE_PATH)
 
 
 @rule("hook-unquoted-path", WARNING)
@@ -161,12 +138,16 @@ def hook_unquoted_path(handler: Handler) -> Iterator[Problem]:
 
     The shell splits it wherever the project or the plugin lies in a folder with a blank in its name.
     """
-    call = handler.invocation
-    if call and call.line and call.line.shell and not handler.obstacles:
-        anchors = {launch.anchor for launch in call.launches}
-        for each in [one for one in call.line.shell.expansions if one.name in anchors and not one.quoted][:1]:
-            message = f"`{each.name}` is not in quotes, so this handler fails where the path has a blank"
-            yield Problem(locate(call.node, each.start, each.end), message, "put the variable in double quotes")
+    return report(handler, Cause.UNQUOTED_PATH)
+
+
+@rule("hook-personal-path", WARNING)
+def hook_personal_path(handler: Handler) -> Iterator[Problem]:
+    """A hook in a shared file names a path in one person's home folder.
+
+    On every other machine the handler fails, and a guard lets everything through.
+    """
+    return report(handler, Cause.PERSONAL_PATH)
 
 
 @rule("hook-timeout-milliseconds", WARNING, fixable=True)
@@ -182,13 +163,6 @@ def hook_timeout_milliseconds(handler: Handler) -> Iterator[Problem]:
         yield Problem(node.span, message, f"write `{seconds}`", fix=edits.set_value(node, seconds))
 
 
-def _runs_its_input(command: Command) -> bool:
-    words = [word.value for word in command.words if not re.fullmatch(r"sudo|env|-E", word.value)]
-    if not words or readers.program(words[0]) not in (*_SHELLS, "python", "node", "perl", "ruby"):
-        return False
-    return "-s" in words or all(word.startswith("-") for word in words[1:])
-
-
 @Group("security")("hook-runs-download", WARNING)
 def hook_runs_download(handler: Handler) -> Iterator[Problem]:
     """A hook pipes a download into a shell.
@@ -196,16 +170,4 @@ def hook_runs_download(handler: Handler) -> Iterator[Problem]:
     Whoever controls that address runs code on the machine of everyone who opens the project, with no prompt and
     nothing to review.
     """
-    for each in handler.invocation.codes if handler.invocation else ():
-        commands = each.shell.commands if each.shell and re.search("curl|wget", each.text) else []
-        for index, command in enumerate(commands):
-            if readers.program(command.name or "") not in ("curl", "wget"):
-                continue
-            is_piped = command.after == "|" and any(map(_runs_its_input, commands[index + 1 : index + 2]))
-            before = each.text[max(command.start - 40, 0) : command.start]
-            if is_piped or re.search(
-                r"""(\b(ba|z)?sh +-c|\beval) +"?\$\( *$|(\b(ba|z)?sh|source|\s\.) +<\( *$""", before
-            ):
-                message = "this hook runs whatever the download holds, with no prompt"
-                span = each.span(command.start, command.words[0].end)
-                yield Problem(span, message, "commit the script, or check it against a pinned checksum first")
+    return report(handler, Cause.DOWNLOAD)

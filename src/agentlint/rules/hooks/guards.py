@@ -55,6 +55,15 @@ def event_cannot_block(handler: Handler) -> Iterator[Problem]:
     return report(handler, Cause.CANNOT_BLOCK)
 
 
+@rule("guard-after-the-call", WARNING)
+def guard_after_the_call(handler: Handler) -> Iterator[Problem]:
+    """A `PostToolUse` hook says that it has blocked a call.
+
+    The call has run by then. Exit 2 only hands the message to the model.
+    """
+    return report(handler, Cause.TOO_LATE)
+
+
 @rule("guard-decision-discarded", ERROR)
 def guard_decision_discarded(handler: Handler) -> Iterator[Problem]:
     """A hook refuses in JSON that Claude Code discards.

@@ -7,7 +7,6 @@ from agentlint.finding import Label, Problem, code
 from agentlint.model import agent, skill, tools
 from agentlint.model.hooks import Group, Handler, Owner, Section
 from agentlint.model.hooks.defects import Cause
-from agentlint.model.hooks.launching import settings_env
 from agentlint.model.hooks.owner import Place
 from agentlint.project.document import Kind
 from agentlint.project.scope import Scope
@@ -137,7 +136,7 @@ def team_hook_without_teams(section: Section) -> Iterator[Problem]:
     owner, switch = section.owner, facts.load("hooks")["teams_switch"]
     is_in_project = owner.place is not Place.PLUGIN and not (owner.scope.is_collection or owner.scope.is_plugin)
     if section.event.is_in("teams") and section.groups and is_in_project:
-        value = settings_env(owner.scope).get(switch)
+        value = owner.env.get(switch)
         if str(value).lower() not in ("1", "true", "yes", "on"):
             message = f"this project does not switch agent teams on, so no teammate sets off {code(section.node.key)}"
             yield Problem(section.node.key_span, message, f"set `{switch}` to `1` under `env` in the settings")

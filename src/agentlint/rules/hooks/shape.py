@@ -61,7 +61,7 @@ def misplaced_hooks(owner: Owner) -> Iterator[Problem]:
         elif is_event(each.node.key):
             message, remedy = f"{key} stands outside `hooks`", "put the events under a top-level `hooks` key"
         else:
-            message, remedy = f"the hooks at {key} are not under `hooks` and an event", "nest them as `hooks.EVENT`"
+            message, remedy = f"{key} is not under an event in `hooks`", 'write `"hooks": {"EVENT": [GROUP]}`'
         yield Problem(each.node.key_span, f"{message}, so {loss}", remedy)
 
 

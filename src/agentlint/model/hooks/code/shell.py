@@ -1,24 +1,18 @@
 """Reads a hook that is written in shell."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from agentlint.model.hooks.code.objects import read_object
 from agentlint.model.hooks.code.parts import Block, Code, Exit, Field, Print, Variable
 from agentlint.syntax.shell import Command, Script, Word
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _BRANCHES = frozenset(
     {"if_statement", "elif_clause", "else_clause", "case_item", "do_group", "function_definition", "list"}
 )
 _CAPTURED = frozenset({"command_substitution", "process_substitution"})
 _JQ_OPTIONS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1}
-_MAX_ANCESTORS = 200
 
 
 def read(code: Code) -> None:
@@ -45,49 +39,47 @@ def read(code: Code) -> None:
     code.reads_stdin = not names.isdisjoint({"cat", "jq", "read"}) or "stdin" in code.text
     if script.errors:
         return
-    for command in script.commands:
+    settings = _settings(script)
+    for command, setting in settings.items():
         if command.name == "exit" and "command_substitution" not in command.within:
             status = command.words[1].value if len(command.words) > 1 else ""
             number = int(status) if re.fullmatch("[0-9]{1,3}", status) else None
-            code.exits.append(Exit(number, command.start, command.end, _block(command)))
-        elif printed := _print(command):
+            code.exits.append(Exit(number, command.start, command.end, setting.block))
+        elif printed := _print(command, setting.block):
             code.prints.append(printed)
     if "exec" not in names:
-        _read_input(code, script)
+        _read_input(code, script, settings)
 
 
-def _ancestors(node: Node) -> Iterator[tuple[Node, Node]]:
-    """Each node above, with the child that leads down from it."""
-    for _ in range(_MAX_ANCESTORS):
-        parent = node.parent
-        if parent is None:
-            return
-        yield parent, node
-        node = parent
+class _Setting(NamedTuple):
+    """Where a command stands."""
+
+    block: Block = ()
+    always_runs: bool = True
+    is_piped: bool = False
 
 
-def _block(command: Command) -> Block:
-    """A chain such as `a && b && c` is one branch. What follows `else` or `||` is no part of the branch before it."""
-    starts = []
-    for parent, child in _ancestors(command.node):
-        if parent.type == "list" and parent.children[1].type == "||" and child != parent.children[0]:
-            starts.append(child.start_byte)
-        elif parent.type in _BRANCHES and child.type not in ("elif_clause", "else_clause"):
-            starts.append(parent.start_byte)
-    return tuple(dict.fromkeys(reversed(starts)))
+def _settings(script: Script) -> dict[Command, _Setting]:
+    """From the top down, since tree-sitter searches the tree anew for each node's parent."""
+    found, stack = {}, [(script.root, _Setting())]
+    while stack:
+        node, outer = stack.pop()
+        found[node.id], kind, children = outer, node.type, node.children
+        for index, child in enumerate(children):
+            inner = outer
+            if kind in _BRANCHES:
+                # `a && b && c` is one branch. What follows `else` or `||` is no part of the branch before it.
+                start = (child if index and children[index - 1].type == "||" else node).start_byte
+                is_new = child.type not in ("elif_clause", "else_clause") and (start,) != outer.block[-1:]
+                is_test = (kind, index) in (("list", 0), ("if_statement", 1))
+                inner = _Setting(outer.block + (start,) * is_new, outer.always_runs and is_test, outer.is_piped)
+            elif kind == "heredoc_redirect" or (kind == "pipeline" and index):
+                inner = outer._replace(is_piped=True)
+            stack.append((child, inner))
+    return {command: found[command.node.id] for command in script.commands}
 
 
-def _always_runs(command: Command) -> bool:
-    """Whether it stands in no branch, except as the test that opens one."""
-    opening = {"list": 0, "if_statement": 1}
-    return all(
-        parent.type in opening and child == parent.children[opening[parent.type]]
-        for parent, child in _ancestors(command.node)
-        if parent.type in _BRANCHES
-    )
-
-
-def _print(command: Command) -> Print | None:
+def _print(command: Command, block: Block) -> Print | None:
     if command.name not in ("echo", "printf", "cat", "jq") or command.after in ("|", "|&"):
         return None
     outputs = [each for each in command.redirects if ">" in each.operator and each.descriptor in ("", "1")]
@@ -105,7 +97,7 @@ def _print(command: Command) -> Print | None:
         return None
     # A here-document's text lies after its command.
     end = max([command.end, *(each.end for each in command.redirects)]) + len(text) * (command.name == "cat")
-    return Print(text, command.start, end, _block(command), target != "1", data)
+    return Print(text, command.start, end, block, target != "1", data)
 
 
 def _operands(command: Command) -> list[Word]:
@@ -121,23 +113,19 @@ def _operands(command: Command) -> list[Word]:
     return found
 
 
-def _takes_stdin(command: Command) -> bool:
+def _takes_stdin(command: Command, setting: _Setting) -> bool:
     """Whether it is a jq or cat that consumes the hook's own input."""
     if command.name not in ("jq", "cat") or len(_operands(command)) != (command.name == "jq"):
         return False
     if any(re.fullmatch(r"-\w*[nfV]\w*|--(null-input|version|help|from-file)", word.value) for word in command.words):
         return False
-    if command.before in ("|", "|&") or any(each.operator.startswith("<") for each in command.redirects):
-        return False
-    return "function_definition" not in command.within and not any(
-        (parent.type == "pipeline" and parent.children[0] != child) or parent.type == "heredoc_redirect"
-        for parent, child in _ancestors(command.node)
-    )
+    is_fed = setting.is_piped or any(each.operator.startswith("<") for each in command.redirects)
+    return not is_fed and command.before not in ("|", "|&") and "function_definition" not in command.within
 
 
-def _read_input(code: Code, script: Script) -> None:
-    readers = [command for command in script.commands if _takes_stdin(command)]
-    for second in readers[1:2] if readers and _always_runs(readers[0]) else ():
+def _read_input(code: Code, script: Script, settings: dict[Command, _Setting]) -> None:
+    readers = [command for command in script.commands if _takes_stdin(command, settings[command])]
+    for second in readers[1:2] if readers and settings[readers[0]].always_runs else ():
         if second.before != "||" and not any(each.operator == ">" and not each.descriptor for each in second.redirects):
             code.second_read = second.start, second.end
     captures = {each.start for each in readers if each.name == "cat"}
@@ -152,7 +140,7 @@ def _read_input(code: Code, script: Script) -> None:
         if before and is_piped and before.name in ("echo", "printf"):
             sources.append(before.words[-1])
         is_fed = any(word and word.value.strip("${}") in holders for word in sources)
-        if is_fed or _takes_stdin(command) or (before and is_piped and before.start in captures):
+        if is_fed or _takes_stdin(command, settings[command]) or (before and is_piped and before.start in captures):
             code.fields += (field for word in _operands(command)[:1] for field in _fields(word))
 
 
