@@ -62,6 +62,7 @@ MISTAKES = {
     "shadowed-allow-rule": [listing(allow=["Read(.env.example)"], deny=["Read(.env*)"])],
 }
 WORKING = [
+    listing(ask=["Bash(git push origin main)"], deny=["Bash(git push *)"]),
     {"$schema": "x", "//": "note", "attribution": False, "enabledMcpjsonServers": "a", "env": {"N": 3}},
     {"env": {"PS1": "$USER", "PRICE": "$5", "SALT": "a$B"}},
     listing(defaultMode="manual", additionalDirectories=["~/a", "../b", "/srv/c"]),

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from agentlint.finding import code
 from agentlint.model.permissions import line
@@ -50,7 +51,8 @@ class BashRequest(Request):
         """Where a path may lead. Of a glob, only the folder before it is looked at."""
         path = re.split(r"[*?\[]", access.path)[0].rpartition("/")[0] + "/" if _is_glob(access.path) else access.path
         path = "." if path == "/" and not access.path.startswith("/") else path
-        return {self.policy.absolute(path, folder) for folder in self.folders[:2]}
+        is_move = self.policy.absolute(path) in self.folders[1:2]
+        return {self.policy.absolute(path, folder) for folder in self.folders[: 1 if is_move else 2]}
 
     def matches(self, effect: Effect) -> Iterator[Entry]:
         yield from super().matches(effect)
@@ -69,7 +71,17 @@ class BashRequest(Request):
             return True
         if entry.effect == "deny" and self._spells_line(pattern):
             return True
-        return any(pattern.matches(form) for part in self.parts for form in part.forms_to_deny)
+        spared = set() if entry.effect != "deny" or self.unreadable else self._asked_exactly
+        return any(
+            pattern.literal in part.forms_to_deny
+            or (spared.isdisjoint(part.forms_to_deny) and any(map(pattern.matches, part.forms_to_deny)))
+            for part in self.parts
+        )
+
+    @cached_property
+    def _asked_exactly(self) -> set[str | None]:
+        """Rules that spell a command out are tried first, so such an ask rule beats a deny rule's wildcard."""
+        return {CommandPattern(entry.rule.pattern).literal for entry in self.rules_for("Bash", "ask")}
 
     def _spells_line(self, pattern: CommandPattern) -> bool:
         return pattern.literal == self.text or (bool(self.operators) and pattern.literal == self.joined)
@@ -131,11 +143,15 @@ class BashRequest(Request):
             yield "it changes folder more than once"
         if self.moves_before_git:
             yield "it runs git after changing folder"
+        has_moved = any(not path.startswith("/") for move in self.moves for path in move.arguments)
+        is_adrift = has_moved and bool(self.rules_for("Read", "deny"))
         for part, access in self.accesses:
             if part.name in ("cp", "mv") and part.options:
                 yield f"{code(part.name)} with options always asks"
             elif access.writes and self.moves:
                 yield "it writes after changing folder"
+            elif is_adrift and part.name != "cd" and not access.path.startswith(("/", "~")):
+                yield "it reads a relative path after changing folder, and there is a `Read` deny rule"
             elif (access.writes and _is_glob(access.path)) or re.search(r"(^|/)(?!\.\.?/)[^/]+/\.\.(/|$)", access.path):
                 yield f"it cannot be told which files {code(access.path)} names"
             elif access.is_redirect and access.writes:

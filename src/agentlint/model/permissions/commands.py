@@ -78,6 +78,8 @@ class Part:
         for words in filter(None, self.stages):
             values = [word.value for word in words]
             forms |= {self._written(words), " ".join(values), " ".join([posixpath.basename(values[0]), *values[1:]])}
+            # A variable may be empty.
+            forms.add(" ".join(word.value for word in words if word.bare or not word.text.startswith("$")))
         return forms
 
     @cached_property
@@ -157,7 +159,7 @@ class Part:
                 break
             elif word.value in valued:
                 next(words, None)
-            elif not word.value.startswith("-"):
+            elif word.value == "-" or not word.value.startswith("-"):
                 operands.append(word.value)
         return [re.sub(r"^\$HOME(?=/|$)", "~", operand) for operand in operands]
 
@@ -167,8 +169,8 @@ class Part:
         commands, files = _table("commands"), self._operands
         if self.verb in commands["pattern_first"] and not {"-e", "-f"} & set(self.options):
             files = files[1:]
-        if self.name == "cd" and not self.arguments:
-            files = ["~"]
+        if not files and self.name in commands["default_path"]:
+            files = [commands["default_path"][self.name]]
         if self.verb in commands["reading"] or self.name in ("cp", "mv"):
             yield from (Access(file, False) for file in (files[:-1] if self.name in ("cp", "mv") else files))
         if self.name == "cp":

@@ -73,6 +73,8 @@ def _covers(wide: Entry, narrow: Entry) -> bool:
         return _covers_path(wide, narrow)
     if inner.tool == "Bash":
         command, own = patterns.CommandPattern(outer.pattern), patterns.CommandPattern(inner.pattern)
+        if narrow.effect == "ask" and wide.effect == "deny" and own.literal not in (None, command.literal):
+            return False  # An ask rule that spells the command out is tried before a deny rule's wildcard.
         return all(command.matches(ANY.join(form)) for form in own.forms or [[inner.pattern]])
     if inner.tool == "WebFetch":
         host = inner.pattern.removeprefix("domain:").replace("*", ANY)
