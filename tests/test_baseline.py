@@ -68,7 +68,7 @@ def test_a_file_is_the_same_through_a_link(root):
 def test_mended_and_deleted_files_leave_stale_entries(root, project):
     project({FINDER: agent()})
     (root / OTHER).unlink()
-    assert stale() == [FINDER, OTHER]
+    assert (stale(), stale("--ignore", "retired-tool")) == ([FINDER, OTHER], [])
     result = run("check")
     assert result.exit_code == 0
     assert f"stale baseline entry: retired-tool in {FINDER}\n" in result.stdout

@@ -1,5 +1,8 @@
 """Finding, reading and applying the configuration."""
 
+import re
+from pathlib import Path
+
 import pytest
 from support import agent, findings, rules, run
 
@@ -139,3 +142,12 @@ def test_a_named_config_must_hold_one(project, file, words):
     result = run("check", "--config", file)
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def test_the_manuals_examples_are_valid(project):
+    manual = (Path(__file__).parent.parent / "docs/configuration.md").read_text(encoding="utf-8")
+    examples = re.findall(r"(?s)```toml\n(.*?)```", manual)
+    assert examples
+    for example in examples:
+        project({"agentlint.toml": example, "agentlint-baseline.json": {"agentlint-baseline": 1, "findings": []}})
+        assert rules() == []

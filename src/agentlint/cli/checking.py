@@ -156,11 +156,12 @@ def _report(options: Options, outcome: Outcome, config: Config, targets: Sequenc
         return Report(outcome.findings, len(outcome.files))
     from agentlint.engine import baseline
 
-    if options.write_baseline:
+    if file := options.write_baseline:
         if outcome.crashes:
             raise UserError("the check is incomplete, so no baseline is written")
-        total = baseline.write(paths.absolute(options.write_baseline), outcome, config, targets)
-        complain(f"{options.write_baseline} now holds {count(total, 'finding')}")
+        usage = "" if os.path.lexists(file) else "; name it in --baseline, or as `baseline` in agentlint.toml"
+        total = baseline.write(paths.absolute(file), outcome, config, targets)
+        complain(f"{file} now holds {count(total, 'finding')}{usage}")
     findings, hidden, stale = baseline.sift(outcome, config, targets)
     return Report(findings, len(outcome.files), hidden, stale)
 

@@ -13,8 +13,9 @@ from agentlint.cli import complain
 def command() -> None:
     """Check the file that Claude just edited, as a hook.
 
-    It reads a PostToolUse event on stdin, and prints the errors and warnings for Claude. Exit status: 0, or 1 if it could
-    not run.
+    It reads a PostToolUse event on stdin, and prints the errors and warnings for Claude.
+
+    Exit status: 0, or 1 if it could not run.
     """
     from agentlint.engine.relevance import may_matter
 

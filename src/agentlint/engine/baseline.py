@@ -86,13 +86,13 @@ def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: st
 
     def was_checked(entry: Entry) -> bool:
         path = paths.join(paths.parent(file), entry.path)
+        selection = selections.get(config.at(paths.parent(path)).folder)
+        if not selection or (entry.rule in all_rules() and not selection.runs(entry.rule, path)):
+            return False
         if not os.path.lexists(path):
             return any(paths.is_within(path, target) for target in targets)
         real = paths.absolute(os.path.realpath(path))
-        selection = selections.get(config.at(paths.parent(path)).folder)
-        if not selection or real not in outcome.files or real in outcome.unparsed:
-            return False
-        return selection.runs(entry.rule, path) or entry.rule not in all_rules()
+        return real in outcome.files and real not in outcome.unparsed
 
     return was_checked
 

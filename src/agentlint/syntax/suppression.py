@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from agentlint.source import Span
@@ -26,14 +27,16 @@ def comments(frontmatter: Frontmatter) -> list[Comment]:
     source = header.source
     if "agentlint" not in header.text:
         return []
-    texts, found = _texts(frontmatter), []
+    texts, rows, found = _texts(frontmatter), list(_rows(header)), []
+    extent = cache(lambda index: _extent(rows, index))
     for match in re.compile(_COMMENT).finditer(source.text, header.start, header.end):
         before = bisect_right(texts, (match.start(), 0))
         if before and match.start() < texts[before - 1][1]:
             continue
         span = Span(source, *match.span())
         stands_alone = not source.text[source.line(span.line).start : span.start].strip()
-        found.append(Comment(span, stands_alone, list(_names(span)), _lines_after(span.line, header)))
+        lines = extent(bisect_right(rows, span.line, key=lambda row: row.number))
+        found.append(Comment(span, stands_alone, list(_names(span)), lines))
     return found
 
 
@@ -49,16 +52,28 @@ def _names(comment: Span) -> Iterator[Span]:
             yield Span(comment.source, *name.span())
 
 
-def _lines_after(comment_line: int, header: Span) -> range:
-    """The next line with content, and those that are indented under it. A key's list need not be indented."""
-    first, indent, is_key, number = None, 0, False, comment_line + 1
-    while (line := header.source.line(number)).start < header.end:
-        content = line.text.lstrip()
-        depth, is_item = len(line.text) - len(content), content.startswith("- ")
-        if content and not content.startswith("#"):
-            if first is None:
-                first, indent, is_key = number, depth, not is_item
-            elif depth < indent or (depth == indent and not (is_key and is_item)):
-                break
-        number += 1
-    return range(first or number, number)
+class _Row(NamedTuple):
+    """A line that is neither blank nor a comment."""
+
+    number: int
+    indent: int
+    is_item: bool
+
+
+def _rows(header: Span) -> Iterator[_Row]:
+    for number in range(header.line, header.source.position(header.end)[0] + 1):
+        line = header.source.line(number)
+        if line.start < header.end and (content := line.text.lstrip()) and not content.startswith("#"):
+            yield _Row(number, len(line.text) - len(content), content.startswith("- "))
+
+
+def _extent(rows: list[_Row], index: int) -> range:
+    """A row's line, and those that are indented under it. A key's list need not be indented."""
+    if index == len(rows):
+        return range(0)
+    first = last = rows[index]
+    for row in rows[index + 1 :]:
+        if row.indent < first.indent or (row.indent == first.indent and (first.is_item or not row.is_item)):
+            break
+        last = row
+    return range(first.number, last.number + 1)
