@@ -9,13 +9,13 @@ _PREFIXES = (
     *("rk_live_", "xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "npm_", "hf_", "pypi-", "sbp_", "ntn_"),
     *("lin_api_", "figd_", "tvly-", "dop_v1_", "AIza"),
 )
-_ISSUED = rf"\b(?:{'|'.join(_PREFIXES)}|A[KS]IA(?=[A-Z0-9]{{16}}\b)|eyJ(?=[\w-]{{10,500}}+\.eyJ))([\w.-]{{16,}})"
+_ISSUED = rf"\b(?:{'|'.join(_PREFIXES)}|A[KS]IA(?=[A-Z0-9]{{16}}\b)|(?<!-)eyJ(?=[\w-]{{10,500}}+\.eyJ))([\w.-]{{16,}})"
 _IN_URL = r"://[^\s/:@\"']{0,100}+:([^\s/@\"']{3,200}+)@"
 _AFTER_SCHEME = r"\b(?:Bearer|Basic) +([\w.~+/=-]{8,})"
 _SECRET_NAME = r"(?i:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|auth)[_-]?key|_key|credentials?)"
 _VALUE = r"\\?[\"']?([^\s\"'`\\,&;]{6,})"
 _NAMED = rf"{_SECRET_NAME}(?:\\?[\"']?[ \t]{{0,9}}[:=][ \t]{{0,9}}|\",\s{{0,40}}(?=\")){_VALUE}"
-_FLAG = rf"--[\w-]{{0,30}}?{_SECRET_NAME}(?: +|\r?\n {{0,40}}- ){_VALUE}"
+_FLAG = rf"--(?<![\w-]--)[\w-]{{0,30}}?{_SECRET_NAME}(?: +|\r?\n {{0,40}}- ){_VALUE}"
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^\"']{20,})"
 _ANY = "|".join((_ISSUED, _IN_URL, _AFTER_SCHEME, _NAMED, _FLAG, _PRIVATE_KEY))
 # Each shape holds one of these in lower case. Looking for them costs far less than the search itself.
@@ -28,6 +28,7 @@ _PLACEHOLDER = (
 )
 # Keys that are made to be published, and names that hold an address or an id and not the secret itself.
 _PUBLIC = r"(?i)(public|publishable|anon|site|cache|project)[_-]?$"
+_LONGEST = 10_000
 # Letters become `a`, digits `0` and all else a blank, so that a plain search finds where they meet.
 _CLASSES = bytes(48 if 48 <= byte < 58 else 97 if bytes([byte]).isalpha() else 32 for byte in range(256))
 
@@ -55,7 +56,7 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
         edge = re.compile(r"[\s\"']").search(text, at)
         end = edge.start() if edge else len(text)
         if _is_generated(text[start:end], 6 if "@" in text[at:end] else 12):
-            yield max(start - 70, done), end
+            yield max(start - 70, done), min(end, start + _LONGEST)
         done = end
 
 

@@ -26,15 +26,20 @@ class Injection(NamedTuple):
 
 def injections(skill: Skill) -> list[Injection]:
     """Code fences and comments hide nothing, but a code span does. Ask through `skill.derive(injections)`."""
-    markdown = skill.markdown
-    if not any(markdown.text[bang.start() - 1] in " \t\r\n`" for bang in skill.bangs):
-        return []
-    found = []
-    pattern = re.compile(r"```!\s*+((?:[^`]|`(?!``))*+)```|(?<!\S)!`([^`]++)`|(?<![!`])`[^`\n]++`|`[^`\n]++`")
-    for match in pattern.finditer(markdown.text, markdown.start):
-        if match.lastindex and (command := match[match.lastindex].strip()):
-            found.append(Injection(markdown.span(match, match.lastindex), _with_arguments(skill, fill(skill, command))))
+    markdown, found, done = skill.markdown, [], 0
+    pattern = re.compile(r"(?<=```)!\s*+((?:[^`]++|`(?!``))*+)```|(?<!\S)!`([^`]++)`")
+    for bang in skill.bangs:
+        match = pattern.match(markdown.text, bang.start()) if bang.start() >= done else None
+        if match and (match[1] or not _is_in_code_span(markdown.before(match.start()))):
+            group, done = 2 if match[2] else 1, match.end()
+            if command := match[group].strip():
+                found.append(Injection(markdown.span(match, group), _with_arguments(skill, fill(skill, command))))
     return found
+
+
+def _is_in_code_span(before: str) -> bool:
+    """Whether one backtick is open. Claude Code does not take two for the start of a span."""
+    return re.search(r"(?<![!`])`[^`]*+$", re.sub(r"`[^`]++`", " ", before)) is not None
 
 
 def is_injected(skill: Skill, offset: int) -> bool:

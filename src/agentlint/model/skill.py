@@ -113,9 +113,10 @@ class Skill(Definition):
         """The permission rules that it approves while it runs."""
         return entries(self.root["allowed-tools"])
 
-    @cached_property
+    @property
     def denied(self) -> list[Entry]:
-        return entries(self.root["disallowed-tools"] or self.root["disallowedTools"])
+        key = "disallowed-tools" if "disallowed-tools" in self.fields else "disallowedTools"
+        return entries(self.root[key]) if key in self.fields else []
 
     @property
     def argument_names(self) -> list[str]:

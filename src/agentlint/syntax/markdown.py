@@ -48,10 +48,10 @@ class Markdown:
 
     def _fence_edges(self) -> Iterator[int]:
         opener = ""
-        marks = (mark for pattern in ("```+(.*)", "~~~+(.*)") for mark in re.finditer(pattern, self.text))
+        marks = [*re.compile("```+(.*)").finditer(self.text, self.start), *self.search("~", "~~~+(.*)")]
         for mark in sorted(marks, key=re.Match.start):
             fence = self.text[mark.start() : mark.start(1)]
-            if mark.start() < self.start or self.before(mark.start()).strip(" \t>-*.0123456789"):
+            if self.before(mark.start()).strip(" \t>-*.0123456789"):
                 continue
             if not opener and "`" not in mark[1]:
                 opener = fence

@@ -56,7 +56,8 @@ def _joined(server: Server) -> Node | None:
             if is_bare or has_option or launch.is_launcher(parts[0]) or launch.is_script(parts[0]):
                 return word
         elif has_option or parts[0] == "run" or launch.is_script(parts[0]):
-            is_one_value = "=" in parts[0] or parts[0] in ("-c", "-e")
+            # A short option may take the rest as its value, as Python's `-W ignore` does.
+            is_one_value = "=" in parts[0] or re.match(r"-[^-muy]", parts[0])
             return word if launch.is_launcher(server.words[0].value) and not is_one_value else None
     return None
 
@@ -187,8 +188,7 @@ def unpinned_server(server: Server) -> Iterator[Problem]:
     if {"--no", "--no-install", "--offline"} & set(texts) or launch.script_at(texts):
         return
     for before, word in pairwise(server.words[start - 1 :]):
-        option, _, value = word.value.partition("=")
-        package = value if option in ("--from", "--package") else word.value
+        package = word.value.removeprefix("--from=").removeprefix("--package=")
         if not package.startswith("-") and before.value not in facts.load("mcp")["runner_options"]:
             if not re.search(r"^[./$~]|(@|==)v?\d+\.\d+\.\d|==\d|[@#][0-9a-f]{40}|@\$", package):
                 yield Problem(word.span, f"{code(package)} has no exact version", "pin it, as in `name@1.2.3`")

@@ -103,13 +103,16 @@ def server_variable_unset(server: Server) -> Iterator[Problem]:
 def server_option_undeclared(server: Server) -> Iterator[Problem]:
     """A plugin's server uses a `${user_config.KEY}` that the manifest does not declare.
 
-    Claude Code drops the server.
+    Claude Code drops the server. Without any `userConfig`, the server gets the text as written.
     """
-    for _, node in _values(server) if server.plugin else ():
-        for key in re.findall(r"\$\{user_config\.([\w-]++)\}", node.value):
-            if server.plugin and key not in server.plugin.derive(options):
-                message = f"`userConfig` declares no {code(key)}, so this server is dropped"
-                yield Problem(node.span.find(f"${{user_config.{key}}}"), message, "declare it in plugin.json")
+    plugin = server.plugin
+    for _, node in _values(server):
+        for key in re.findall(r"\$\{user_config\.([^{}]++)\}", node.value):
+            if plugin and key not in plugin.derive(options):
+                effect = "this server is dropped" if plugin.field("userConfig") else "it is passed on as written"
+                remedy = "give the default under `userConfig`" if ":-" in key else "declare it in plugin.json"
+                span = node.span.find(f"${{user_config.{key}}}")
+                yield Problem(span, f"`userConfig` declares no {code(key)}, so {effect}", remedy)
                 return
 
 

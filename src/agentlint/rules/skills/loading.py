@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from agentlint import facts
 from agentlint.finding import Label, Problem, code
-from agentlint.model.skill import Installed, Options, Skill, by_any_name, by_name
+from agentlint.model.skill import Installed, Options, Skill, by_any_name
 from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.project.scope import Scope, is_readme
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
 from agentlint.syntax.node import Cause
 
@@ -40,7 +40,7 @@ def skill_not_listed(options: Options) -> Iterator[Problem]:
     """
     skill = options.skill
     if skill.plugin and not skill.is_command and (span := _lacks_description(skill)):
-        yield Problem(span, "this plugin's skill has no description in text, so the model never sees it", _DESCRIBE)
+        yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
 
 
 @rule("skill-without-description", WARNING)
@@ -53,7 +53,7 @@ def skill_without_description(options: Options) -> Iterator[Problem]:
     if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
         return
     if skill.is_command and not is_readme(skill.document.path):
-        yield Problem(span, "this plugin's command has no description in text, so the model never sees it", _DESCRIBE)
+        yield Problem(span, "this plugin's command has no usable description, so the model never sees it", _DESCRIBE)
     elif not skill.is_command and not isinstance(skill.fields.get("description"), list | dict):
         yield Problem(span, "this skill has no description, so the model chooses it by its first line alone", _DESCRIBE)
 
@@ -78,27 +78,6 @@ def description_cut(skill: Skill) -> Iterator[Problem]:
         message = f"the model sees only the first {limit:,} of these {length:,} characters"
         node = skill.root["description"] or skill.root["when_to_use"]
         yield Problem(node.key_span, message, "shorten it, and put when to use it first")
-
-
-def _first_over_budget(scope: Scope) -> Skill | None:
-    known, total = facts.load("skills"), 0
-    for skill in scope.derive(by_name).values():
-        total += min(len(skill.description), known["listing_limit"]) if skill.model_may_run else 0
-        if total > known["listing_budget"]:
-            return skill
-    return None
-
-
-@rule("listing-over-budget", INFO)
-def listing_over_budget(installed: Installed) -> Iterator[Problem]:
-    """The descriptions of one project's or plugin's skills add up to more than 30,000 characters.
-
-    The model's list has a budget of about that size, shared with every other plugin, and descriptions are cut to fit.
-    """
-    skill = installed.skill
-    if skill.document.scope.derive(_first_over_budget) is skill:
-        message = "with this one, the descriptions here outgrow the model's list of skills, so some are cut"
-        yield Problem(skill.root["description"].key_span, message, "set `disable-model-invocation` on those for people")
 
 
 @rule("nobody-can-invoke", ERROR)

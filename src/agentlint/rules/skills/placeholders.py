@@ -18,7 +18,9 @@ _AFTER_AMOUNT = (
 
 
 def _takes_arguments(skill: Skill) -> bool:
-    return "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.dollars
+    if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.dollars:
+        return True
+    return any(match[0] == "$0" and not skill.markdown.is_code(match.start()) for match in skill.derive(_positions)[0])
 
 
 def _is_amount(skill: Skill, match: re.Match[str]) -> bool:

@@ -29,6 +29,8 @@ class Dead(NamedTuple):
 
 def _dead(skill: Skill, listed: list[Entry], place: Place) -> list[Dead]:
     """Without what `pattern-split-off` reports, and without a comment that the repair pass joined to the list."""
+    if all(entry.text in TOOLS for entry in listed):
+        return []
     known, found = skill.document.scope.workspace.config.known.get("tools", ()), []
     split_off = {"Bash()", *(pattern.text for _, pattern in _split_off(listed))}
     whole = {entry.text for entry in listed if "(" not in entry.text}
@@ -86,7 +88,7 @@ def skill_rule_unneeded(rules: ToolRules) -> Iterator[Problem]:
     skill = rules.skill
     found = skill.derive(_dead_grants)
     if found and not any(one.costs for one in found):
-        yield _problem(found, "is dropped")
+        yield _problem(found, "approves nothing")
 
 
 @rule("skill-rule-denies-nothing", ERROR, fixable=True)
