@@ -138,6 +138,11 @@ def test_names_with_commas_become_a_list():
     assert files["agents.json"].decode() == text.replace('"Read, Grep"', '["Read", "Grep"]')
 
 
+def test_a_command_needs_no_header_to_be_fixed():
+    files, _ = fixed({".claude/commands/a.md": "Tidy teh code.\n"}, offering(("teh", "the")))
+    assert files[".claude/commands/a.md"] == b"Tidy the code.\n"
+
+
 def test_a_folder_full_of_fixes():
     files, mended = fixed({f"agents/{n}.md": agent("allowed-tools: Read", name=f"a{n}") for n in range(120)})
     assert (mended.applied, files["agents/7.md"]) == (120, agent("tools: Read", name="a7").encode())

@@ -119,6 +119,7 @@ class _File:
         self.attempts: Iterator[list[Finding]] = iter(())
         self.held: dict[str, Held] = {}
         """By rule."""
+        self.is_half_mended = False
         self.refusal: Held | None = None
         """Why none of its fixes is applied."""
 
@@ -187,7 +188,7 @@ class _Loop:
             self._try(batches)
         for file in wave.values():
             # A header may take several fixes to mend, so only the last step has to parse.
-            if file.fixes and any(document.fault for document in file.documents):
+            if file.is_half_mended:
                 file.give_up(Held.UNPARSED)
 
     def _open(self, path: str) -> _File:
@@ -218,6 +219,8 @@ class _Loop:
                 file.give_up(Held.NO_CURE)
                 file.take([], self.unsafe)
             else:
+                is_mending = file.is_half_mended or _mends_fault(batch, file.documents)
+                file.is_half_mended = is_mending and _faults(documents) > 0
                 file.data, file.documents = trials[path], documents
                 file.fixes, file.passes = file.fixes + len(batch), file.passes + 1
                 file.take(found, self.unsafe)
@@ -256,14 +259,24 @@ class _Loop:
 
 def _failure(file: _File, batch: list[Finding], documents: list[Document], findings: list[Finding]) -> Held | None:
     """Whether the fixes broke the file or left their findings standing."""
-    if any(document.fault for document in file.documents):
+    if _mends_fault(batch, file.documents):
         return Held.NO_CURE if findings == file.findings else None
-    if len(documents) < len(file.documents) or any(document.fault for document in documents):
+    if len(documents) < len(file.documents) or _faults(documents) > _faults(file.documents):
         return Held.UNPARSED
     if any(map(is_refused, documents)) and not any(map(is_refused, file.documents)):
         return Held.REFUSED
     removed = Counter(map(_identity, file.findings)) - Counter(map(_identity, findings))
     return None if Counter(map(_identity, batch)) <= removed else Held.NO_CURE
+
+
+def _faults(documents: list[Document]) -> int:
+    return sum(document.fault is not None for document in documents)
+
+
+def _mends_fault(batch: list[Finding], documents: list[Document]) -> bool:
+    """Other fixes may be made in a file with a fault, such as in the body of a command that has no header."""
+    remedies = [document.fault.fix.edits for document in documents if document.fault and document.fault.fix]
+    return any(finding.fix and finding.fix.edits in remedies for finding in batch)
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:
