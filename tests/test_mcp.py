@@ -237,6 +237,7 @@ def test_one_mistake_draws_one_finding(tmp_path, files, rule):
         {".mcp.json": {}},
         {".mcp.json": {"$schema": "mcp.json", "mcpServers": {"servers": LOCAL, "Workspace": REMOTE}}},
         in_plugin(LOCAL, "servers"),
+        {"plugins/kit/.mcp.json": {"notes": python("${CLAUDE_PLUGIN_ROOT}/notes.py")}},
         in_project({"command": "node", "args": ["dist/index.js"]}),
         in_project(python("made/notes.py")) | {".gitignore": "made/\n"},
         in_project({"command": "my tools/notes"}) | {"my tools/notes": "#!/bin/sh\n"},

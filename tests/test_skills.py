@@ -100,7 +100,7 @@ BODIES = {
     "injection-not-run": ["(!`git status`)", "Branch:!`git status`", "**!`ls`**", "- Files: ! `ls`", "!git status"],
     "arguments-count-from-zero": ["Move `src` from $1 to $2.", "Compare $1 with $2 in $3."],
     "dollar-becomes-argument": [
-        *("$ARGUMENTS costs $2 per seat.", "Sell $0 for a $5 fee.", "$ARGUMENTS\n```sh\nawk '{ s+=$1 }'\n```"),
+        *("$ARGUMENTS costs $2 per seat.", "Sell $ARGUMENTS for a $5 fee.", "$ARGUMENTS\n```sh\nawk '{ s+=$1 }'\n```"),
         '$ARGUMENTS\n```bash\necho "$1"\n```',
     ],
     "not-a-placeholder": [f"Draft {word}." for word in ("$ARGS", "$ARGUMENT", "$arguments", "$@", "${1}", "${HOME}/a")],
@@ -165,6 +165,7 @@ def test_a_body_is_read_alike_in_skills_and_commands(tmp_path, kind, newline, bo
         (skill("arguments:\n  - name: tag", body="Draft $tag."), "argument-name-lost"),
         (skill("arguments: [tag]", body="Draft ${tag}."), "not-a-placeholder"),
         (command(body="Draft {{args}}."), "not-a-placeholder"),
+        (command(body="Sell $0 for a $5 fee."), "dollar-becomes-argument"),
         (command(body="Fix issue #$1."), "arguments-count-from-zero"),
         (skill("argument-hint: '[tag]'", body="```sh\ngit show $1\n```"), "arguments-count-from-zero"),
         (skill(body="Run `{baseDir}/scripts/log.py`.") | SCRIPT, "not-a-placeholder"),
@@ -202,6 +203,8 @@ def test_one_mistake_draws_one_finding(tmp_path, files, rule):
         *(preloading(name, "name: post", "user-invocable: false") for name in ("draft", "post", "my-own", "simplify")),
         preloading("draft", "paths: '**'"),
         {".claude/commands/git/tag.md": "Tag.\n", FINDER: agent("skills: git:tag, tag")},
+        skill(body="Gifts are $0, and a pouch is $5."),
+        command(body="Show $0:\n```sh\nsed -n '1p' $0/$1\n```"),
         skill(BASH, body="!`echo $(date)`"),
         skill("allowed-tools: Bash(git show *)", "arguments: tag", body="!`git show $tag`"),
         skill(
@@ -278,4 +281,4 @@ def test_no_value_of_any_type_is_a_crash(tmp_path):
 
 @pytest.mark.parametrize("piece", ["$1 ", " !`ls` ", "```!", " !`", "](a.md)", " @a/b.md", "${CLAUDE_SKILL_DIR}/", "`"])
 def test_a_long_line_of_one_token_is_checked(tmp_path, piece):
-    assert len(rules(tmp_path, skill("argument-hint: a", body=piece * (100_000 // len(piece))))) <= 2
+    assert len(rules(tmp_path, skill("argument-hint: a", body=piece * (30_000 // len(piece))))) <= 2

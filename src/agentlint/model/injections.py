@@ -55,6 +55,8 @@ def is_filled_in(skill: Skill, variable: str) -> bool:
 
 def fill(skill: Skill, text: str) -> str:
     """The text with Claude Code's variables filled in."""
+    if "${" not in text:
+        return text
     root = PLUGIN if skill.plugin else PROJECT
     values = {
         "CLAUDE_PROJECT_DIR": PROJECT,
@@ -78,18 +80,22 @@ def _with_arguments(skill: Skill, command: str) -> str:
     )
 
 
-def decision(skill: Skill, command: str) -> Decision | None:
-    """By the skill's rules and the project's. None where a sandbox, another shell or an argument decides."""
+def _policy(skill: Skill) -> Policy | None:
+    """The skill's rules and the project's. None where no command can ask, or a sandbox or another shell decides."""
     files = [document.derive(settings) for document in skill.document.scope.of(Kind.SETTINGS)]
+    shared = [entry for file in files for entry in file.entries]
+    own = [fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed]
     is_sandboxed = any(file.get("sandbox", "enabled").value is True for file in files)
-    if is_sandboxed or command.startswith(ARGUMENT) or str(skill.fields.get("shell")).lower() == "powershell":
+    if is_sandboxed or ("Bash" in own and not shared) or str(skill.fields.get("shell")).lower() == "powershell":
         return None
-    own = listed("allow", (fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed))
-    modes = [file.get("permissions", "defaultMode").text for file in files]
-    policy = Policy([*own, *(entry for file in files for entry in file.entries)], PROJECT)
+    modes = (file.get("permissions", "defaultMode").text for file in files)
+    mode = next((mode for mode in modes if mode in ("acceptEdits", "bypassPermissions")), "default")
+    policy = Policy([*listed("allow", own), *shared], PROJECT, mode=mode)
     folders = (item.text for file in files for item in file.get("permissions", "additionalDirectories").items)
-    policy = policy._replace(
-        mode=next((mode for mode in modes if mode in ("acceptEdits", "bypassPermissions")), "default"),
-        directories=[policy.absolute(folder) for folder in folders if folder],
-    )
-    return decide(Call("Bash", command), policy)
+    return policy._replace(directories=[policy.absolute(folder) for folder in folders if folder])
+
+
+def decision(skill: Skill, command: str) -> Decision | None:
+    """None where there is nothing to decide, or it cannot be told from the files."""
+    policy = skill.derive(_policy)
+    return decide(Call("Bash", command), policy) if policy and not command.startswith(ARGUMENT) else None

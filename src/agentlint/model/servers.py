@@ -8,6 +8,7 @@ from functools import cached_property
 from agentlint import facts
 from agentlint.model import launch
 from agentlint.model.validation import Violation, violations
+from agentlint.project import paths
 from agentlint.project.document import Derives, Document, Kind
 from agentlint.project.plugins import Marketplace, Plugin
 from agentlint.project.scope import Scope
@@ -46,7 +47,9 @@ class Server(Derives):
         """What `/mcp` calls it."""
         if self.owner is not Owner.PLUGIN:
             return self.name
-        namespace = self.plugin.name if self.plugin else self.document.root.at(self.node.pointer[:2])["name"].text
+        is_listed = self.document.kind is Kind.MARKETPLACE
+        listed = self.document.root.at(self.node.pointer[:2])["name"].text if is_listed else None
+        namespace = self.plugin.name if self.plugin else listed or paths.name(self.document.scope.root)
         return f"plugin:{namespace}:{self.name}"
 
     @property
@@ -137,9 +140,10 @@ class ServerFile:
 
 
 def _may_be_plugin(scope: Scope) -> bool:
-    """A plugin needs no manifest. A folder with a plugin's components and no `.claude/` is more likely that."""
+    """A plugin needs no manifest. A folder with its components, or under `plugins/`, is likely to be one."""
     entries = scope.files.entries(scope.root)
-    return ".claude" not in entries and ".git" not in entries and any(map(entries.get, ("commands", "skills")))
+    is_shaped_so = "commands" in entries or "skills" in entries or paths.parent(scope.root).endswith("/plugins")
+    return is_shaped_so and ".claude" not in entries and ".git" not in entries
 
 
 def is_entry(node: Node) -> bool:

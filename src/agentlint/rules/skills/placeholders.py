@@ -17,10 +17,15 @@ _AFTER_AMOUNT = (
 )
 
 
+def _is_typed(skill: Skill) -> bool:
+    """Whether it is made for a person to type, and so likely to get arguments."""
+    return skill.is_command or "argument-hint" in skill.fields or "disable-model-invocation" in skill.fields
+
+
 def _takes_arguments(skill: Skill) -> bool:
     if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.dollars:
         return True
-    return any(match[0] == "$0" and not skill.markdown.is_code(match.start()) for match in skill.derive(_positions)[0])
+    return _is_typed(skill) and any(match[0] == "$0" for match in skill.derive(_positions)[0])
 
 
 def _is_amount(skill: Skill, match: re.Match[str]) -> bool:
@@ -31,7 +36,8 @@ def _is_amount(skill: Skill, match: re.Match[str]) -> bool:
 def _is_script(skill: Skill, match: re.Match[str]) -> bool:
     """Whether a `$1` belongs to awk, sed, SQL or a shell script."""
     before = skill.markdown.before(match.start())
-    if re.search(r"\b(awk|sed|perl|replace|WHERE|VALUES|SET)\b", before):
+    is_quoted = before.count("'") % 2 and re.search(r"\b(awk|sed|perl)\b", before)
+    if is_quoted or re.search(r"\b(replace\(|WHERE |VALUES ?\()", before):
         return True
     opening = match.string[max(match.start() - 1500, 0) : match.start()].rpartition("```")[2]
     is_in_script = "#!/" in opening or "() {" in opening or not re.match(r"(bash|sh|shell|!|text|markdown)?\s", opening)
@@ -68,7 +74,7 @@ def arguments_count_from_zero(body: Dollars) -> Iterator[Problem]:
     if "$1" not in used or used & {"$0", "$ARGUMENTS[0]"} or "arguments" in skill.fields:
         return
     in_prose = {match[0] for match in meant if not markdown.is_code(match.start())}
-    if "argument-hint" in skill.fields or (in_prose and (skill.is_command or in_prose >= {"$1", "$2"})):
+    if "argument-hint" in skill.fields or (in_prose and (_is_typed(skill) or in_prose >= {"$1", "$2"})):
         changes = tuple(Edit(*match.span("position"), str(int(match["position"]) - 1)) for match in meant)
         first = next(match for match in meant if match[0] == "$1")
         message = "positions count from 0, so `$1` is the second argument and the first is never used"
@@ -95,14 +101,14 @@ def _sets_arguments(skill: Skill) -> bool:
 
 def _false_placeholders(skill: Skill) -> Iterator[tuple[re.Match[str], str]]:
     markdown, found = skill.markdown, skill.dollars
-    expects = skill.is_command or "argument-hint" in skill.fields or "disable-model-invocation" in skill.fields
+    expects = _is_typed(skill)
     for match in found.get("false", ()):
         is_unmistakable = "ARGUMENT" in match[0] and not skill.derive(_sets_arguments)
         is_wanted = expects and "arguments" not in found and "HOME" not in match[0]
         if is_unmistakable or not (markdown.is_fenced if is_wanted else markdown.is_code)(match.start()):
             name = match[0][2:-1]
             yield match, f"${max(int(name) - 1, 0)}" if name.isdigit() else "~" if name == "HOME" else "$ARGUMENTS"
-    if expects and "arguments" not in found:
+    if expects and "arguments" not in found and "{{" in markdown.text:
         yield from ((match, "$ARGUMENTS") for match in markdown.search("{", r"(?i)\{\{ ?(args|arguments) ?\}\}"))
     if "arguments" in skill.fields:
         names = set(skill.argument_names)

@@ -144,8 +144,8 @@ def allowed_tools_restricts_nothing(rules: ToolRules) -> Iterator[Problem]:
     """
     skill = rules.skill
     if skill.allowed and all(entry.text in _READING for entry in skill.allowed) and not (skill.denied or skill.forks):
-        claim = r"(?i)\bread-only\b|\b(never|cannot|must not|without) (edit|modify|chang|writ)\w* (any )?files\b"
-        if re.search(claim, skill.document.source.text[:2000]):
+        claim = r"read-only|(never|cannot|must not|without) (edit|modify|chang|writ)\w* (any )?files\b"
+        if re.search(claim, skill.document.source.text[:2000].lower()):
             message = "`allowed-tools` takes no tool away, so the model can still change files"
             yield Problem(skill.root["allowed-tools"].key_span, message, "add `disallowed-tools: Write Edit Bash`")
 
