@@ -37,7 +37,7 @@ def verdict():
         (BAD, lambda: agent("hooks:\n  Stop: &loop [*loop]"), ["invalid-yaml"]),
         (BAD, lambda: agent("note: a\0b"), ["invalid-yaml"]),
         (BAD, lambda: agent("maxTurns: " + "9" * 5000), ["invalid-max-turns"]),
-        (BAD, lambda: bytes(range(256)), ["wrong-encoding"]),
+        (BAD, lambda: bytes(range(1, 256)), ["no-frontmatter"]),
         (".claude/settings.json", lambda: "[" * 10_000 + "]" * 10_000, ["limit-exceeded"]),
         (".claude/settings.json", lambda: json.dumps({"//": [0] * 100_001}), ["limit-exceeded"]),
         (".claude/settings.json", lambda: '{"//": ' + "9" * 5000 + "}", []),

@@ -113,7 +113,7 @@ def test_the_progress_bar_needs_a_terminal_and_a_long_run(monkeypatch, size, is_
     monkeypatch.setattr("sys.stderr", stream)
     monkeypatch.setattr(progress, "LONG_RUN", 3)
     monkeypatch.setenv("TERM", "xterm")
-    assert list(progress.progress(range(size))) == list(range(size))
+    assert list(progress.progress(size, range(size))) == list(range(size))
     assert ("Checking" in stream.getvalue()) == has_bar
 
 

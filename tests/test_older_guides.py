@@ -30,7 +30,7 @@ def test_what_still_works_is_clean(project, header):
         ("permissionMode: ignore", "error", "leave the key out"),
         ("permissionMode: dontAsk", "info", "write allow rules or `acceptEdits`"),
         ("permissionMode: bypassPermissions", "error", "`permissions.allow`"),
-        ("mcpServers:\n  chat:", "error", "list"),
+        ("mcpServers:\n  chat:", "warning", "list"),
         ("mcpServers:\n  wiki:\n    command: wiki-server", "error", "list"),
         ('mcpServers:\n  - wiki:\n      command: wiki\n      env:\n        KEY: "${WIKI_KEY}"', "error", "${WIKI_KEY}"),
         (GUARD.format('"${CLAUDE_PLUGIN_ROOT}/check.sh"'), "error", "CLAUDE_PLUGIN_ROOT"),

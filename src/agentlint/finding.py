@@ -64,6 +64,8 @@ class Finding(NamedTuple):
     related: tuple[Place, ...]
     fix: Fix | None
     pointer: tuple[str | int, ...]
+    digest: int | None = None
+    """For a finding with a fix, the hash of the bytes that the fix was made for."""
 
 
 def code(text: str, limit: int = 70) -> str:

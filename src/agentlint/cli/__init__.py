@@ -1,5 +1,6 @@
 """The command line. Each command is a module of its name, imported only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -72,4 +73,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="agentlint")
+    # A run is short, and a large one collects between its batches. Freezing spares the collection at exit.
+    gc.disable()
+    try:
+        cli(prog_name="agentlint")
+    finally:
+        gc.freeze()

@@ -19,7 +19,7 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
     from agentlint import config
     from agentlint.model.capabilities import compare, snapshot
     from agentlint.project import git, history, paths
-    from agentlint.project.discovery import discover
+    from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
     from agentlint.report.changes import changes_json, changes_markdown, changes_text
     from agentlint.report.terminal import Terminal, show
@@ -30,7 +30,7 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
     settings = config.load(root)
     with history.commit_files(root, ref) as past:
         sides = (Workspace(files, settings) for files in (past, history.work_tree(root)))
-        changes = compare(*(snapshot(discover(workspace, [root]).documents) for workspace in sides))
+        changes = compare(*(snapshot(documents_in(workspace, [root])) for workspace in sides))
     if form == "text":
         show(changes_text(changes, ref, Terminal(sys.stdout, colour)))
     else:

@@ -1,3 +1,4 @@
+import gc
 from importlib.util import find_spec
 
 import click
@@ -16,4 +17,5 @@ def command() -> None:
         )
     from agentlint.lsp.server import serve
 
+    gc.enable()  # Unlike the other commands, this one lasts.
     serve()

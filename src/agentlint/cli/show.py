@@ -17,16 +17,16 @@ def command(named: tuple[str, ...], name: str | None, form: str, colour: str) ->
     from agentlint.finding import code
     from agentlint.model.capabilities import snapshot
     from agentlint.project import paths
-    from agentlint.project.discovery import discover
     from agentlint.project.document import Stray
     from agentlint.project.files import DiskFiles
+    from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
     from agentlint.report.definitions import KINDS, definitions_json, definitions_text
     from agentlint.report.terminal import Terminal, show
     from agentlint.spelling import near_miss
 
     targets, disk = [paths.absolute(path) for path in named or ["."]], DiskFiles()
-    found = discover(Workspace(disk, Finder(names_in=disk.entries).at(targets[0])), targets).documents
+    found = documents_in(Workspace(disk, Finder(names_in=disk.entries).at(targets[0])), targets)
     if named and not any(document.counts for document in found):
         raise UserError("nothing to show in the named paths")
     holders = sorted((each for each in snapshot(found) if each.kind in KINDS), key=lambda each: each.document.path)

@@ -14,7 +14,9 @@ def finding(rule: Rule, problem: Problem) -> Finding:
     related = tuple(_place(label.span, label.text) for label in problem.related)
     message, remedy = _masked(problem.message), _masked(problem.help)
     fix = problem.fix and problem.fix._replace(title=_masked(problem.fix.title))
-    return Finding(rule.id, rule.severity, message, remedy, _place(problem.span), related, fix, problem.span.pointer)
+    span = problem.span
+    digest = hash(span.source.data) if fix else None
+    return Finding(rule.id, rule.severity, message, remedy, _place(span), related, fix, span.pointer, digest)
 
 
 _masked = lru_cache(maxsize=1024)(mask)

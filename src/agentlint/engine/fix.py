@@ -7,7 +7,6 @@ failures = write(mended.rewrites)  # or report.patch.patch(mended.rewrites, term
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
 from agentlint.engine.run import Outcome
@@ -17,7 +16,7 @@ from agentlint.model.capabilities import compare, is_refused, snapshot
 from agentlint.project import paths, writing
 from agentlint.project.discovery import discover
 from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
-from agentlint.project.files import Files, OverlayFiles
+from agentlint.project.files import OverlayFiles
 from agentlint.project.plugins import Marketplace
 from agentlint.project.workspace import Workspace
 from agentlint.source import Source
@@ -27,7 +26,6 @@ Check = Callable[[Workspace, Sequence[str]], Outcome]
 
 _MAX_PASSES = 50
 _MAX_TRIED_SINGLY = 20
-_MAX_NAMED = 100
 
 
 class Held(StrEnum):
@@ -40,6 +38,7 @@ class Held(StrEnum):
     REFUSED = "would make Claude Code refuse the file"
     NO_CURE = "would not remove its finding"
     ENCODING = "cannot be written in the file's encoding"
+    CHANGED = "is in a file that changed while agentlint ran"
     READ_ONLY = "is in a read-only file"
     OUTSIDE = "is in a file outside the named paths"
 
@@ -66,7 +65,6 @@ def mend(
     workspace: Workspace, targets: Sequence[str], check: Check, *, forced: Kind | None = None, unsafe: bool = False
 ) -> Mended:
     """`targets` are absolute. `check` is asked about them at the start and the end, and between about changed files."""
-    workspace = Workspace(_ReadOnce(workspace.files), workspace.config)
     loop = _Loop(workspace, targets, check, forced, unsafe)
     outcome = check(workspace, targets)
     # A mended manifest can bring in more files, which a second run must not find unmended.
@@ -94,17 +92,6 @@ def write(rewrites: Mapping[str, Rewrite]) -> dict[str, str]:
         except OSError as error:
             failures[path] = str(error.strerror)
     return failures
-
-
-class _ReadOnce(OverlayFiles):
-    """A fix must meet the very bytes that its finding came from, even if an editor saves the file meanwhile."""
-
-    def __init__(self, base: Files) -> None:
-        super().__init__(base, {})
-        self._read = cache(base.read)
-
-    def read(self, path: str) -> bytes:
-        return self._read(path)
 
 
 class _File:
@@ -174,6 +161,8 @@ class _Loop:
         for path, found in self._by_file(findings).items():
             if any(each.fix and (self.unsafe or each.fix.safe) for each in found):
                 file = self.files[path] = self.files.get(path) or self._open(path)
+                if any(each.digest not in (None, hash(file.data)) for each in found):
+                    file.give_up(Held.CHANGED)
                 if not file.refusal:
                     file.take(found, self.unsafe)
                     waves.setdefault("" if path.endswith(".md") else paths.name(path), {})[path] = file
@@ -210,7 +199,7 @@ class _Loop:
             else:
                 trials[path] = data
         workspace, files = self.workspace_with(trials), {path: self.files[path] for path in trials}
-        findings = self._by_file(self.check(workspace, self._targets(files)).findings) if files else {}
+        findings = self._by_file(self.check(workspace, _names(files)).findings) if files else {}
         for path, documents in self._documents(workspace, files).items():
             file, batch, found = files[path], batches[path], findings.get(path, [])
             if reason := _failure(file, batch, documents, found) or self._side_effect(path, documents):
@@ -239,22 +228,18 @@ class _Loop:
             grouped.setdefault(self.workspace.files.real(finding.place.path), []).append(finding)
         return grouped
 
-    def _targets(self, files: Mapping[str, _File]) -> list[str]:
-        """Each named path costs a search, so a folder stands in for many of its files."""
-        folders: dict[str, list[str]] = {}
-        for name in (name for file in files.values() for name in file.names):
-            folders.setdefault(paths.parent(name.removesuffix("/SKILL.md")), []).append(name)
-        many = {folder for folder, names in folders.items() if len(names) > _MAX_NAMED and not self.forced}
-        return [target for folder, names in folders.items() for target in ([folder] if folder in many else names)]
-
     def _documents(self, workspace: Workspace, files: Mapping[str, _File]) -> dict[str, list[Document]]:
         """What each file is read as. A script is no document."""
         grouped: dict[str, list[Document]] = {path: [] for path in files}
         if workspace.config.exclude:  # A nearer configuration may have let the file in.
             workspace = Workspace(workspace.files, workspace.config._replace(exclude=()))
-        for document in discover(workspace, self._targets(files), self.forced).documents:
+        for document in discover(workspace, _names(files), self.forced).documents:
             grouped.get(document.real_path, []).append(document)
         return grouped
+
+
+def _names(files: Mapping[str, _File]) -> list[str]:
+    return [name for file in files.values() for name in file.names]
 
 
 def _failure(file: _File, batch: list[Finding], documents: list[Document], findings: list[Finding]) -> Held | None:

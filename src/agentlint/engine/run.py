@@ -1,21 +1,20 @@
 """Runs rules over the documents in the named paths, each under the configuration that is nearest to it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agentlint.config import Config
+from agentlint.engine.batches import Progress, check_all
 from agentlint.engine.document import Result, check_document
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
-from agentlint.project import git, paths
-from agentlint.project.discovery import Found, discover
-from agentlint.project.document import Document, Kind
+from agentlint.project import paths
+from agentlint.project.discovery import Found
+from agentlint.project.document import Kind
 from agentlint.project.files import Files
+from agentlint.project.regions import regions
 from agentlint.project.workspace import Workspace
 from agentlint.rules.suppressions import UNUSED
-
-Progress = Callable[[Sequence[Document]], Iterable[Document]]
 
 
 class Outcome(NamedTuple):
@@ -30,10 +29,10 @@ class Outcome(NamedTuple):
 
 
 def check(
-    workspace: Workspace, targets: Sequence[str], forced: Kind | None = None, progress: Progress = iter
+    workspace: Workspace, targets: Sequence[str], forced: Kind | None = None, progress: Progress | None = None
 ) -> Outcome:
     """`targets` are absolute paths. With `forced`, each is a file of that kind."""
-    return merge([_check(*region, progress) for region in _regions(workspace, targets, forced)], workspace.files)
+    return merge([_check(*region, progress) for region in regions(workspace, targets, forced)], workspace.files)
 
 
 def merge(outcomes: Sequence[Outcome], files: Files) -> Outcome:
@@ -51,48 +50,20 @@ def merge(outcomes: Sequence[Outcome], files: Files) -> Outcome:
     )
 
 
-def _regions(
-    outer: Workspace, targets: Sequence[str], forced: Kind | None
-) -> Iterator[tuple[Workspace, list[str], Found]]:
-    """Splits the work by configuration. A folder that has its own is checked as if it had been named."""
-    config_at, pending = outer.config.at, list(targets)
-    while pending:
-        config = config_at(pending[0])
-        own = [target for target in pending if config_at(target) is config]
-        workspace = outer if config is outer.config else Workspace(outer.files, config)
-        found = discover(workspace, own, forced)
-        documents = []
-        nested: dict[str, None] = {}
-        for document in found.documents:
-            nearest = config_at(paths.parent(document.path))
-            # A repository within another folder takes no configuration from it.
-            folder = None if nearest is config else nearest.folder or git.root_of(document.path)
-            if folder and config_at(folder) is not config and any(paths.is_within(folder, target) for target in own):
-                nested[folder] = None
-            else:
-                documents.append(document)
-        yield workspace, own, found._replace(documents=documents)
-        pending = [*(target for target in pending if config_at(target) is not config), *nested]
-
-
-def _check(workspace: Workspace, targets: list[str], found: Found, progress: Progress) -> Outcome:
+def _check(workspace: Workspace, targets: list[str], found: Found, progress: Progress | None) -> Outcome:
     config, real = workspace.config, workspace.files.real
     selection = Selection(config)
-    results = [check_document(document, selection) for document in progress(found.documents)]
+    results, read = check_all(workspace, found.documents, selection, progress)
     files = {result.real_path for result in results if result.counts}
     unparsed = {result.real_path for result in results if result.counts and not result.is_parsed}
     results += [check_document(document, selection) for document in found.neighbours]
-    named = {*targets, *map(real, targets)}
-
-    @cache
-    def is_named(path: str) -> bool:
-        return path in named or ("/" in path and is_named(paths.parent(path))) or real(path) in files
+    is_named = paths.within_any({*targets, *map(real, targets)})
 
     def is_wanted(path: str) -> bool:
-        return is_named(path) and not config.excludes(path)
+        return (is_named(path) or real(path) in files) and not config.excludes(path)
 
     findings = [each for each in _agreed(results) if is_wanted(each.place.path)]
-    scripts = {real(path) for path in workspace.sources if is_wanted(path)}
+    scripts = {real(path) for path in read | workspace.sources.keys() if is_wanted(path)}
     return Outcome(findings, files | scripts, [result.crash for result in results if result.crash], unparsed, [config])
 
 

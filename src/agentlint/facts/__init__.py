@@ -1,4 +1,4 @@
-"""What is known of Claude Code: the open lists in this folder's TOML files, and the files that ship with the package."""
+"""What is known of Claude Code: the open lists in this folder, and the files that ship with the package."""
 
 import os
 import tomllib

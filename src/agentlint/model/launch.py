@@ -1,4 +1,4 @@
-"""Which file a command line runs, for the commands of servers and those that skills inject."""
+"""Which file a command line runs, and whether that file is there."""
 
 import re
 from collections.abc import Sequence
@@ -50,20 +50,18 @@ def script_at(words: Sequence[str]) -> int | None:
 
 def is_missing(scope: Scope, path: str) -> bool:
     """Whether nothing is at a path of the repository, and no build or install is likely to put it there."""
-    if not paths.is_within(path, scope.root) or scope.files.entry(path) or not scope.may_read(scope.files.real(path)):
+    real = scope.files.real(path)
+    if not paths.is_within(path, scope.root) or scope.files.kind(path) or not scope.may_read(real):
         return False
-    folders = paths.relative(path, scope.root).split("/")[:-1]
-    top = next((folder for folder in _above(path) if scope.files.entry(folder)), scope.root)
-    # An empty folder in a checkout is a submodule that was not fetched.
-    is_unfetched = not scope.files.entries(top)
-    return set(folders).isdisjoint(facts.load("mcp")["built"]) and not (
-        is_unfetched or scope.workspace.is_ignored(path)
-    )
+    is_built = not set(paths.relative(path, scope.root).split("/")[:-1]).isdisjoint(facts.load("mcp")["built"])
+    is_in_submodule = any(paths.is_within(real, folder) for folder in scope.derive(_submodules))
+    return not (is_built or is_in_submodule or scope.workspace.is_ignored(path))
 
 
-def _above(path: str) -> list[str]:
-    names = path.split("/", 100)
-    return ["/".join(names[:length]) for length in range(len(names) - 1, 0, -1)]
+def _submodules(scope: Scope) -> list[str]:
+    modules = scope.read(f"{scope.boundary}/.gitmodules")
+    folders = re.findall(r"(?m)^[ \t]*path = (.+?)\r?$", modules.text) if modules else []
+    return [f"{scope.boundary}/{folder}" for folder in folders]
 
 
 def remedy(scope: Scope, missing: str) -> str:

@@ -119,6 +119,10 @@ class Entry(Declaration):
         return bool(is_bare or source == "." or source.startswith("./")) and ".." not in source.split("/")
 
     @property
+    def has_void_hooks(self) -> bool:
+        return bool(self.root["hooks"]) and hooks.Owner(self.document, self.root, None).is_void
+
+    @property
     def clash(self) -> Node | None:
         """With `strict: false` beside a plugin.json, the component list that kills the plugin."""
         if self.root["strict"].value is not False or not (self.plugin and self.plugin.manifest):
@@ -185,7 +189,7 @@ def _refusal(plugin: Plugin) -> str | None:
     entries = [
         listing.scope.catalog.derive(Catalog).entries[int(listing.node.pointer[-1])] for listing in plugin.entries
     ]
-    if entries and all(entry.clash or (entry.is_refused and not manifest) for entry in entries):
+    if entries and all(entry.clash or entry.has_void_hooks or (entry.is_refused and not manifest) for entry in entries):
         return "its marketplace entry is refused"
     return None
 

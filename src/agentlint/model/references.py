@@ -43,13 +43,13 @@ def _server_spellings(scope: Scope) -> dict[str, str]:
     return found
 
 
-def _agent_ids(scope: Scope) -> set[str]:
+def agent_ids(scope: Scope) -> set[str]:
     return {*scope.derive(agent.by_id), *facts.load("agents")["built_in"]}
 
 
 def meant_agent(scope: Scope, name: str) -> str | None:
     """The id of the agent that a name misses: by a slip, by its plugin's prefix, or by being its file's name."""
-    known = scope.derive(_agent_ids)
+    known = scope.derive(agent_ids)
     bare = name.removeprefix("@").removeprefix("agent-" if name.startswith("@") else "")
     bare = bare.rpartition("/")[2].removesuffix(".md")
     if name in known:

@@ -61,7 +61,8 @@ def judge(name: str) -> tuple[Standing, str | None]:
     is_foreign = len(words) > 1 or (fold(name) in foreign and not respelling(name, TOOLS))
     if not is_foreign and (meant := near_miss(name, [*TOOLS, *ALIASES, *REPLACED_BY])):
         return judge(meant) if meant in REPLACED_BY else (Standing.MISSPELLED, judge(meant)[1])
-    if meant := next((foreign[fold(word)] for word in reversed(words) if fold(word) in foreign), None):
+    known = (foreign[fold(word)] for word in reversed(words) if fold(word) in foreign)
+    if ":" not in name and "mcp" not in name.lower() and (meant := next(known, None)):
         return Standing.FOREIGN, meant
     is_shaped_like_tool = re.fullmatch(r"[A-Z][A-Za-z0-9]+", name) and name.lower() not in ("all", "none", "inherit")
     return (Standing.UNFAMILIAR if is_shaped_like_tool else Standing.FOREIGN), None
@@ -106,10 +107,6 @@ def entries(field: Node) -> list[Entry]:
     ]
 
 
-def _is_whole(entry: Entry) -> bool:
-    return entry.pattern in (None, "", "*")
-
-
 class Grant(NamedTuple):
     """Why an agent has a tool: `listed`, `inherited` or `memory`. `entry` is the listing, or the `*`."""
 
@@ -146,8 +143,7 @@ class Toolset:
     def _denials(self) -> dict[str, Entry]:
         if any(entry.text == "*" for entry in self.denied):  # It voids the rest of the list too.
             return {}
-        best_first = sorted(self.denied, key=_is_whole, reverse=True)
-        return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in best_first[::-1]}
+        return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in self.denied[::-1]}
 
     def denial_of(self, tool: str) -> Entry | None:
         """The entry of `disallowedTools` that removes a tool."""
@@ -188,11 +184,10 @@ class Toolset:
 
     @cached_property
     def can_start(self) -> bool:
-        """Claude Code refuses a list that leaves no tool, unless it is empty or each name in it is denied outright."""
-        if self.inherits or self.granted:
-            return True
-        return all(self._is_denied_outright(self.tool_of(entry) or entry.name) for entry in self.listed)
+        """Claude Code refuses a list in which no name resolves. An empty list is fine.
 
-    def _is_denied_outright(self, tool: str) -> bool:
-        denial = self.denial_of(tool)
-        return denial is not None and (_is_whole(denial) or tool == "Monitor")
+        Where denials take every tool away it may refuse too, but then the denials are the fault.
+        """
+        if self.inherits or self.has_memory or not self.listed:
+            return True
+        return any(self.tool_of(entry) and not self.is_withheld(entry) for entry in self.listed)

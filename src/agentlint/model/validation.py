@@ -1,8 +1,8 @@
 """Checks data against `schemas/` with jsonschema, and reduces its errors to one violation for each mistake.
 
-The schemas use four keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
+The schemas use five keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
 whose fault costs only that field. `x-closed` marks an object in which an unknown key is fatal and not just ignored.
-`x-meant` maps keys that people write to the keys that they mean.
+`x-meant` maps keys that people write to the keys that they mean. `x-scope` is the first layer that may set a setting.
 """
 
 import re
@@ -64,6 +64,11 @@ def violations(node: Node, reference: str, skip: Collection[str] = ()) -> list[V
                     _add(found, node[key], schemas.load(reference)["properties"][key], error)
     taken = {violation.instead.pointer for violation in found.values() if violation.instead}
     return [violation for pointer, violation in found.items() if pointer not in taken]
+
+
+def prepare() -> None:
+    """Loads jsonschema now, so that processes forked later need not each do it."""
+    _validators("agent")
 
 
 @cache

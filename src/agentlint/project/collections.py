@@ -11,6 +11,9 @@ from agentlint.project.scope import Scope, is_readme
 
 _HEADER = re.compile(r"\s*---[ \t]*\r?\n")
 _HEADER_SEARCHED = 70_000
+_LAYOUT = facts.load("layout")
+_TRANSLATIONS = tuple(f"/{name}" for name in _LAYOUT["translations"])
+_NOT_AGENT_FILES = tuple(_LAYOUT["not_agent_files"])
 
 
 class Spot(NamedTuple):
@@ -23,15 +26,15 @@ class Spot(NamedTuple):
     is_foreign: bool = False
     """Within another tool's folder, or a translation."""
 
-    def enter(self, parent: str, name: str, has_skill: bool) -> "Spot":
-        layout = facts.load("layout")
-        if name in layout["other_tools"] or (parent in layout["translations"] and _is_locale(name)):
+    def enter(self, folder: str, has_skill: bool) -> "Spot":
+        parent, _, name = folder.rpartition("/")
+        if name in _LAYOUT["other_tools"] or (parent.endswith(_TRANSLATIONS) and _is_locale(name)):
             return self._replace(is_foreign=True)
         if name == ".claude":
             return self._replace(is_closed=True)
         if has_skill or self.folder_kind == "skill":
-            return self if self.folder_kind == "skill" else self._replace(folder_kind="skill")
-        if name in ("agents", "commands") or (not self.folder_kind and name in layout["not_agents"]):
+            return Spot("skill", self.is_closed, self.is_foreign)
+        if name in ("agents", "commands") or (not self.folder_kind and name in _LAYOUT["not_agents"]):
             return self._replace(folder_kind=name)
         return self
 
@@ -73,6 +76,10 @@ def _is_agent_map(data: Any) -> bool:
     )
 
 
+def is_documentation(name: str) -> bool:
+    return is_readme(name) or name.endswith(_NOT_AGENT_FILES)
+
+
 def guess(path: str, name: str, spot: Spot, scope: Scope, *, is_bare: bool, is_named: bool) -> Document | None:
     """`is_bare`: no project or manifest lies above. `is_named`: the user named the file, or its `agents/` folder."""
     if spot.is_foreign:
@@ -86,6 +93,6 @@ def guess(path: str, name: str, spot: Spot, scope: Scope, *, is_bare: bool, is_n
     if spot.folder_kind == "commands":
         return (Document if is_named else Guess)(Kind.COMMAND, path, scope)
     is_agent_place = spot.folder_kind == "agents" or (spot.folder_kind is None and (is_bare or is_named))
-    if not is_agent_place or is_readme(name) or name.endswith(tuple(facts.load("layout")["not_agent_files"])):
+    if not is_agent_place or is_documentation(name):
         return None
     return (Document if is_named else Guess)(Kind.AGENT, path, scope)

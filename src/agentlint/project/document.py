@@ -69,6 +69,12 @@ class Document(Derives):
         self.base = paths.parent(path) if base is None else base
         self.real_path = scope.files.real(path)
 
+    def forget(self) -> None:
+        """Lets go of the text and all that came from it. It is read again if it is asked for."""
+        self._derived = {}
+        for name in ("_opened", "frontmatter", "tree"):
+            self.__dict__.pop(name, None)
+
     @property
     def counts(self) -> bool:
         """Whether the file is what its place suggests. Only a guess has to look inside."""

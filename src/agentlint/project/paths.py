@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Callable, Container
 
 
 def absolute(path: str) -> str:
@@ -22,6 +23,23 @@ def join(folder: str, relative: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/")
+
+
+def within_any(folders: Container[str]) -> Callable[[str], bool]:
+    """A test for `is_within` against many paths at once, which remembers its answer for each folder."""
+    answers: dict[str, bool] = {}
+
+    def test(path: str) -> bool:
+        above = []
+        while path not in folders and path not in answers and "/" in path:
+            above.append(path)
+            path = parent(path)
+        answer = path in folders or answers.get(path, False)
+        for folder in above[1:]:
+            answers[folder] = answer
+        return answer
+
+    return test
 
 
 def relative(path: str, folder: str) -> str:

@@ -41,6 +41,11 @@ class Scope(Derives):
         """What is loaded from here, then the near misses."""
         return [*self._find(), *self.strays()]
 
+    def forget(self) -> None:
+        self._derived = {}
+        for document in self.documents:
+            document.forget()
+
     def of(self, *kinds: Kind) -> list[Document]:
         return [document for document in self.documents if document.kind in kinds]
 

@@ -59,6 +59,11 @@ class Workspace:
             context = self._contexts[folder] = self._enter(context, folder)
         return context
 
+    def enter(self, outer: Context, folder: str) -> Context:
+        """The context of a folder, given its parent's. It spares a walk the look-up for the many plain folders."""
+        is_plain = _MARKERS.isdisjoint(self.files.entries(folder)) and folder not in outer.listings
+        return outer if is_plain and self.home not in (folder, paths.parent(folder)) else self.context(folder)
+
     def _above(self, folder: str) -> str | None:
         """The next folder up, unless this is the top: a git root, or a project in the home directory."""
         parent, slash, name = folder.rpartition("/")

@@ -9,9 +9,9 @@ T = TypeVar("T")
 LONG_RUN = 10_000
 
 
-def progress(items: Sequence[T]) -> Iterable[T]:
+def progress(files: int, items: Sequence[T]) -> Iterable[T]:
     """The items, with a bar on stderr while they are used up. It leaves nothing behind."""
-    if len(items) < LONG_RUN or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+    if files < LONG_RUN or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         return items
     from rich.console import Console
     from rich.progress import track

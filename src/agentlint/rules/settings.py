@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from agentlint import facts
 from agentlint.facts import schemas
 from agentlint.finding import Problem, code
-from agentlint.model import agent, hooks, losses
+from agentlint.model import hooks, losses
 from agentlint.model.hooks.shape import outside
+from agentlint.model.references import agent_ids
 from agentlint.model.settings import Settings
-from agentlint.model.validation import Breach
+from agentlint.model.validation import Breach, violations
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain, unknown_key
@@ -97,7 +98,16 @@ def misspelled_setting(settings: Settings) -> Iterator[Problem]:
     """
     for node, meant, _ in _unknown_keys(settings):
         if meant and node.value not in ([], {}):
-            yield unknown_key(node, meant, _loss(node), safe=meant in ("deny", "ask") and node.is_list)
+            problem = unknown_key(node, meant, _loss(node), safe=meant in ("deny", "ask") and node.is_list)
+            yield problem if _would_be_valid(node, meant) else problem._replace(fix=None)
+
+
+def _would_be_valid(node: Node, key: str) -> bool:
+    """Under its real name, a value of the wrong shape would lose the whole file."""
+    data = node.value
+    for step in reversed((*node.pointer[:-1], key)):
+        data = {step: data} if isinstance(step, str) else [data]
+    return all(each.is_lenient for each in violations(Node(node.tree, (), data), "settings"))
 
 
 @rule("misplaced-setting", ERROR)
@@ -208,7 +218,7 @@ def main_agent_misspelled(settings: Settings) -> Iterator[Problem]:
     """
     node = settings.root["agent"]
     if node.text:
-        names = {*settings.document.scope.derive(agent.by_id), *facts.load("agents")["built_in"]}
+        names = settings.document.scope.derive(agent_ids)
         if node.text not in names and (meant := near_miss(node.text, names)):
             message = f"no agent is called {code(node.text)}, so the session runs without it, with every tool"
             yield Problem(node.span, message, f"did you mean {code(meant)}?", fix=edits.set_value(node, meant))

@@ -36,7 +36,10 @@ _INDENTING_TABS = (
     r"""(?:["'\]}:]|\s[|>][-+0-9]*+|^(?=#|.*[ \t]#).*+)[ \t\r]*+\n(?:(?: [ \t]*+)?\r?\n)*+\t""",
 )
 # Where the C parser says this, the pure one agrees, and it is thirty times slower.
-_CERTAIN = ("mapping values are not allowed", "could not find expected ':'", "did not find expected key")
+_CERTAIN = (
+    *("mapping values are not allowed", "could not find expected ':'", "did not find expected key"),
+    *("did not find expected comment or line break", "did not find expected <document start>"),
+)
 
 
 class YamlError(Exception):

@@ -9,6 +9,7 @@ from agentlint.finding import code as quoted
 from agentlint.model.hooks.code import Code, readers
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
+from agentlint.model.launch import program
 from agentlint.syntax.shell import Command, Token
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def _personal_paths(call: Invocation) -> Iterator[Defect]:
 
 def _runs_its_input(command: Command) -> bool:
     words = [word.value for word in command.words if word.value not in ("sudo", "env", "-E")]
-    if not words or readers.program(words[0]) not in facts.load("hooks")["interpreters"]:
+    if not words or program(words[0]) not in facts.load("hooks")["interpreters"]:
         return False
     return "-s" in words or all(word.startswith("-") for word in words[1:])
 
@@ -81,7 +82,7 @@ def _runs_its_input(command: Command) -> bool:
 def _downloads(code: Code) -> Iterator[Defect]:
     commands = code.shell.commands if code.shell and re.search("curl|wget", code.text) else []
     for index, command in enumerate(commands):
-        if readers.program(command.name or "") not in ("curl", "wget"):
+        if program(command.name or "") not in ("curl", "wget"):
             continue
         is_piped = command.after == "|" and any(map(_runs_its_input, commands[index + 1 : index + 2]))
         if is_piped or re.search(_RUNS_SUBSTITUTION, code.text[max(command.start - 40, 0) : command.start]):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import facts
 from agentlint.model.hooks.code import Code, readers
+from agentlint.model.launch import is_interpreter, is_script, program
 from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.project.projects import Project
@@ -134,7 +135,7 @@ class Invocation:
         for words in [[(word.value, word) for word in self.words]] if self.is_exec else lines:
             if len(words) > 2:
                 (name, _), (flag, _), (text, node) = words[:3]
-                language = facts.load("hooks")["interpreters"].get(readers.program(name or ""))
+                language = facts.load("hooks")["interpreters"].get(program(name or ""))
                 if language and text and flag in (("-e",) if language == "javascript" else ("-c", "-lc")):
                     yield readers.read(text, language, partial(_locate_within, node, text))
 
@@ -146,14 +147,13 @@ def _locate_within(node: Node, text: str, start: int, end: int) -> Span:
 
 def _script_among(words: list[str]) -> tuple[int | None, str]:
     """Which word of a command names a script, and the interpreter before it."""
-    known, interpreter = facts.load("hooks"), ""
+    interpreter = ""
     for index, word in enumerate(words):
-        name = readers.program(word)
-        if name in known["interpreters"]:
+        name = program(word)
+        if is_interpreter(word):
             interpreter = name
         elif not (re.fullmatch(_HARMLESS_FLAGS, word) if interpreter else name in ("exec", "env", "npx")):
-            has_extension = "." in word and word.rpartition(".")[2] in known["extensions"]
-            return (index if has_extension or "/" in word else None), interpreter
+            return (index if is_script(word) or "/" in word else None), interpreter
     return None, ""
 
 

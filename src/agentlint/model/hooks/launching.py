@@ -1,6 +1,5 @@
 """Whether the scripts that a command names are there, and fit to run."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ from agentlint.finding import code
 from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
+from agentlint.model.launch import is_missing
 from agentlint.project import paths
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 # These exit with 2 when their script is missing.
 _EXIT_2 = ("python", "sh", "dash", "perl", "uv")
-_BUILT = r"(^|/)(node_modules|\.?venv|vendor|dist|build|target|out)/"
 _SCRIPT_FOLDERS = (".", ".claude/hooks", "hooks", "scripts", "hooks/scripts", ".claude/scripts", "bin")
 
 
@@ -74,7 +73,7 @@ def _absent(handler: "Handler", call: Invocation, launch: Launch) -> Iterator[De
     if launch.is_on_path and elsewhere:
         message = f"{name} is looked for on PATH, so {effect}"
         yield Defect(Cause.MISSING, launch.span, message, f"write {code(f'${{{PROJECT}}}/{elsewhere}')}")
-    elif path and not scope.files.kind(path) and not _may_appear(scope, path, launch):
+    elif path and is_missing(scope, path) and not _is_completed_by_node(scope, path, launch):
         sibling = near_miss(paths.name(path), scope.files.entries(paths.parent(path)))
         meant = paths.relative(f"{paths.parent(path)}/{sibling}", root) if sibling else elsewhere
         remedy = f"did you mean {code(meant)}?" if meant else "add the script, or correct the path"
@@ -87,15 +86,8 @@ def _among(scope: Scope, root: str, relative: str, folders: tuple[str, ...]) -> 
     return next((paths.relative(path, root) for path in inside), None)
 
 
-def _may_appear(scope: Scope, path: str, launch: Launch) -> bool:
-    """Whether a missing path may be built, installed, part of a submodule, or completed by Node."""
-    if scope.workspace.is_ignored(path) or re.search(_BUILT, launch.relative):
-        return True
-    if launch.interpreter and any(scope.files.entry(f"{path}.{ending}") for ending in ("js", "ts")):
-        return True
-    modules = scope.read(f"{scope.boundary}/.gitmodules")
-    folders = re.findall(r"(?m)^[ \t]*path = (.+?)\r?$", modules.text) if modules else []
-    return any(paths.is_within(scope.files.real(path), f"{scope.boundary}/{folder}") for folder in folders)
+def _is_completed_by_node(scope: Scope, path: str, launch: Launch) -> bool:
+    return bool(launch.interpreter) and any(scope.files.entry(f"{path}.{ending}") for ending in ("js", "ts"))
 
 
 def _unfit(handler: "Handler", launch: Launch, source: Source) -> Iterator[Defect]:

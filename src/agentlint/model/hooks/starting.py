@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from agentlint.finding import code
 from agentlint.model.hooks import launching
-from agentlint.model.hooks.code import readers
 from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
+from agentlint.model.launch import program
 from agentlint.project.document import Kind
 from agentlint.project.files import FILE
 from agentlint.source import Span
@@ -134,7 +134,7 @@ def _shell_form(handler: "Handler", call: Invocation) -> Iterator[Defect]:
     if missing := unclosed(script):
         yield Defect(Cause.SYNTAX, call.node.span, f"the command lacks {missing}, so {effect}", f"add {missing}")
     for command in call.commands:
-        for word in command.words[: 1 + (readers.program(command.name or "") in ("bash", "sh", "python", "node"))]:
+        for word in command.words[: 1 + (program(command.name or "") in ("bash", "sh", "python", "node"))]:
             if not word.computed and (literal := re.match(rf"\$\{{?(?:{PROJECT}|{PLUGIN})\}}?(?=/)", word.value)):
                 message = f"these quotes keep `{literal[0]}` from being expanded, so the script is not found"
                 yield Defect(

@@ -5,6 +5,7 @@ from functools import cache
 
 from agentlint import facts
 from agentlint.finding import Problem, code
+from agentlint.model import hooks
 from agentlint.model.agent import Agent
 from agentlint.model.plugin import IGNORED_IN_AGENTS
 from agentlint.model.validation import Breach
@@ -62,7 +63,7 @@ def misspelled_key(agent: Agent) -> Iterator[Problem]:
     `tools`, the agent gets every tool.
     """
     for node, meant, _ in _unknown_keys(agent):
-        if meant:
+        if meant and not (meant == "hooks" and hooks.voids_owner(agent.document)):  # `misplaced-hooks` says more.
             is_certain = fold(node.key) in _folded("meant") or respelling(node.key, [meant]) is not None
             fix = edits.rename_key(node, meant, safe=is_certain and meant in _NARROWING)
             message = f"agents have no {code(node.key)} field, so {_LOSSES.get(meant, 'it is ignored')}"

@@ -8,6 +8,7 @@ from agentlint.finding import Label, Problem, code
 from agentlint.model import losses
 from agentlint.model.agent import Agent, is_wrapper
 from agentlint.model.validation import Breach, violations
+from agentlint.project.collections import is_documentation
 from agentlint.project.document import Document, Kind
 from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.files import faults
@@ -26,15 +27,13 @@ def no_frontmatter(agent: Agent) -> Iterator[Problem]:
 
     Claude Code skips it without a message. A README is left alone, as are notes in a sub-folder that an agent names.
     """
-    if not agent.plugin and agent.document.fault and not _is_documentation(agent.document):
+    if not agent.plugin and agent.document.fault and not _is_notes(agent.document):
         yield from (problem._replace(help=_ADD_HEADER) for problem in faults(agent.document, Cause.NO_HEADER))
 
 
-def _is_documentation(document: Document) -> bool:
-    if is_readme(document.path) or document.name.endswith(tuple(facts.load("layout")["not_agent_files"])):
-        return True
+def _is_notes(document: Document) -> bool:
     is_supporting = bool(document.subfolders) and document.name in document.scope.derive(_files_that_agents_name)
-    return is_supporting or document.name.startswith("_")
+    return is_supporting or is_documentation(document.name) or document.name.startswith("_")
 
 
 def _files_that_agents_name(scope: Scope) -> set[str]:

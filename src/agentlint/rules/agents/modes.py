@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.finding import Label, Problem, code
 from agentlint.model.agent import Agent
+from agentlint.model.settings import settings
 from agentlint.project.document import Document, Kind
 from agentlint.rules.agents.fields import invalid
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
@@ -71,7 +72,7 @@ def mode_overridden(agent: Agent) -> Iterator[Problem]:
     """
     if agent.mode not in ("plan", "dontAsk") or not agent.tools.can_change_things:
         return
-    modes = [document.root["permissions"]["defaultMode"] for document in agent.document.scope.of(Kind.SETTINGS)]
+    modes = [each.derive(settings).get("permissions", "defaultMode") for each in agent.document.scope.of(Kind.SETTINGS)]
     parent = next((mode for mode in reversed(modes) if mode), None)
     if parent and parent.text == "acceptEdits":
         message = f"the session starts in `acceptEdits`, which overrides {code(str(agent.mode))}, so edits are approved"

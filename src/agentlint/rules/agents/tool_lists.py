@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from agentlint.finding import Label, Problem, code, series
 from agentlint.model.agent import Agent
 from agentlint.model.tools import SEARCH, WRITING
-from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 from agentlint.rules.violations import explain
 
@@ -71,7 +70,7 @@ def deny_removes_whole_tool(agent: Agent) -> Iterator[Problem]:
             yield Problem(entry.span, message, "move the rule to `permissions.deny` in the settings")
 
 
-@rule("tool-listed-and-denied", WARNING, fixable=True)
+@rule("tool-listed-and-denied", WARNING)
 def tool_listed_and_denied(agent: Agent) -> Iterator[Problem]:
     """A tool is in both `tools` and `disallowedTools`.
 
@@ -82,9 +81,8 @@ def tool_listed_and_denied(agent: Agent) -> Iterator[Problem]:
         denial = (tool := tools.tool_of(entry)) and tools.denial_of(tool)
         if denial and denial.pattern in _WHOLE:
             message = f"{code(entry.name)} is listed in `tools`, but the agent never gets it"
-            fix = edits.remove_item(entry.span) if len(tools.listed) > 1 else None
             yield Problem(
-                entry.span, message, "drop it from one of the two lists", [Label(denial.span, "removed here")], fix
+                entry.span, message, "drop it from one of the two lists", [Label(denial.span, "removed here")]
             )
 
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from agentlint import facts
 from agentlint.finding import Problem, code
-from agentlint.model import agent
+from agentlint.model import servers, skill
 from agentlint.model.permissions import Entry
 from agentlint.model.permissions.coverage import ANY, samples
 from agentlint.model.permissions.paths import protected_part
+from agentlint.model.references import agent_ids
 from agentlint.model.settings import Settings
-from agentlint.project import paths
-from agentlint.project.document import Kind
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -113,13 +112,10 @@ def agents_not_limited(own: Settings) -> Iterator[Problem]:
 
 def _names(scope: Scope) -> dict[str, set[str]]:
     """The project's own agents, skills and servers, as rules must spell them."""
-    skills = {paths.name(paths.parent(one.path)) for one in scope.of(Kind.SKILL)}
-    skills |= {":".join([*one.subfolders, one.name.removesuffix(".md")]) for one in scope.of(Kind.COMMAND)}
-    servers = [node.key for document in scope.of(Kind.MCP) for node in document.root["mcpServers"].entries]
     return {
-        "agent": {*scope.derive(agent.by_id), *facts.load("agents")["built_in"]},
-        "skill": skills | {name for one in scope.of(Kind.SKILL) if (name := one.root["name"].text)},
-        "server": {re.sub(r"[^\w-]", "_", name) for name in servers},
+        "agent": scope.derive(agent_ids),
+        "skill": set(scope.derive(skill.by_any_name)),
+        "server": set(servers.names(scope)),
     }
 
 

@@ -89,8 +89,9 @@ def dollar_becomes_argument(body: Dollars) -> Iterator[Problem]:
     """
     skill = body.skill
     if "position" in skill.dollars and _takes_arguments(skill):
-        for match in skill.derive(_positions)[1][:1]:
-            fix = Fix("escape it", (Edit(match.start(), match.start(), "\\"),))
+        others = skill.derive(_positions)[1]
+        for match in others[:1]:
+            fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
             message = f"{code(match[0])} is replaced by argument {int(match['position']) + 1} whenever that is given"
             yield Problem(skill.markdown.span(match), message, f"write `\\{match[0]}`", fix=fix)
 

@@ -88,7 +88,9 @@ def skill_rule_unneeded(rules: ToolRules) -> Iterator[Problem]:
     skill = rules.skill
     found = skill.derive(_dead_grants)
     if found and not any(one.costs for one in found):
-        yield _problem(found, "approves nothing")
+        problem, (entry, flaw, _) = _problem(found, "approves nothing"), found[0]
+        is_listed = flaw.spellings and {other.text for other in skill.allowed}.issuperset(flaw.spellings)
+        yield problem._replace(help="remove it", fix=edits.remove_item(entry.span)) if is_listed else problem
 
 
 @rule("skill-rule-denies-nothing", ERROR, fixable=True)

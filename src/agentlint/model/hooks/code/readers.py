@@ -7,6 +7,7 @@ from importlib import import_module
 
 from agentlint import facts
 from agentlint.model.hooks.code.parts import Code
+from agentlint.model.launch import program
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
 
@@ -36,11 +37,6 @@ def script(scope: Scope, source: Source, interpreter: str) -> Code:
 
 def _scripts(_: Scope) -> dict[tuple[str, str], Code]:
     return {}
-
-
-def program(word: str) -> str:
-    """`python` for `/usr/bin/python3.12`."""
-    return word.rpartition("/")[2].rstrip("0123456789.")
 
 
 def shebang(source: Source) -> str:

@@ -7,7 +7,7 @@ from agentlint.syntax.shell import Script
 
 def unclosed(script: Script) -> str | None:
     """What it lacks, such as `fi`. None if nothing, or if that cannot be told."""
-    text = re.sub(r"(?m)^[ \t]*#.*", "", script.text) if script.errors else ""
+    text = re.sub(r"(?m)^[ \t]*#.*", "", script.text) if script.errors and not script.is_too_large else ""
     if re.search(r"(?<!<)<<(?!<)|\s#|\$'", text):
         return None
     bare = re.sub(r"""(?s)\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+["]""", "x", text)
