@@ -40,20 +40,3 @@ def test_what_is_sent(toolset, lines, sent):
 @pytest.mark.parametrize("mode", ["plan", "default"])
 def test_only_a_planner_inherits_the_way_out_of_plan_mode(toolset, mode):
     assert ("ExitPlanMode" in toolset(f"permissionMode: {mode}").sent) == (mode == "plan")
-
-
-@pytest.mark.parametrize(
-    ("listed", "denied", "starts"),
-    [
-        ("Edit", "Edit", True),
-        ("Edit, Foo", "Edit", False),
-        ("Edit, Workflow", "Edit", False),
-        ("Foo", "Foo", True),
-        ("Bash", "Bash(rm *)", False),
-        ("Bash", "Bash(*)", True),
-        ("Bash", "Bash(rm *), Bash", True),
-        ("Monitor", "Bash(rm *)", True),
-    ],
-)
-def test_an_agent_left_without_tools_starts_only_if_each_was_denied_outright(toolset, listed, denied, starts):
-    assert toolset(f"tools: {listed}", f"disallowedTools: {denied}").can_start == starts

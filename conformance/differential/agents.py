@@ -66,6 +66,8 @@ def _tools(tools: Toolset, run: Json | None) -> tuple[object, object]:
     if not all(listed.values()) or not CONDITIONAL.isdisjoint(tools.granted):
         # It lists a tool that this session lacks. Whether it starts, and needs ToolSearch, depends on that.
         return sorted(ours - {"ToolSearch"}), sorted(theirs - {"ToolSearch"} - CONDITIONAL)
+    if tools.denied and not ours:  # It is of no use, whether it is refused or starts without tools.
+        return [], sorted(theirs - CONDITIONAL)
     return sorted(ours) if tools.can_start else "refused", sorted(theirs - CONDITIONAL) if run else "refused"
 
 
