@@ -1,10 +1,10 @@
 """A file's text, places in it and edits to it. The only code that turns offsets into lines and columns."""
 
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -20,11 +20,17 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         # Editors and SARIF end lines at these three only; `str.splitlines` knows more.
-        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n" if "\r" in self.text else "\n", self.text))]
+        text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
+        return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
     @property
     def newline(self) -> str:
         return "\r\n" if "\r\n" in self.text else "\n"
+
+    @property
+    def first_line(self) -> "Span":
+        """As `line(1)`, without the table of all lines."""
+        return Span(self, 0, len(self.text.partition("\n")[0].partition("\r")[0]))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 from agentlint.model import hooks, plugin
 from agentlint.model.definition import Definition
@@ -131,6 +132,12 @@ class Agent(Definition):
     def is_main(self) -> bool:
         """Whether a settings file makes it the session's main agent. `--agent` can do that for any agent."""
         return not {self.name, self.id}.isdisjoint(self.document.scope.derive(_main_agents))
+
+
+class FaultyFields(NamedTuple):
+    """An agent that breaks its schema. Most do not, and are spared the rules that visit this."""
+
+    agent: Agent
 
 
 def agents(document: Document) -> list[Agent]:

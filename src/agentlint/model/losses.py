@@ -1,10 +1,19 @@
 """What it costs when a file, or a file's header, gives Claude Code nothing."""
 
 import re
+from typing import NamedTuple
 
 from agentlint.finding import count
 from agentlint.project.document import Document, Kind
-from agentlint.syntax.node import Cause
+from agentlint.syntax.node import Cause, Fault
+
+
+class Unparsed(NamedTuple):
+    """A document that gives no data."""
+
+    document: Document
+    fault: Fault
+
 
 _LOSSES = {
     Kind.AGENT: "this agent will not load",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from agentlint import facts
@@ -49,9 +49,7 @@ class Skill(Definition):
 
     @cached_property
     def violations(self) -> list[Violation]:
-        known = _constrained_fields()
-        asked = [key for key, value in self.fields.items() if key in known and type(value) not in known[key]]
-        return violations(self.root, "skill", self.fields.keys() - asked) if asked else []
+        return violations(self.root, "skill", ("hooks",))
 
     @property
     def folder(self) -> str:
@@ -163,18 +161,6 @@ def _listed_text(description: object, when_to_use: object) -> str:
     return f"{text} - {when_to_use}".removeprefix(" - ") if when_to_use else text
 
 
-@cache
-def _constrained_fields() -> dict[str, set[type]]:
-    """The fields that the schema has a say in, each with the types of which it takes every value."""
-    found: dict[str, set[type]] = {}
-    for key, schema in schemas.load("skill")["properties"].items():
-        if key != "hooks" and schema.keys() != {"description"}:
-            types = schema.get("type", ())
-            found[key] = {str} if "string" in types and "pattern" not in schema else set()
-            found[key] |= {bool} if "boolean" in types else set()
-    return found
-
-
 def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
     maps = (field for field in plugin.field("commands") if field.is_map)
     return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
@@ -224,7 +210,8 @@ def meant_field(key: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _is_option(key: str) -> bool:
-    is_field = key in _constrained_fields() or key in facts.load("skills")["unsupported"] or key == "metadata"
+    is_constrained = key != "hooks" and schemas.load("skill")["properties"].get(key, {}).keys() > {"description"}
+    is_field = is_constrained or key in facts.load("skills")["unsupported"] or key == "metadata"
     return (is_field and key != "description") or meant_field(key) is not None
 
 

@@ -3,11 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from agentlint.model import agent, hooks, plugin, servers, settings, skill
+from agentlint.model.losses import Unparsed
+from agentlint.model.odd_names import OddNames
 from agentlint.project.document import Document, Kind
 
 
-def _agents(document: Document) -> Iterable[object]:
-    return document.derive(agent.agents)
+def _agents(document: Document) -> Iterator[object]:
+    for each in document.derive(agent.agents):
+        yield each
+        if each.violations:
+            yield agent.FaultyFields(each)
+        if not each.tools.is_plain:
+            yield OddNames(each)
 
 
 _FINDERS: dict[Kind, tuple[Callable[[Document], Iterable[object]], ...]] = {
@@ -28,6 +35,8 @@ _FINDERS: dict[Kind, tuple[Callable[[Document], Iterable[object]], ...]] = {
 def subjects(document: Document) -> Iterator[object]:
     """The document, then what Claude Code makes of it. Another host's components are only ever documents."""
     yield document
+    if fault := document.fault:
+        yield Unparsed(document, fault)
     if document.scope.is_claude or document.kind in (Kind.ENACT, Kind.CODEX):
         for find in _FINDERS.get(document.kind, ()):
             yield from find(document)

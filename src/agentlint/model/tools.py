@@ -127,6 +127,11 @@ class Toolset:
         self._scope = scope
         self._from_mode = ["ExitPlanMode"] if plans else []
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every entry is the bare name of a tool that a subagent can have."""
+        return all(entry.text in TOOLS and entry.text not in MAIN_ONLY for entry in (*self.listed, *self.denied))
+
     def judge(self, entry: Entry) -> tuple[Standing, str | None]:
         name = entry.name
         return judge(name) if name in TOOLS or not self._scope.knows("tools", name) else (Standing.TOOL, name)

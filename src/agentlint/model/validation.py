@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
 
+_ANNOTATIONS = ("$comment", "description", "examples", "title")
+_OF_KEYS = {"type", "required", "properties", "additionalProperties"}
+_MAX_REMEMBERED = 256
+
 
 class Breach(Enum):
     WRONG_TYPE = auto()
@@ -55,12 +59,12 @@ def violations(node: Node, reference: str, skip: Collection[str] = ()) -> list[V
         return []
     found: dict[Pointer, Violation] = {}
     outer, fields = _validators(reference)
-    for error in outer.iter_errors(node.value):
+    for error in outer.errors(node.value):
         _add(found, node, schemas.load(reference), error)
     if fields and node.is_map:
         for key, value in node.value.items():
             if key in fields and key not in skip:
-                for error in fields[key].iter_errors(value):
+                for error in fields[key].errors(value):
                     _add(found, node[key], schemas.load(reference)["properties"][key], error)
     taken = {violation.instead.pointer for violation in found.values() if violation.instead}
     return [violation for pointer, violation in found.items() if pointer not in taken]
@@ -71,8 +75,30 @@ def prepare() -> None:
     _validators("agent")
 
 
+class _Part:
+    """A validator that is asked only once about values which its schema cannot tell apart."""
+
+    def __init__(self, validator: "Validator", schema: Schema, *, is_outer: bool = False) -> None:
+        keywords = {key for key in schema if key not in _ANNOTATIONS and not key.startswith("x-")}
+        self._validator = validator
+        self._sees_only_type = keywords <= {"type"}
+        self._sees_only_keys = is_outer and keywords <= _OF_KEYS and not schema.get("additionalProperties")
+        self._errors: dict[object, list[ValidationError]] = {}
+
+    def errors(self, value: Any) -> list["ValidationError"]:
+        if self._sees_only_keys and type(value) is dict:
+            seen: object = tuple(value)
+        else:
+            seen = type(value) if self._sees_only_type and type(value) is not float else repr(value)
+        if seen not in self._errors:
+            if len(self._errors) > _MAX_REMEMBERED:
+                self._errors.clear()
+            self._errors[seen] = list(self._validator.iter_errors(value))
+        return self._errors[seen]
+
+
 @cache
-def _validators(reference: str) -> tuple["Validator", dict[str, "Validator"]]:
+def _validators(reference: str) -> tuple[_Part, dict[str, _Part]]:
     """A validator for each field, and one for the rest. jsonschema would build a new one at every step down."""
     from jsonschema import Draft202012Validator
     from referencing import Registry
@@ -80,7 +106,8 @@ def _validators(reference: str) -> tuple["Validator", dict[str, "Validator"]]:
     schema = schemas.load(reference)
     fields = schema.get("properties", {})
     outer = Draft202012Validator(schema | {"properties": dict.fromkeys(fields, True)}, registry=Registry())
-    return outer, {key: outer.evolve(schema=field) for key, field in fields.items()}
+    parts = {key: _Part(outer.evolve(schema=field), field) for key, field in fields.items() if field is not True}
+    return _Part(outer, schema, is_outer=True), parts
 
 
 def _add(found: dict[Pointer, Violation], top: Node, top_schema: Schema, error: "ValidationError") -> None:

@@ -77,10 +77,13 @@ class DiskFiles(Files):
         return paths.absolute(os.path.realpath(link))
 
     def read(self, path: str) -> bytes:
-        with open(path, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # Half the system calls of `open`.
+        try:
+            if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
                 raise TOO_LARGE
-            return file.read()
+            return os.read(descriptor, size)
+        finally:
+            os.close(descriptor)
 
     def is_executable(self, path: str) -> bool:
         return os.name == "nt" or bool(os.stat(path).st_mode & 0o100)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.finding import Label, Problem, code
 from agentlint.model import losses
+from agentlint.model.losses import Unparsed
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
@@ -21,65 +22,65 @@ def faults(document: Document, cause: Cause, consequence: str = "") -> Iterator[
 
 
 @rule("unreadable-file", ERROR)
-def unreadable_file(document: Document) -> Iterator[Problem]:
+def unreadable_file(unparsed: Unparsed) -> Iterator[Problem]:
     """A definition cannot be opened, or is not a regular file.
 
     agentlint opens only regular files, so that a pipe or a device cannot hold up the run.
     """
-    return faults(document, Cause.UNREADABLE, "it was not checked")
+    return faults(unparsed.document, Cause.UNREADABLE, "it was not checked")
 
 
 @rule("dangling-link", ERROR)
-def dangling_link(document: Document) -> Iterator[Problem]:
+def dangling_link(unparsed: Unparsed) -> Iterator[Problem]:
     """A definition is a link to nothing, or a loop of links.
 
     Claude Code passes over it in silence.
     """
-    return faults(document, Cause.DANGLING_LINK, "nothing loads from it")
+    return faults(unparsed.document, Cause.DANGLING_LINK, "nothing loads from it")
 
 
 @rule("link-leaves-repository", WARNING)
-def link_leaves_repository(document: Document) -> Iterator[Problem]:
+def link_leaves_repository(unparsed: Unparsed) -> Iterator[Problem]:
     """A definition is a link to a place outside the repository.
 
     It works only on machines that have the target. agentlint does not open it, so no outside text reaches a report.
     """
-    return faults(document, Cause.LINK_LEAVES, "it was not checked, and other clones lack its target")
+    return faults(unparsed.document, Cause.LINK_LEAVES, "it was not checked, and other clones lack its target")
 
 
 @rule("limit-exceeded", ERROR)
-def limit_exceeded(document: Document) -> Iterator[Problem]:
+def limit_exceeded(unparsed: Unparsed) -> Iterator[Problem]:
     """A file is past one of agentlint's limits: 8 MiB, 100 levels of nesting, or 100,000 values."""
-    return faults(document, Cause.LIMIT, "it was not checked")
+    return faults(unparsed.document, Cause.LIMIT, "it was not checked")
 
 
 @rule("file-too-large", ERROR)
-def file_too_large(document: Document) -> Iterator[Problem]:
+def file_too_large(unparsed: Unparsed) -> Iterator[Problem]:
     """A definition is too large for Claude Code to load.
 
     The limits are 64 KB of frontmatter, 1,048,576 bytes for an agent and 1,000,000 bytes for a skill.
     """
-    if document.scope.is_claude:
-        yield from faults(document, Cause.TOO_LARGE)
+    if unparsed.document.scope.is_claude:
+        yield from faults(unparsed.document, Cause.TOO_LARGE)
 
 
 @rule("wrong-encoding", ERROR, fixable=True)
-def wrong_encoding(document: Document) -> Iterator[Problem]:
+def wrong_encoding(unparsed: Unparsed) -> Iterator[Problem]:
     """A file is saved in a form that Claude Code cannot read.
 
     UTF-16, two byte order marks and bare CR line ends all hide a Markdown file's frontmatter. A plugin's hooks and
     `.mcp.json` may not start with a byte order mark. Elsewhere one UTF-8 mark, CRLF and stray Latin-1 bytes are fine.
     """
-    return faults(document, Cause.ENCODING)
+    return faults(unparsed.document, Cause.ENCODING)
 
 
 @rule("invalid-json", ERROR, fixable=True)
-def invalid_json(document: Document) -> Iterator[Problem]:
+def invalid_json(unparsed: Unparsed) -> Iterator[Problem]:
     """A file is not strict JSON.
 
     A comment or a trailing comma is enough to lose the whole settings file, plugin or marketplace.
     """
-    return faults(document, Cause.JSON)
+    return faults(unparsed.document, Cause.JSON)
 
 
 def _repeats(document: Document, *, differing: bool) -> Iterator[Problem]:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from agentlint.finding import Fix, Label, Problem, code, series
-from agentlint.model.agent import Agent
 from agentlint.model.definition import Definition, ModelName, judge_model
+from agentlint.model.losses import Unparsed
+from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
@@ -17,40 +18,41 @@ rule = Group("frontmatter")
 _PROSE_FIELDS = ("description", "when_to_use")
 
 
-def _header_faults(definition: Definition, cause: Cause) -> Iterator[Problem]:
+def _header_faults(unparsed: Unparsed, cause: Cause) -> Iterator[Problem]:
+    document = unparsed.document
     # A plugin's agent has every tool without its header, so getting the header back can only take some away.
-    narrows = isinstance(definition, Agent) and definition.plugin is not None
-    for problem in faults(definition.document, cause):
+    narrows = document.kind is Kind.AGENT and document.scope.is_plugin
+    for problem in faults(document, cause) if document.scope.is_claude else ():
         yield problem._replace(fix=problem.fix and problem.fix._replace(safe=narrows))
 
 
 @rule("frontmatter-not-first", ERROR, fixable=True)
-def frontmatter_not_first(definition: Definition) -> Iterator[Problem]:
+def frontmatter_not_first(unparsed: Unparsed) -> Iterator[Problem]:
     """The file does not start with a line of `---`.
 
     A blank line, a comment or a title above the header hides it. A project's agent then vanishes, a plugin's agent
     gets every tool, and a skill loses all its fields.
     """
-    return _header_faults(definition, Cause.HEADER_NOT_FIRST)
+    return _header_faults(unparsed, Cause.HEADER_NOT_FIRST)
 
 
 @rule("frontmatter-unclosed", ERROR, fixable=True)
-def frontmatter_unclosed(definition: Definition) -> Iterator[Problem]:
+def frontmatter_unclosed(unparsed: Unparsed) -> Iterator[Problem]:
     """The header has no closing `---`.
 
     Claude Code then finds no header at all. `--` and `...` do not close it.
     """
-    return _header_faults(definition, Cause.HEADER_UNCLOSED)
+    return _header_faults(unparsed, Cause.HEADER_UNCLOSED)
 
 
 @rule("invalid-yaml", ERROR, fixable=True)
-def invalid_yaml(definition: Definition) -> Iterator[Problem]:
+def invalid_yaml(unparsed: Unparsed) -> Iterator[Problem]:
     """The header is not YAML, even after Claude Code's repair pass.
 
     Every field is lost. The commonest cause is an unindented `<example>` block after the description, as older guides
     show it. Write `description: |` and indent the text.
     """
-    return _header_faults(definition, Cause.YAML)
+    return _header_faults(unparsed, Cause.YAML)
 
 
 @rule("frontmatter-cut", ERROR)
@@ -107,8 +109,10 @@ def comment_joins_value(definition: Definition) -> Iterator[Problem]:
     `tools: Read # never Bash` grants Bash, and `true # note` is no longer true.
     """
     frontmatter = definition.document.frontmatter
+    if not (frontmatter and frontmatter.repaired_at):
+        return
     for key, comment in _joined_comments(definition):
-        related = [Label(frontmatter.repaired_at, "not valid YAML")] if frontmatter and frontmatter.repaired_at else []
+        related = [Label(frontmatter.repaired_at, "not valid YAML")]
         message = f"the header needs repair, which makes this comment part of the value of {code(key)}"
         yield Problem(comment, message, "quote the invalid value, or move the comment to a line of its own", related)
 
@@ -120,7 +124,7 @@ def value_cut_at_hash(definition: Definition) -> Iterator[Problem]:
     In `see issue #12`, the model gets only `see issue`. A real comment, with a space after the `#`, is left alone.
     """
     frontmatter = definition.document.frontmatter
-    if not frontmatter or " #" not in frontmatter.header.text:
+    if not frontmatter or " #" not in frontmatter.text:
         return
     for node in (definition.root[key] for key in _PROSE_FIELDS):
         value = node.extent
@@ -139,10 +143,10 @@ def first_word_lost(definition: Definition) -> Iterator[Problem]:
     YAML takes that word for a tag or an anchor, and the model never sees it.
     """
     frontmatter = definition.document.frontmatter
-    if frontmatter and (": !" in frontmatter.header.text or ": &" in frontmatter.header.text):
+    if frontmatter and (": !" in frontmatter.text or ": &" in frontmatter.text):
         node = definition.root["description"]
         word = re.match(r"[&!](?!!)\S*(?= +[^\"'|>])", node.extent.text) if node.text else None
-        if word and not (node.text or "").startswith(word[0]) and f"*{word[0][1:]}" not in frontmatter.header.text:
+        if word and not (node.text or "").startswith(word[0]) and f"*{word[0][1:]}" not in frontmatter.text:
             yield Problem(
                 node.extent.find(word[0]), f"YAML drops {code(word[0])} from the description", "quote the value"
             )

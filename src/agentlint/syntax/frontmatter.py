@@ -30,10 +30,13 @@ class Frontmatter:
         self.repaired_at: Span | None = None
         """Where strict YAML fails, if the repair pass ran."""
         self.repairs: list[Edit] = []
+        self.text = ""
+        """The header's, between its fences."""
         opener = _OPENER.match(source.text) if source.encoding.startswith("utf-8") else None
         end = source.text.find("---", opener.end()) if opener else -1
         if opener and end >= 0:
             self.header = Span(source, opener.end(), end)
+            self.text = self.header.text
             self.body = Span(source, end + 3, len(source.text))
             self.tree = self._read()
         else:
@@ -56,8 +59,7 @@ class Frontmatter:
         return Cut(Span(self.source, end, end + 3), lost) if lost or cuts_value else None
 
     def _read(self) -> Tree:
-        source, header = self.source, self.header
-        text = header.text
+        source, header, text = self.source, self.header, self.text
         if len(text) > MAX_HEADER // 4 and len(text.encode()) > MAX_HEADER:
             too_large = "the frontmatter is over Claude Code's limit of 64 KB"
             return Tree(source, fault=Fault(Cause.TOO_LARGE, source.line(1), too_large, "move long text into the body"))

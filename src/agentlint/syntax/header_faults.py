@@ -18,7 +18,7 @@ _STRAY = r"(?m)^(?![\s#\]}\"']|- |[\w .-]+:(\s|$))."
 
 
 def not_found(source: Source, fields: Collection[str]) -> Fault:
-    text, first = source.text[:_SEARCHED], source.line(1)
+    text, first = source.text[:_SEARCHED], source.first_line
     fix: Fix | None
     if not source.encoding.startswith("utf-8"):
         return Fault(Cause.ENCODING, first, f"the file is {source.encoding[:6].upper()}, not UTF-8", "save it as UTF-8")
@@ -35,7 +35,8 @@ def not_found(source: Source, fields: Collection[str]) -> Fault:
     pattern = (
         rf"(?m)^(?:([ \t]*)([-+\u2013\u2014]+.*?)\r?\n(?:[ \t]*(?:#.*)?\r?\n){{0,9}})?(?:{'|'.join(fields)}) ?[:=]"
     )
-    field = re.search(pattern, text)
+    has_field = re.search(rf"\n(?:{'|'.join(fields)}) ?[:=]", f"\n{text}")  # Far quicker, and most files have none.
+    field = re.search(pattern, text) if has_field else None
     if re.match(r"---[ \t]*\r?\n", text) and (field or "---" not in text[3:]):
         return _unclosed(Span(source, 0, len(text)))
     if field and field[2]:

@@ -6,7 +6,7 @@ from functools import cache
 from agentlint import facts
 from agentlint.finding import Problem, code
 from agentlint.model import hooks
-from agentlint.model.agent import Agent
+from agentlint.model.agent import Agent, FaultyFields
 from agentlint.model.plugin import IGNORED_IN_AGENTS
 from agentlint.model.validation import Breach
 from agentlint.rules import edits
@@ -56,12 +56,13 @@ def _unknown_keys(agent: Agent) -> Iterator[tuple[Node, str | None, str | None]]
 
 
 @rule("misspelled-key", ERROR, fixable=True)
-def misspelled_key(agent: Agent) -> Iterator[Problem]:
+def misspelled_key(fields: FaultyFields) -> Iterator[Problem]:
     """A key is a misspelling of a field, or its name in skills or the SDK.
 
     Claude Code ignores keys that it does not know, so a misspelled limit fails open. With `allowed-tools` in place of
     `tools`, the agent gets every tool.
     """
+    agent = fields.agent
     for node, meant, _ in _unknown_keys(agent):
         if meant and not (meant == "hooks" and hooks.voids_owner(agent.document)):  # `misplaced-hooks` says more.
             is_certain = fold(node.key) in _folded("meant") or respelling(node.key, [meant]) is not None
@@ -71,17 +72,17 @@ def misspelled_key(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("unsupported-key", WARNING)
-def unsupported_key(agent: Agent) -> Iterator[Problem]:
+def unsupported_key(fields: FaultyFields) -> Iterator[Problem]:
     """A key promises behaviour that agents do not have, such as `readonly` or `systemPrompt`."""
-    for node, _, advice in _unknown_keys(agent):
+    for node, _, advice in _unknown_keys(fields.agent):
         if advice and node.value is not False:
             yield Problem(node.key_span, f"agents have no {code(node.key)} field, so it has no effect", advice)
 
 
 @style("inert-key", WARNING)
-def inert_key(agent: Agent) -> Iterator[Problem]:
+def inert_key(fields: FaultyFields) -> Iterator[Problem]:
     """An agent has a key that means nothing to Claude Code, such as `author` or `tags`."""
-    for node, meant, advice in _unknown_keys(agent):
+    for node, meant, advice in _unknown_keys(fields.agent):
         if not meant and not advice and node.key not in _EXAMPLE_KEYS:
             yield Problem(
                 node.key_span,
@@ -91,11 +92,12 @@ def inert_key(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("example-becomes-keys", WARNING, fixable=True)
-def example_becomes_keys(agent: Agent) -> Iterator[Problem]:
+def example_becomes_keys(fields: FaultyFields) -> Iterator[Problem]:
     """Unindented `Context:` and `user:` lines follow the description.
 
     They are valid YAML, but as keys of their own, so the model never sees the example.
     """
+    agent = fields.agent
     spilled = [node for node, _, _ in _unknown_keys(agent) if node.key in _EXAMPLE_KEYS]
     if spilled and not agent.is_json:
         description, fix = agent.root["description"], None
@@ -119,30 +121,32 @@ def invalid(agent: Agent, *keys: str) -> Iterator[Problem]:
 
 
 @rule("invalid-max-turns", ERROR)
-def invalid_max_turns(agent: Agent) -> Iterator[Problem]:
+def invalid_max_turns(fields: FaultyFields) -> Iterator[Problem]:
     """`maxTurns` is not a whole number above 0.
 
     Claude Code ignores it, so the agent has no limit. `0` is no way to say "none", and `2.5` is not rounded.
     """
-    return invalid(agent, "maxTurns")
+    return invalid(fields.agent, "maxTurns")
 
 
 @rule("invalid-memory", ERROR, fixable=True)
-def invalid_memory(agent: Agent) -> Iterator[Problem]:
+def invalid_memory(fields: FaultyFields) -> Iterator[Problem]:
     """`memory` is not `user`, `project` or `local`.
 
     Claude Code ignores it, and the agent remembers nothing.
     """
+    agent = fields.agent
     if agent.root["memory"].value not in (False, "none"):
         yield from invalid(agent, "memory")
 
 
 @rule("invalid-agent-option", ERROR, fixable=True)
-def invalid_agent_option(agent: Agent) -> Iterator[Problem]:
+def invalid_agent_option(fields: FaultyFields) -> Iterator[Problem]:
     """A field such as `effort`, `isolation` or `background` has a value that Claude Code ignores.
 
     Only `true` switches a flag on: `yes`, `on` and `1` leave it off.
     """
+    agent = fields.agent
     keys = (
         "effort",
         "isolation",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentlint.finding import Label, Problem, code
-from agentlint.model.agent import Agent
+from agentlint.model.agent import Agent, FaultyFields
 from agentlint.model.settings import settings
 from agentlint.project.document import Document, Kind
 from agentlint.rules.agents.fields import invalid
@@ -14,13 +14,13 @@ _ALLOW_INSTEAD = "remove it, and allow the calls that the agent needs under `per
 
 
 @rule("invalid-permission-mode", ERROR, fixable=True)
-def invalid_permission_mode(agent: Agent) -> Iterator[Problem]:
+def invalid_permission_mode(fields: FaultyFields) -> Iterator[Problem]:
     """`permissionMode` is not a mode.
 
     Claude Code ignores it, and the agent keeps its parent's mode and all its tools. That includes `delegate`, which
     older guides recommend for team leads: give the lead a `tools` list instead.
     """
-    return invalid(agent, "permissionMode")
+    return invalid(fields.agent, "permissionMode")
 
 
 @Group("security")("bypass-permissions-in-plugin", ERROR)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.finding import Label, Problem, code, series
 from agentlint.model.agent import Agent
+from agentlint.model.odd_names import OddNames
 from agentlint.model.tools import SEARCH, WRITING
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 from agentlint.rules.violations import explain
@@ -34,12 +35,12 @@ def tools_not_a_list(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("tool-pattern-ignored", ERROR)
-def tool_pattern_ignored(agent: Agent) -> Iterator[Problem]:
+def tool_pattern_ignored(names: OddNames) -> Iterator[Problem]:
     """An entry of `tools` has a pattern, as in `Bash(git diff *)`.
 
     Claude Code discards the pattern and grants the whole tool. It neither limits nor pre-approves anything.
     """
-    tools = agent.tools
+    tools = names.tools
     scoped = [entry for entry in tools.listed if entry.pattern not in _WHOLE]
     done = {"Agent", *(tools.tool_of(entry) for entry in tools.listed if entry.pattern in _WHOLE)} if scoped else set()
     for entry in scoped:
@@ -54,12 +55,12 @@ def tool_pattern_ignored(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("deny-removes-whole-tool", ERROR)
-def deny_removes_whole_tool(agent: Agent) -> Iterator[Problem]:
+def deny_removes_whole_tool(names: OddNames) -> Iterator[Problem]:
     """An entry of `disallowedTools` has a pattern, as in `Bash(git push *)`.
 
     Claude Code discards the pattern and takes the whole tool away.
     """
-    tools = agent.tools
+    tools = names.tools
     scoped = [entry for entry in tools.denied if entry.pattern not in _WHOLE]
     wanted = {tools.tool_of(entry) for entry in tools.listed} if scoped else set()
     done = {tools.tool_of(entry) for entry in tools.denied if entry.pattern in _WHOLE} if scoped else set()
@@ -87,11 +88,12 @@ def tool_listed_and_denied(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("tool-withheld", WARNING)
-def tool_withheld(agent: Agent) -> Iterator[Problem]:
+def tool_withheld(names: OddNames) -> Iterator[Problem]:
     """`tools` lists a tool that no subagent gets, such as `AskUserQuestion`.
 
     It works only if the agent is the session's main one. A subagent should end with its questions instead.
     """
+    agent = names.agent
     withheld = [entry for entry in agent.tools.listed if agent.tools.is_withheld(entry)]
     if withheld and agent.tools.can_start and not agent.is_main:
         message = f"a subagent never gets {series(code(entry.name) for entry in withheld)}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.finding import Fix, Problem, code, series
-from agentlint.model.agent import Agent
+from agentlint.model.odd_names import OddNames
 from agentlint.model.tools import REPLACED_BY, Entry, Standing, judge
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -16,45 +16,6 @@ _WORD_REMEDIES = {
     "none": "for no tools, write `tools: []`",
 }
 _REAL_NAMES = "use Claude Code's names, such as `Read`, `Grep`, `Edit`, `Bash` or `mcp__SERVER__TOOL`"
-
-
-class _Dropped:
-    """The entries that name no tool, sorted so that each mistake goes to one rule."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.listed: dict[Standing, list[Entry]] = {}
-        self.denied: list[Entry] = []
-        self.leftover: list[Entry] = []
-        """Dropped at no cost, because the tool that was meant is granted or denied anyway."""
-        tools = agent.tools
-        for entry in _outside_comments(tools.listed) if tools.can_start or agent.is_main else ():
-            standing, meant = tools.judge(entry)
-            if standing not in (Standing.TOOL, Standing.MCP, Standing.STAR):
-                stand_ins = REPLACED_BY.get(entry.name, [meant] if meant else [])
-                is_covered = any(map(tools.covers, stand_ins)) or (standing is Standing.RETIRED and not meant)
-                (self.leftover if is_covered else self.listed.setdefault(standing, [])).append(entry)
-        for entry in _outside_comments(tools.denied):
-            standing, meant = tools.judge(entry)
-            if standing is Standing.UNFAMILIAR:
-                self.listed.setdefault(standing, []).append(entry)
-            elif not tools.tool_of(entry) and entry.name != "mcp__*":
-                is_moot = not tools.covers(meant) if meant else standing is Standing.RETIRED
-                (self.leftover if is_moot else self.denied).append(entry)
-
-
-def _outside_comments(entries: list[Entry]) -> list[Entry]:
-    """A comment that the repair pass joined to the list is one mistake, and another rule's."""
-    return entries[: next((index for index, entry in enumerate(entries) if entry.text.startswith("#")), None)]
-
-
-def _dropped(agent: Agent, standing: Standing) -> list[Entry]:
-    return agent.derive(_Dropped).listed.get(standing, [])
-
-
-def _has_one_unfamiliar_name(agent: Agent) -> bool:
-    """The agent cannot start, unless its one tool is newer than our list."""
-    tools = agent.tools
-    return not tools.can_start and [tools.judge(entry)[0] for entry in tools.listed] == [Standing.UNFAMILIAR]
 
 
 def _remedy(entry: Entry) -> tuple[str, Fix | None]:
@@ -72,7 +33,7 @@ def _remedy(entry: Entry) -> tuple[str, Fix | None]:
     return _WORD_REMEDIES.get(entry.name.lower(), _REAL_NAMES), None
 
 
-def _names(entries: list[Entry], conjunction: str = "and") -> str:
+def _listing(entries: list[Entry], conjunction: str = "and") -> str:
     return series((code(entry.text, 40) for entry in entries), conjunction, limit=4)
 
 
@@ -82,64 +43,64 @@ def _grants_nothing(entry: Entry, why: str) -> Problem:
 
 
 @rule("agent-cannot-start", ERROR, fixable=True)
-def agent_cannot_start(agent: Agent) -> Iterator[Problem]:
+def agent_cannot_start(names: OddNames) -> Iterator[Problem]:
     """No entry of `tools` is a tool that a subagent can have.
 
     The agent is offered to the model, and every attempt to start it is refused. It is common in files written for
     another product.
     """
-    listed = agent.tools.listed
-    if not agent.tools.can_start and not _has_one_unfamiliar_name(agent) and not agent.is_main:
+    listed = names.tools.listed
+    if not names.tools.can_start and not names.rests_on_unfamiliar_name and not names.agent.is_main:
         remedy, fix = _remedy(listed[0]) if len(listed) == 1 or not judge(listed[0].name)[1] else (_REAL_NAMES, None)
-        message = f"a subagent has no tool {_names(listed, 'or')}, so this agent will not start"
+        message = f"a subagent has no tool {_listing(listed, 'or')}, so this agent will not start"
         yield Problem(listed[0].span, message, remedy, fix=fix)
 
 
 @rule("unknown-tool", ERROR, fixable=True)
-def unknown_tool(agent: Agent) -> Iterator[Problem]:
+def unknown_tool(names: OddNames) -> Iterator[Problem]:
     """A tool's name is misspelled, or in the wrong case.
 
     Claude Code drops it without a message, and the agent works without the tool.
     """
-    for entry in _dropped(agent, Standing.MISSPELLED):
+    for entry in names.listed(Standing.MISSPELLED):
         yield _grants_nothing(entry, "is not a tool")
 
 
 @rule("retired-tool", ERROR, fixable=True)
-def retired_tool(agent: Agent) -> Iterator[Problem]:
+def retired_tool(names: OddNames) -> Iterator[Problem]:
     """A tool no longer exists, and the agent lacks the one that replaced it.
 
     `MultiEdit` is no alias of `Edit`, nor `SlashCommand` of `Skill`.
     """
-    for entry in _dropped(agent, Standing.RETIRED):
+    for entry in names.listed(Standing.RETIRED):
         yield _grants_nothing(entry, "no longer exists")
 
 
 @rule("foreign-tool", ERROR, fixable=True)
-def foreign_tool(agent: Agent) -> Iterator[Problem]:
+def foreign_tool(names: OddNames) -> Iterator[Problem]:
     """`tools` names another product's tool, a program or a bare MCP server.
 
     Claude Code drops `read_file`, `git` and the like without a message.
     """
-    entries = [] if agent.tools.inherits else _dropped(agent, Standing.FOREIGN)
+    entries = [] if names.tools.inherits else names.listed(Standing.FOREIGN)
     if len(entries) == 1:
         yield _grants_nothing(entries[0], "is not a Claude Code tool")
     elif entries:
         yield Problem(
-            entries[0].span, f"{_names(entries)} are not Claude Code tools, so they grant nothing", _REAL_NAMES
+            entries[0].span, f"{_listing(entries)} are not Claude Code tools, so they grant nothing", _REAL_NAMES
         )
 
 
 @rule("tool-list-syntax", ERROR)
-def tool_list_syntax(agent: Agent) -> Iterator[Problem]:
+def tool_list_syntax(names: OddNames) -> Iterator[Problem]:
     """Punctuation has become part of a tool's name.
 
     Only commas and spaces separate names. `;`, `|`, line breaks, quotes and brackets do not, and in a YAML `[...]` list
     an unquoted `Agent(a, b)` is cut in two. There is no negation: beside `*`, `!Bash` takes nothing away.
     """
-    entries = _dropped(agent, Standing.PUNCTUATED)
+    entries = names.listed(Standing.PUNCTUATED)
     negated = next((entry for entry in entries if re.match(r"[!^~-]\w", entry.text)), None)
-    if negated and agent.tools.inherits:
+    if negated and names.tools.inherits:
         message = f"`tools` has no negation, so this agent gets every tool, {code(negated.text[1:])} included"
         yield Problem(negated.span, message, f"write `disallowedTools: {negated.text[1:40]}`")
     elif entries:
@@ -147,31 +108,31 @@ def tool_list_syntax(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("tool-wildcard", ERROR)
-def tool_wildcard(agent: Agent) -> Iterator[Problem]:
+def tool_wildcard(names: OddNames) -> Iterator[Problem]:
     """A star in `tools` matches nothing.
 
     It works alone, or after a whole server as in `mcp__tracker__*`. `mcp__*`, `Web*` and `mcp__tracker__get_*` grant
     nothing.
     """
-    for entry in [] if agent.tools.inherits else _dropped(agent, Standing.WILDCARD):
+    for entry in [] if names.tools.inherits else names.listed(Standing.WILDCARD):
         yield _grants_nothing(entry, "is not a pattern that `tools` takes")
 
 
 @rule("malformed-mcp-tool", ERROR)
-def malformed_mcp_tool(agent: Agent) -> Iterator[Problem]:
+def malformed_mcp_tool(names: OddNames) -> Iterator[Problem]:
     """An MCP tool's name is not of the form `mcp__SERVER__TOOL`."""
-    for entry in _dropped(agent, Standing.MALFORMED_MCP):
+    for entry in names.listed(Standing.MALFORMED_MCP):
         yield _grants_nothing(entry, "is not the name of an MCP tool")
 
 
 @rule("deny-matches-nothing", ERROR, fixable=True)
-def deny_matches_nothing(agent: Agent) -> Iterator[Problem]:
+def deny_matches_nothing(names: OddNames) -> Iterator[Problem]:
     """An entry of `disallowedTools` names no tool.
 
     It fails open: nothing is denied and nothing is logged. Names are case-sensitive, and the only stars that work are
     `mcp__*` and `mcp__SERVER__*`.
     """
-    for entry in agent.derive(_Dropped).denied:
+    for entry in names.denied:
         (standing, meant), (remedy, fix) = judge(entry.name), _remedy(entry)
         keeps = f"this agent keeps {meant}" if meant else "nothing is denied"
         is_safe = standing is Standing.MISSPELLED and entry.name.lower() == str(meant).lower() and entry.pattern is None
@@ -185,30 +146,30 @@ def deny_matches_nothing(agent: Agent) -> Iterator[Problem]:
 
 
 @rule("unfamiliar-tool", WARNING)
-def unfamiliar_tool(agent: Agent) -> Iterator[Problem]:
+def unfamiliar_tool(names: OddNames) -> Iterator[Problem]:
     """A name is shaped like a tool's, but is none that agentlint knows.
 
     Claude Code drops names that it does not know. If a newer release added this one, put it in `known.tools` in the
     config.
     """
-    is_only_entry = _has_one_unfamiliar_name(agent)
-    if entries := agent.tools.listed if is_only_entry else _dropped(agent, Standing.UNFAMILIAR):
+    is_only_entry = names.rests_on_unfamiliar_name
+    if entries := names.tools.listed if is_only_entry else names.listed(Standing.UNFAMILIAR):
         effect = "this agent will not start" if is_only_entry else "Claude Code drops what it does not know"
         yield Problem(
             entries[0].span,
-            f"agentlint knows no tool {_names(entries, 'or')}, and {effect}",
+            f"agentlint knows no tool {_listing(entries, 'or')}, and {effect}",
             "if the tool is new, add it to `known.tools` in the config",
         )
 
 
 @rule("leftover-tool", WARNING, fixable=True)
-def leftover_tool(agent: Agent) -> Iterator[Problem]:
+def leftover_tool(names: OddNames) -> Iterator[Problem]:
     """A name that is no tool is listed beside the tool that does its work.
 
     Claude Code drops `MultiEdit` beside `Edit`, or `git` beside `Bash`, and nothing is lost.
     """
-    if entries := agent.derive(_Dropped).leftover:
-        message = f"there is no tool {_names(entries, 'or')}, though nothing is lost by that"
+    if entries := names.leftover:
+        message = f"there is no tool {_listing(entries, 'or')}, though nothing is lost by that"
         is_retired = entries[0].name in REPLACED_BY
         yield Problem(
             entries[0].span,
