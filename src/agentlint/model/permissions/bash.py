@@ -56,7 +56,7 @@ class BashRequest(Request):
 
     def matches(self, effect: Effect) -> Iterator[Entry]:
         yield from super().matches(effect)
-        for _, access in self.accesses if effect == "deny" else ():
+        for _, access in self.accesses if effect == "deny" and not self.moves_before_git else ():
             if not (access.writes and _is_glob(access.path)):
                 for place in sorted(self._places(access)):
                     yield from path_rules(self.policy, "Edit" if access.writes else "Read", effect, place)
@@ -65,17 +65,18 @@ class BashRequest(Request):
         pattern = CommandPattern(entry.rule.pattern)
         if entry.effect == "allow":
             return self._spells_line(pattern) or any(_allows(pattern, part) for part in self.parts)
-        if self.operators == {"|"} and pattern.matches(self.pipeline) and "|" in entry.rule.pattern:
+        if self.operators == {"|"} and pattern.matches(self.pipeline):
             return True
         if (self.unreadable or self.moves_before_git) and pattern.matches(self.joined):
             return True
         if entry.effect == "deny" and self._spells_line(pattern):
             return True
-        spared = set() if entry.effect != "deny" or self.unreadable else self._asked_exactly
+        is_unsure = self.unreadable or self.moves_before_git or self.grouping == line.GROUPED
+        spared = set() if entry.effect != "deny" or is_unsure else self._asked_exactly
         return any(
-            pattern.literal in part.forms_to_deny
-            or (spared.isdisjoint(part.forms_to_deny) and any(map(pattern.matches, part.forms_to_deny)))
+            any(map(pattern.matches, part.forms_to_deny))
             for part in self.parts
+            if pattern.literal in part.forms_to_deny or part.name == "xargs" or spared.isdisjoint(part.forms_to_deny)
         )
 
     @cached_property
@@ -109,11 +110,12 @@ class BashRequest(Request):
 
     def otherwise(self) -> Decision:
         entries = list(self.matches("allow"))
-        if whole := next((entry for entry in entries if entry.rule.is_whole_tool), None):
+        patterns = [(entry, CommandPattern(entry.rule.pattern)) for entry in entries if not entry.rule.is_whole_tool]
+        whole = next((entry for entry in entries if entry.rule.is_whole_tool), None)
+        if whole and not self._is_held_for_background(patterns):
             return Decision("allow", f"{whole} matches", whole)
         if obstacle := self.grouping or next(self._obstacles(), None):
             return Decision("ask", obstacle)
-        patterns = [(entry, CommandPattern(entry.rule.pattern)) for entry in entries]
         exact = next((entry for entry, pattern in patterns if self._spells_line(pattern)), None)
         if exact and "|" not in self.operators and not (self.unreadable and exact.rule.pattern.endswith(":*")):
             return Decision("allow", f"{exact} matches", exact)
@@ -124,6 +126,12 @@ class BashRequest(Request):
             return asking
         reasons = "; ".join(dict.fromkeys(decision.reason for decision in decisions)) or "it runs nothing"
         return Decision("allow", reasons, next((decision.entry for decision in decisions if decision.entry), None))
+
+    def _is_held_for_background(self, patterns: list[tuple[Entry, CommandPattern]]) -> bool:
+        """Oddly, a rule for all of Bash does not cover `&` after commands that would be allowed without that rule."""
+        if self.grouping in (None, line.GROUPED) or self.unreadable or any(self._obstacles()):
+            return False
+        return all(self._judge(part, patterns).effect == "allow" for part in self.parts)
 
     def _judge(self, part: Part, patterns: list[tuple[Entry, CommandPattern]]) -> Decision:
         if part.needs_exact_rule:
@@ -143,7 +151,11 @@ class BashRequest(Request):
             yield "it changes folder more than once"
         if self.moves_before_git:
             yield "it runs git after changing folder"
-        has_moved = any(not path.startswith("/") for move in self.moves for path in move.arguments)
+        has_moved = any(
+            not path.startswith(("/", "./") if move.command.after == "&&" else "/")
+            for move in self.moves
+            for path in move.arguments
+        )
         is_adrift = has_moved and bool(self.rules_for("Read", "deny"))
         for part, access in self.accesses:
             if part.name in ("cp", "mv") and part.options:
@@ -177,5 +189,5 @@ class BashRequest(Request):
 
 
 def _allows(pattern: CommandPattern, part: Part) -> bool:
-    inner = None if pattern.is_exact else part.form_behind_xargs
+    inner = part.form_behind_xargs if pattern.takes_more else None
     return any(map(pattern.matches, part.forms_to_allow)) or (inner is not None and pattern.matches(inner))

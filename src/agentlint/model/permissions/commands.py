@@ -96,7 +96,8 @@ class Part:
         if self.name != "xargs" or not self.arguments or not self.has_safe_variables:
             return None
         program, commands = self.arguments[0], _table("commands")
-        takes_files = program in commands["reading"] or program in commands["writing"]
+        verbs = {program, " ".join(self.arguments[:2])}
+        takes_files = not verbs.isdisjoint(commands["reading"] + commands["writing"])
         return None if takes_files or program.startswith("-") else self._written(self.words[1:])
 
     @property
@@ -129,8 +130,11 @@ class Part:
     @property
     def is_edit(self) -> bool:
         """Whether `acceptEdits` covers it."""
-        is_plain = len(self.stages) == 1 and not self.command.assignments
-        return is_plain and self.name in _table("commands")["editing"] and (self.name != "sed" or self._sed_substitutes)
+        is_plain = self.has_safe_variables and self._behind("allow") is self.words
+        if self.name == "touch":  # It alone must stand bare.
+            is_plain = len(self.stages) == 1 and not self.command.assignments
+        is_understood = self.name != "sed" or self._sed_substitutes or self._sed_prints
+        return is_plain and is_understood and self.name in _table("commands")["editing"]
 
     @property
     def options(self) -> list[str]:

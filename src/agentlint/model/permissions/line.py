@@ -6,6 +6,8 @@ from agentlint import facts
 from agentlint.finding import code
 from agentlint.syntax.shell import Command, Script, Token, Word
 
+GROUPED = "it groups commands"
+
 
 def is_plain_text(command: Command) -> bool:
     """Whether it is the `cat` of `"$(cat <<'EOF' ... EOF)"`, which passes as a string."""
@@ -54,7 +56,7 @@ def _is_tolerated(token: Token, word: Word, script: Script) -> bool:
 def grouping(script: Script) -> str | None:
     """What no rule for its parts can allow, though deny rules and path rules see inside."""
     if script.nodes("subshell", "compound_statement"):
-        return "it groups commands"
+        return GROUPED
     return "it runs a command in the background" if script.nodes("&") else None
 
 

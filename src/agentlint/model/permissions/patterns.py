@@ -51,6 +51,11 @@ class CommandPattern:
     def is_exact(self) -> bool:
         return not self.forms
 
+    @property
+    def takes_more(self) -> bool:
+        """Whether it ends in a wildcard, and so covers any further arguments."""
+        return any(len(form) > 1 and not form[-1] for form in self.forms)
+
     def matches(self, command: str) -> bool:
         if self.is_exact:
             return command == self.literal

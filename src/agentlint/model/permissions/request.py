@@ -91,7 +91,7 @@ class FileRequest(Request):
         if effect == "deny" and self.call.tool in ("Edit", "Write"):
             yield from (entry for entry in self.rules_for("Read", effect) if entry.rule.is_whole_tool)
             yield from path_rules(self.policy, "Read", effect, self.path)
-        if effect == "allow" and not self.writes:
+        if effect == "allow" and not self.writes and not protected_part(self.path, self.policy.project):
             stronger = [
                 *path_rules(self.policy, "Edit", "deny", self.path),
                 *path_rules(self.policy, "Edit", "ask", self.path),
