@@ -61,3 +61,8 @@ def test_a_costly_pattern_is_not_tried(text):
 def test_an_invalid_pattern_matches_nothing_and_none_hangs(text):
     matcher = Matcher(text)
     assert matcher.matches("a" * 30) in ((False,) if matcher.is_invalid else (True, False, None))
+
+
+@pytest.mark.parametrize(("text", "is_invalid"), [(r"Bash\b*", True), (r"Bash\b{1}", True), (r"Bash\\b*", False)])
+def test_a_word_boundary_cannot_be_repeated(text, is_invalid):
+    assert Matcher(text).is_invalid == is_invalid

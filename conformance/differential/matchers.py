@@ -42,12 +42,15 @@ def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     # The last hook blocks every call. A session for each tool keeps their marks apart.
     marks = {tool: probe.ask_about(claude, files, question.call(tool, given))["marks"] for tool, given in CALLS.items()}
     for index, text in enumerate(matchers):
-        ours = [tool for tool in CALLS if _matches(Matcher(text), tool)]
-        yield compared(f"matcher {text!r}", ours, [tool for tool in CALLS if str(index) in marks[tool]])
+        # Of a pattern that is too costly to try, agentlint claims nothing.
+        claims = {tool: claim for tool in CALLS if (claim := _matches(Matcher(text), tool)) is not None}
+        ours = [tool for tool, claim in claims.items() if claim]
+        yield compared(f"matcher {text!r}", ours, [tool for tool in claims if str(index) in marks[tool]])
 
 
-def _matches(matcher: Matcher, tool: str) -> bool:
-    return any(matcher.matches(name) for name in (tool, *(old for old, new in ALIASES.items() if new == tool)))
+def _matches(matcher: Matcher, tool: str) -> bool | None:
+    answers = [matcher.matches(name) for name in (tool, *(old for old, new in ALIASES.items() if new == tool))]
+    return None if None in answers else any(answers)
 
 
 def _hook(command: str) -> Json:

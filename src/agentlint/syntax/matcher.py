@@ -4,6 +4,7 @@ import math
 import re
 from enum import Enum, auto
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 # regress backtracks and nothing can interrupt it, so a pattern is tried only within these bounds.
@@ -71,6 +72,9 @@ class Matcher:
         """The compiled pattern. False if it is invalid, and None if it is beyond the bounds."""
         if not self.pieces or self.text.count("(") > _MAX_GROUPS or re.search(r"[\ud800-\udfff]|\{[\d,]{6}", self.text):
             return None
+        # JavaScript refuses to repeat a word boundary, and regress does not.
+        if any(one in ("\\b", "\\B") and re.match(r"[*+?]|\{\d", after) for one, after in pairwise(self.pieces)):
+            return False
         import regress
 
         try:
