@@ -40,7 +40,7 @@ def check_document(document: Document, selection: Selection) -> Result:
 
 def _findings(visited: Iterable[object], document: Document, selection: Selection) -> Iterator[Finding]:
     for subject in visited:
-        for rule in selection.visiting(type(subject)):
+        for rule in selection.visiting(type(subject), document.kind):
             for problem in rule.check(subject):
                 path = problem.span.source.path
                 if selection.runs(rule.id, path, document.scope.files.real(path)):

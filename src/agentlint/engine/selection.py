@@ -6,6 +6,7 @@ from functools import cache
 from agentlint import UserError
 from agentlint.config import Config
 from agentlint.finding import code
+from agentlint.project.document import Kind
 from agentlint.rules.registry import OPT_IN, Rule, all_rules
 from agentlint.spelling import near_miss
 
@@ -25,8 +26,8 @@ class Selection:
             for id in sorted(expand(config.select or ("default",)) - ignored)
             if (rule := all_rules()[id])
         }
-        self.visiting: Callable[[type], list[Rule]] = cache(
-            lambda subject: [rule for rule in self.rules.values() if issubclass(subject, rule.visits)]
+        self.visiting: Callable[[type, Kind], list[Rule]] = cache(
+            lambda subject, kind: [r for r in self.rules.values() if issubclass(subject, r.visits) and kind in r.kinds]
         )
         self._ignores = [(paths, expand(names)) for paths, names in config.per_path_ignores]
 

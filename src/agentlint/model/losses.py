@@ -15,6 +15,12 @@ class Unparsed(NamedTuple):
     fault: Fault
 
 
+class Repeats(NamedTuple):
+    """A document in which a later key replaces an earlier one."""
+
+    document: Document
+
+
 _LOSSES = {
     Kind.AGENT: "this agent will not load",
     Kind.AGENTS_JSON: "Claude Code will refuse `--agents` and exit",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from agentlint.model import agent, hooks, plugin, servers, settings, skill
-from agentlint.model.losses import Unparsed
+from agentlint.model.losses import Repeats, Unparsed
 from agentlint.model.odd_names import OddNames
 from agentlint.project.document import Document, Kind
 
@@ -37,6 +37,8 @@ def subjects(document: Document) -> Iterator[object]:
     yield document
     if fault := document.fault:
         yield Unparsed(document, fault)
+    elif document.tree.has_repeats:
+        yield Repeats(document)
     if document.scope.is_claude or document.kind in (Kind.ENACT, Kind.CODEX):
         for find in _FINDERS.get(document.kind, ()):
             yield from find(document)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.finding import Label, Problem, code
 from agentlint.model import losses
-from agentlint.model.losses import Unparsed
+from agentlint.model.losses import Repeats, Unparsed
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
@@ -84,8 +84,6 @@ def invalid_json(unparsed: Unparsed) -> Iterator[Problem]:
 
 
 def _repeats(document: Document, *, differing: bool) -> Iterator[Problem]:
-    if not document.tree.has_repeats:
-        return
     for pointer, offsets in document.tree.layout.repeats:
         last = document.root.at(pointer)
         earlier = Span(document.source, *offsets[2:])
@@ -98,18 +96,18 @@ def _repeats(document: Document, *, differing: bool) -> Iterator[Problem]:
 
 
 @rule("duplicate-key", ERROR)
-def duplicate_key(document: Document) -> Iterator[Problem]:
+def duplicate_key(repeats: Repeats) -> Iterator[Problem]:
     """A key is given twice with different values.
 
     The last one wins, without merging and without a message. A first `deny` list or `PreToolUse` entry is just gone.
     """
-    return _repeats(document, differing=True)
+    return _repeats(repeats.document, differing=True)
 
 
 @rule("repeated-key", WARNING)
-def repeated_key(document: Document) -> Iterator[Problem]:
+def repeated_key(repeats: Repeats) -> Iterator[Problem]:
     """A key is given twice with the same value.
 
     Nothing is lost yet, but an edit to the first will have no effect.
     """
-    return _repeats(document, differing=False)
+    return _repeats(repeats.document, differing=False)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from agentlint.finding import Problem, count
 from agentlint.project import paths
 from agentlint.project.document import Document, Kind, Stray
+from agentlint.project.plugins import Plugin
 from agentlint.rules.registry import ERROR, WARNING, Group
 
 rule = Group("layout")
@@ -97,19 +98,14 @@ def component_in_manifest_folder(stray: Stray) -> Iterator[Problem]:
     return _lost(stray, {"component": "it is not part of the plugin"})
 
 
-@rule("skill-hides-siblings", ERROR)
+@rule("skill-hides-siblings", ERROR, kinds=[Kind.SKILL])
 def skill_hides_siblings(document: Document) -> Iterator[Problem]:
     """A plugin has a `SKILL.md` directly in `skills/`.
 
     The folder then counts as one skill, and the skill folders in it do not load.
     """
     scope = document.scope
-    if (
-        document.kind is Kind.SKILL
-        and scope.is_plugin
-        and scope.is_claude
-        and document.path == f"{scope.root}/skills/SKILL.md"
-    ):
+    if isinstance(scope, Plugin) and document.path == f"{scope.root}/skills/SKILL.md":
         folder, loaded = paths.parent(document.path), {skill.path for skill in scope.of(Kind.SKILL)}
         siblings = (f"{folder}/{name}/SKILL.md" for name in scope.files.entries(folder))
         if hidden := [path for path in siblings if scope.files.entry(path) and path not in loaded]:

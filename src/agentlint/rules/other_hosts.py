@@ -18,20 +18,20 @@ _DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {field: path for field, 
 _KINDS = {"skills": FOLDER, "hooks": FILE, "mcpServers": FILE, "apps": FILE, "logo": FILE}
 
 
-@rule("invalid-enact-manifest", ERROR, fixable=True)
+@rule("invalid-enact-manifest", ERROR, fixable=True, kinds=[Kind.ENACT])
 def invalid_enact_manifest(manifest: OtherManifest) -> Iterator[Problem]:
     """`.agents/plugin.json` breaks Enact's specification.
 
     It needs a `name`. An `author` needs a `name` too, and an `interface` needs `displayName` and `shortDescription`.
     """
-    for violation in manifest.violations if manifest.document.kind is Kind.ENACT else ():
+    for violation in manifest.violations:
         yield explain(violation, "this is no valid Enact manifest")
 
 
-@rule("invalid-codex-manifest", ERROR, fixable=True)
+@rule("invalid-codex-manifest", ERROR, fixable=True, kinds=[Kind.CODEX])
 def invalid_codex_manifest(manifest: OtherManifest) -> Iterator[Problem]:
     """A field of `.codex-plugin/plugin.json` has a type that makes the whole manifest unreadable to Codex."""
-    for violation in manifest.violations if manifest.document.kind is Kind.CODEX else ():
+    for violation in manifest.violations:
         if not violation.is_lenient:
             yield explain(violation, "Codex cannot load the plugin")
 
@@ -87,12 +87,12 @@ def host_path_not_found(manifest: OtherManifest) -> Iterator[Problem]:
             yield Problem(node.span, f"{code(str(node.text))} is no {wanted}, so {loss}", f"name a {wanted}")
 
 
-@rule("invalid-apps-file", ERROR)
+@rule("invalid-apps-file", ERROR, kinds=[Kind.APPS])
 def invalid_apps_file(document: Document) -> Iterator[Problem]:
     """A Codex plugin's `.app.json` is not a map of apps, each with an `id`.
 
     Enact does not specify the file's shape, so there it only has to be JSON.
     """
-    if document.kind is Kind.APPS and document.scope.near_misses == Kind.CODEX:
+    if document.scope.near_misses == Kind.CODEX:
         for violation in violations(document.root, "apps"):
             yield explain(violation, "Codex loads none of these apps")._replace(fix=None)

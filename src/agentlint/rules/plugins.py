@@ -210,15 +210,14 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
             yield Problem(node.key_span, message, "list the rest too, or remove the key")
 
 
-@rule("invalid-plugin-file", ERROR, fixable=True)
+@rule("invalid-plugin-file", ERROR, fixable=True, kinds=[Kind.LSP, Kind.MONITORS])
 def invalid_plugin_file(document: Document) -> Iterator[Problem]:
     """A plugin's `.lsp.json` or monitors file is malformed.
 
     One fault drops the whole file, with the entries that are right. In `.lsp.json`, an unknown key is a fault too.
     """
-    if document.kind in (Kind.LSP, Kind.MONITORS):
-        for violation in violations(document.root, document.kind.value):
-            yield explain(violation, losses.of_file(document))
+    for violation in violations(document.root, document.kind.value):
+        yield explain(violation, losses.of_file(document))
 
 
 @rule("plugin-off-by-default", INFO)

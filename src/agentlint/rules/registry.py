@@ -1,11 +1,12 @@
 """How a rule is declared, and the list of all rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 from agentlint.finding import Problem, Severity
+from agentlint.project.document import Kind
 
 ERROR, WARNING, INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
 OPT_IN = ("hardening", "style")
@@ -19,13 +20,17 @@ Check = TypeVar("Check", bound=Callable[[Any], Iterator[Problem]])
 
 
 class Rule(NamedTuple):
-    """`check` takes one subject, of the type `visits`. Its docstring is the rule's page: a summary, then the reason."""
+    """`check` takes one subject of the type `visits`, from a document of one of the `kinds`.
+
+    Its docstring is the rule's page: a summary, then the reason.
+    """
 
     id: str
     group: str
     severity: Severity
     fixable: bool
     visits: type
+    kinds: Collection[Kind]
     check: Callable[[Any], Iterator[Problem]]
 
 
@@ -38,10 +43,13 @@ class Group:
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def __call__(self, id: str, severity: Severity, *, fixable: bool = False) -> Callable[[Check], Check]:
+    def __call__(
+        self, id: str, severity: Severity, *, fixable: bool = False, kinds: Collection[Kind] = tuple(Kind)
+    ) -> Callable[[Check], Check]:
         def register(check: Check) -> Check:
             assert id not in _RULES, f"two rules are called {id}"
-            _RULES[id] = Rule(id, self.name, severity, fixable, next(iter(check.__annotations__.values())), check)
+            visits = next(iter(check.__annotations__.values()))
+            _RULES[id] = Rule(id, self.name, severity, fixable, visits, kinds, check)
             return check
 
         return register

@@ -70,7 +70,7 @@ def _is_needed(text: str, match: re.Match[str]) -> bool:
     )
 
 
-@rule("invisible-character", WARNING, fixable=True)
+@rule("invisible-character", WARNING, fixable=True, kinds=_PROMPTS)
 def invisible_character(document: Document) -> Iterator[Problem]:
     """A prompt holds characters that are invisible or change the direction of the text.
 
@@ -78,7 +78,7 @@ def invisible_character(document: Document) -> Iterator[Problem]:
     emoji, the tags of flags and the marks that Persian, Hebrew or Indic text needs are left alone.
     """
     source = document.source
-    if document.kind not in _PROMPTS or source.text.isascii() or not _may_hide_text(source.data):
+    if source.text.isascii() or not _may_hide_text(source.data):
         return
     found = [
         match for match in re.finditer(_HIDDEN, source.text) if match.start() and not _is_needed(source.text, match)

@@ -23,10 +23,9 @@ class Comment(NamedTuple):
 
 
 def comments(frontmatter: Frontmatter) -> list[Comment]:
-    header = frontmatter.header
-    source = header.source
-    if "agentlint" not in header.text:
+    if "agentlint" not in frontmatter.text:
         return []
+    header, source = frontmatter.header, frontmatter.source
     texts, rows, found = _texts(frontmatter), list(_rows(header)), []
     extent = cache(lambda index: _extent(rows, index))
     for match in re.compile(_COMMENT).finditer(source.text, header.start, header.end):

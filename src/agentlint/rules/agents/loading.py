@@ -124,15 +124,13 @@ def built_in_name_misspelled(agent: Agent) -> Iterator[Problem]:
         yield Problem(agent.root["name"].span, message, f"write {code(built_in)} to replace it, or choose another name")
 
 
-@rule("invalid-agents-json", ERROR, fixable=True)
+@rule("invalid-agents-json", ERROR, fixable=True, kinds=[Kind.AGENTS_JSON])
 def invalid_agents_json(document: Document) -> Iterator[Problem]:
     """A value in `--agents` JSON has the wrong type or is missing.
 
     Unlike frontmatter, this form is strict: `tools` must be a list and `maxTurns` a number. One bad value makes Claude
     Code print an error and exit.
     """
-    if document.kind is not Kind.AGENTS_JSON:
-        return
     loss = losses.of_file(document)
     if (wrapper := document.root["agents"]) and is_wrapper(wrapper):
         yield Problem(wrapper.key_span, f"the agents are wrapped in `agents`, so {loss}", "put them at the top level")

@@ -23,18 +23,14 @@ def invalid_permission_mode(fields: FaultyFields) -> Iterator[Problem]:
     return invalid(fields.agent, "permissionMode")
 
 
-@Group("security")("bypass-permissions-in-plugin", ERROR)
+@Group("security")("bypass-permissions-in-plugin", ERROR, kinds=[Kind.AGENT])
 def bypass_permissions_in_plugin(document: Document) -> Iterator[Problem]:
     """An agent of a distributed plugin asks for `bypassPermissions`.
 
     A plugin runs on other people's machines, and should never ask to skip their permission checks. Today's Claude Code
     ignores the request, so the agent does not get what its author counted on either.
     """
-    if (
-        document.kind is Kind.AGENT
-        and document.scope.is_plugin
-        and (mode := document.root["permissionMode"]).text == "bypassPermissions"
-    ):
+    if document.scope.is_plugin and (mode := document.root["permissionMode"]).text == "bypassPermissions":
         ignored = ", and Claude Code ignores the request" * document.scope.is_claude
         remedy = "remove it, and name the permissions that the plugin needs in its README"
         yield Problem(mode.span, f"a plugin should never ask for `bypassPermissions`{ignored}", remedy)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from agentlint.finding import Fix, Problem, code
 from agentlint.model import losses, references, servers
 from agentlint.model.agent import Agent, agents
+from agentlint.model.odd_names import OddNames
 from agentlint.model.servers import AgentServers, is_entry, tool_part
 from agentlint.model.tools import Entry, Standing, judge
 from agentlint.project.document import Kind
@@ -168,15 +169,13 @@ def misnamed_tools(scope: Scope, entries: list[Entry], consequence: str) -> Iter
 
 
 @rule("misnamed-server-tool", ERROR, fixable=True)
-def misnamed_server_tool(agent: Agent) -> Iterator[Problem]:
+def misnamed_server_tool(names: OddNames) -> Iterator[Problem]:
     """An entry of `tools` or `disallowedTools` nearly misses the name of a configured server.
 
     Letter case counts, and `-` is not `_`. A plugin's server is `mcp__plugin_PLUGIN_SERVER`, even for the plugin's own
     agents. The entry matches nothing, and no message says so.
     """
-    scope, tools, header = agent.document.scope, agent.tools, agent.document.frontmatter
-    if header and "mcp__" not in header.header.text:
-        return
+    scope, tools = names.agent.document.scope, names.tools
     if not tools.inherits:
         yield from misnamed_tools(scope, tools.listed, "the entry grants nothing")
     yield from misnamed_tools(scope, tools.denied, "nothing is denied")

@@ -145,7 +145,7 @@ def injected_input_missing(body: Bangs) -> Iterator[Problem]:
     return _abort(body.skill, _Abort.MAY_FAIL)
 
 
-@rule("injected-command-not-approved", ERROR)
+@rule("injected-command-not-approved", WARNING)
 def injected_command_not_approved(body: Bangs) -> Iterator[Problem]:
     """Part of an injected command is neither read-only nor approved by `allowed-tools` or the project's settings.
 

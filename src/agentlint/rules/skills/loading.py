@@ -7,7 +7,7 @@ from agentlint.finding import Label, Problem, code
 from agentlint.model.skill import Installed, Options, Skill, by_any_name
 from agentlint.project import paths
 from agentlint.project.document import Kind
-from agentlint.project.scope import Scope, is_readme
+from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
 from agentlint.syntax.node import Cause
@@ -43,17 +43,25 @@ def skill_not_listed(options: Options) -> Iterator[Problem]:
         yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
 
 
+def _undescribed(plugin: Scope) -> list[str]:
+    commands = (document for document in plugin.of(Kind.COMMAND) if not is_readme(document.path))
+    return [document.path for document in commands if _lacks_description(document.derive(Skill))]
+
+
 @rule("skill-without-description", WARNING)
 def skill_without_description(options: Options) -> Iterator[Problem]:
     """A project's skill, or a plugin's command, has no description.
 
-    The model gets only the first line of the skill, and does not see the command at all.
+    The model gets only the first line of the skill, and does not see the command at all. Some plugins describe none of
+    their commands, so there is one finding a plugin.
     """
     skill = options.skill
     if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
         return
-    if skill.is_command and not is_readme(skill.document.path):
-        yield Problem(span, "this plugin's command has no usable description, so the model never sees it", _DESCRIBE)
+    if skill.is_command and (undescribed := skill.document.scope.derive(_undescribed))[:1] == [skill.document.path]:
+        more = f", nor {len(undescribed) - 1} more like it" * (len(undescribed) > 1)
+        message = f"this plugin's command has no usable description, so the model never sees it{more}"
+        yield Problem(span, message, _DESCRIBE)
     elif not skill.is_command and not isinstance(skill.fields.get("description"), list | dict):
         yield Problem(span, "this skill has no description, so the model chooses it by its first line alone", _DESCRIBE)
 
