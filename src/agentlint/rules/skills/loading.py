@@ -7,7 +7,7 @@ from agentlint.finding import Label, Problem, code
 from agentlint.model.skill import Installed, Options, Skill, by_any_name
 from agentlint.project import paths
 from agentlint.project.document import Kind
-from agentlint.project.scope import Scope
+from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
 from agentlint.syntax.node import Cause
