@@ -41,6 +41,10 @@ def verdict():
         (".claude/settings.json", lambda: "[" * 10_000 + "]" * 10_000, ["limit-exceeded"]),
         (".claude/settings.json", lambda: json.dumps({"//": [0] * 100_001}), ["limit-exceeded"]),
         (".claude/settings.json", lambda: '{"//": ' + "9" * 5000 + "}", []),
+        (".claude/settings.json", lambda: "{" + '"//": 1,' * 100_002 + '"//": 2}', ["limit-exceeded"]),
+        (".claude-plugin/plugin.json", lambda: {"name": "k", "skills": "./" + "a/" * 50_000}, ["component-not-found"]),
+        (".claude-plugin/plugin.json", lambda: {"name": "k", "skills": "./\0/\ud800" * 99}, ["component-not-found"]),
+        (".claude/commands/run.md", lambda: " !`git status`" * 400_000, []),
         (".gitignore", lambda: "*a" * 13 + "*b\n[z-a]\n\\", []),
     ],
 )

@@ -143,6 +143,18 @@ def test_a_command_needs_no_header_to_be_fixed():
     assert files[".claude/commands/a.md"] == b"Tidy the code.\n"
 
 
+def test_a_fix_is_not_applied_to_other_bytes_than_it_was_made_for(project):
+    project({AGENT: agent("allowed-tools: Read")})
+
+    def then_edit(workspace, targets):
+        outcome = check(workspace, targets)
+        project({AGENT: agent("model: haiku", "allowed-tools: Read")})
+        return outcome
+
+    mended = mend(Workspace(DiskFiles()), [paths.absolute(".")], then_edit)
+    assert (mended.rewrites, mended.held) == ({}, {Held.CHANGED: 1})
+
+
 def test_a_folder_full_of_fixes():
     files, mended = fixed({f"agents/{n}.md": agent("allowed-tools: Read", name=f"a{n}") for n in range(120)})
     assert (mended.applied, files["agents/7.md"]) == (120, agent("tools: Read", name="a7").encode())

@@ -1,7 +1,10 @@
 """Tells a slip of the pen from a name that is merely unfamiliar."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from functools import lru_cache
+
+_MAX_CANDIDATES = 1000
+"""Among more names than this, some are always close, and the search would make a run quadratic."""
 
 
 @lru_cache(maxsize=4096)
@@ -18,13 +21,21 @@ def respelling(name: str, known: Iterable[str]) -> str | None:
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:
     """A respelling, or else the known name that is one slip away. It is a hint, never a safe fix."""
-    return _near_miss(name, frozenset(known))
+    if isinstance(known, Sized) and len(known) > _MAX_CANDIDATES:
+        return None
+    candidates, folded = _by_edge(frozenset(known)), fold(name)
+    # One slip leaves the first or the last letter as it is.
+    close = sorted({*candidates.get(folded[:1], ()), *candidates.get(folded[-1:], ())})
+    return respelling(name, close) or next((other for other in close if _slip(folded, fold(other))), None)
 
 
-@lru_cache(maxsize=4096)
-def _near_miss(name: str, known: frozenset[str]) -> str | None:
-    candidates, folded = sorted(known), fold(name)
-    return respelling(name, candidates) or next((other for other in candidates if _slip(folded, fold(other))), None)
+@lru_cache(maxsize=128)
+def _by_edge(known: frozenset[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in known:
+        for letter in (fold(name)[:1], fold(name)[-1:]):
+            found.setdefault(letter, []).append(name)
+    return found
 
 
 def _slip(one: str, other: str) -> bool:

@@ -77,21 +77,24 @@ class Agent(Definition):
     @property
     def namesakes(self) -> list["Agent"]:
         """The other agents of its project or plugin that have its id. Only one of them all loads."""
-        same = self.document.scope.derive(by_id).get(self.id, []) if not (self.refusal or self.is_json) else []
-        return [other for other in same if other.document.real_path != self.document.real_path]
+        return [other for other in self._same_id if other.document.real_path != self.document.real_path]
+
+    @property
+    def _same_id(self) -> list["Agent"]:
+        return [] if self.refusal or self.is_json else self.document.scope.derive(by_id).get(self.id, [])
+
+    @property
+    def hidden_by(self) -> "Agent | None":
+        """The namesake that loads in its place. Directory order decides, so the first path stands for the winner."""
+        first = next(iter(self._same_id), None)
+        return first if first and first.document.real_path != self.document.real_path else None
 
     @property
     def absence(self) -> str | None:
         """Why the agent is not offered to the model. None if it loads."""
         if refusal := self.refusal or (self.plugin and plugin.refusal(self.plugin)):
             return refusal
-        # Directory order decides, which differs between machines. The first path stands for the winner.
-        winner = min(self.namesakes, key=lambda other: other.document.path, default=None)
-        return (
-            f"{winner.document.name} has the same name"
-            if winner and winner.document.path < self.document.path
-            else None
-        )
+        return f"{winner.document.name} has the same name" if (winner := self.hidden_by) else None
 
     @cached_property
     def tools(self) -> Toolset:
@@ -160,7 +163,7 @@ def is_refused_json(document: Document) -> bool:
 def by_id(scope: Scope) -> dict[str, list[Agent]]:
     """The agents of a project or plugin whose own file is in order. Ask through `scope.derive(by_id)`."""
     found: dict[str, list[Agent]] = {}
-    for document in scope.of(Kind.AGENT):
+    for document in sorted(scope.of(Kind.AGENT), key=lambda document: document.path):
         for agent in document.derive(agents):
             if not agent.refusal:
                 found.setdefault(agent.id, []).append(agent)

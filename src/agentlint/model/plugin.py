@@ -37,15 +37,10 @@ class Declaration:
     @cached_property
     def violations(self) -> list[Violation]:
         """Apart from those within inline hooks and servers, which have models of their own."""
-        inline = [
-            node
-            for key in ("hooks", "mcpServers")
-            if key in self._keys
-            for node in self.root[key].one_or_many
-            if node.is_map
-        ]
-        skip = [node.key for node in inline if node.parent.is_map]
-        return [each for each in violations(self.root, self._schema, skip) if not any(map(each.is_under, inline))]
+        fields = [self.root[key] for key in ("hooks", "mcpServers") if key in self._keys]
+        inline = {item.pointer for field in fields for item in field.items if item.is_map}
+        found = violations(self.root, self._schema, [field.key for field in fields if field.is_map])
+        return [each for each in found if each.node.pointer[: len(self.root.pointer) + 2] not in inline]
 
     @property
     def _keys(self) -> list[str]:

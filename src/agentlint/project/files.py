@@ -10,6 +10,7 @@ from agentlint.project import paths
 
 FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
 MAX_BYTES = 8 * 1024 * 1024
+_MAX_PATH = 4096
 TOO_LARGE = OSError(errno.EFBIG, "the file is over agentlint's limit of 8 MiB")
 
 
@@ -26,7 +27,7 @@ class Files(ABC):
 
     @abstractmethod
     def follow(self, link: str) -> str:
-        """Where a link ends, after any further links."""
+        """Where a path ends, after all its links. Empty for one that no system can have."""
 
     @abstractmethod
     def read(self, path: str) -> bytes:
@@ -38,7 +39,7 @@ class Files(ABC):
     def real(self, path: str) -> str:
         """The path with every link resolved."""
         folder, _, name = path.rpartition("/")
-        if not folder:
+        if not folder or folder.count("/") > paths.MAX_DEPTH:
             return self.follow(path) if name else path
         folder = self._real_folder(folder)
         return self.follow(f"{folder}/{name}") if self.entries(folder).get(name) == LINK else f"{folder}/{name}"
@@ -74,7 +75,10 @@ class DiskFiles(Files):
             return {}
 
     def follow(self, link: str) -> str:
-        return paths.absolute(os.path.realpath(link))
+        try:
+            return paths.absolute(os.path.realpath(link)) if len(link) < _MAX_PATH else ""
+        except ValueError:
+            return ""
 
     def read(self, path: str) -> bytes:
         descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # Half the system calls of `open`.

@@ -4,6 +4,9 @@ import os
 import posixpath
 from collections.abc import Callable, Container
 
+MAX_DEPTH = 100
+"""Past so many folders, as a manifest may name, nothing is worked out or kept for each folder on the way."""
+
 
 def absolute(path: str) -> str:
     return os.path.abspath(path).replace(os.sep, "/").rstrip("/")

@@ -13,8 +13,6 @@ from agentlint.source import Source
 if TYPE_CHECKING:
     from agentlint.project.workspace import Workspace
 
-_MAX_FOLDER_DEPTH = 100
-
 
 class Scope(Derives):
     """Used as it is for a collection: definitions that people copy from, which have no neighbours.
@@ -81,7 +79,7 @@ class Scope(Derives):
             real = self.files.real(path)
             if self.files.entry(real) != FOLDER or not self.may_read(real) or is_leaf(path):
                 yield path
-            elif real not in seen and depth < _MAX_FOLDER_DEPTH:
+            elif real not in seen and depth < paths.MAX_DEPTH:
                 seen.add(real)
                 for name, kind in sorted(self.files.entries(path).items()):
                     yield from visit(f"{path}/{name}", depth + 1) if kind in (FOLDER, LINK) else [f"{path}/{name}"]

@@ -75,6 +75,8 @@ class Workspace:
 
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores a file or a folder above it, as it does build output."""
+        if path.count("/") > paths.MAX_DEPTH:
+            return False
         context = self.context(paths.parent(path))
         return any(patterns.cover(path) for patterns in context.ignores)
 

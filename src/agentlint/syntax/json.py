@@ -6,19 +6,30 @@ from typing import Any, NoReturn
 
 from agentlint.finding import Fix, code
 from agentlint.source import Edit, Source, Span
-from agentlint.syntax.node import MAX_DEPTH, MAX_NODES, TOO_DEEP, Cause, Fault, Layout, Pointer, Tree, past_limit
+from agentlint.syntax.node import (
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_DEEP,
+    TOO_MANY,
+    Cause,
+    Fault,
+    Layout,
+    Pointer,
+    Tree,
+    past_limit,
+)
 
 _TOKEN = r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+'
 
 
 def read_json(source: Source) -> Tree:
     text = source.text
-    has_repeats = False
+    repeats = 0
 
     def to_map(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        nonlocal has_repeats
+        nonlocal repeats
         result = dict(pairs)
-        has_repeats |= len(result) < len(pairs)
+        repeats += len(pairs) - len(result)
         return result
 
     def refuse(word: str) -> NoReturn:
@@ -33,10 +44,10 @@ def read_json(source: Source) -> Tree:
         limit: str | None = TOO_DEEP
     else:
         is_small = len(text) < MAX_NODES and text.count("[") + text.count("{") <= MAX_DEPTH
-        limit = None if is_small else past_limit(data)
+        limit = TOO_MANY if repeats > MAX_NODES else None if is_small else past_limit(data)
     if limit:
         return Tree(source, is_json=True, fault=Fault(Cause.LIMIT, Span(source, 0, 1), limit))
-    return Tree(source, data, lambda: _locate(text), is_json=True, has_repeats=has_repeats)
+    return Tree(source, data, lambda: _locate(text), is_json=True, has_repeats=repeats > 0)
 
 
 def to_number(digits: str) -> int | float:

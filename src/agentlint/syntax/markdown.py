@@ -7,6 +7,7 @@ from functools import cached_property
 
 from agentlint.source import Span
 
+MAX_MARKS = 5000
 _LOOK_BACK = 400
 
 
@@ -17,12 +18,13 @@ class Markdown:
         self.start = body.start
 
     def search(self, lead: str, pattern: str) -> list[re.Match[str]]:
-        """The matches of a pattern that starts with the character `lead`, which is found far faster than by `re`."""
-        text, found = self.text, []
+        """The first MAX_MARKS matches of a pattern that starts with `lead`, which is found far faster than by `re`."""
+        text = self.text
+        found: list[re.Match[str]] = []
         at = text.find(lead, self.start)
         if at >= 0:
             match_at = re.compile(pattern).match
-            while at >= 0:
+            while at >= 0 and len(found) < MAX_MARKS:
                 if match := match_at(text, at):
                     found.append(match)
                 at = text.find(lead, match.end() if match else at + 1)

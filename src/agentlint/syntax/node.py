@@ -11,6 +11,7 @@ from agentlint.source import Source, Span
 MAX_DEPTH = 100
 MAX_NODES = 100_000
 TOO_DEEP = f"the data is nested deeper than agentlint's limit of {MAX_DEPTH} levels"
+TOO_MANY = f"the data expands past agentlint's limit of {MAX_NODES:,} values"
 MISSING: Any = object()
 
 Pointer = tuple[str | int, ...]
@@ -187,6 +188,6 @@ def past_limit(data: Any) -> str | None:
             return None
         nodes += sum(map(len, containers))
         if nodes > MAX_NODES:
-            return f"the data expands past agentlint's limit of {MAX_NODES:,} values"
+            return TOO_MANY
         level = [child for value in containers for child in (value.values() if isinstance(value, dict) else value)]
     return TOO_DEEP

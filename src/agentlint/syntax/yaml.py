@@ -8,7 +8,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from agentlint.syntax.json import to_number
-from agentlint.syntax.node import MAX_DEPTH, MAX_NODES, TOO_DEEP, Layout, Pointer, past_limit
+from agentlint.syntax.node import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY, Layout, Pointer, past_limit
 
 try:
     from _ruamel_yaml import CParser
@@ -204,7 +204,7 @@ class _Builder:
         for other in reversed(maps):
             self.merged += len(other)
             if self.merged > MAX_NODES:
-                raise YamlLimitError(past_limit([None] * self.merged))
+                raise YamlLimitError(TOO_MANY)
             inherited |= other
         return True
 

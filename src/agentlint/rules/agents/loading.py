@@ -99,9 +99,7 @@ def duplicate_agent_name(agent: Agent) -> Iterator[Problem]:
 
     Only one loads, and directory order decides which. In a project, sub-folders do not keep names apart.
     """
-    others = agent.namesakes
-    if others and agent.absence:
-        other = others[0]
+    if other := agent.hidden_by:
         message = f"another agent is also called {code(agent.name)}, so only one of the two loads"
         yield Problem(
             agent.root["name"].span, message, "rename or remove one", [Label(other.root["name"].span, "the same name")]
