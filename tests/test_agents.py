@@ -97,6 +97,7 @@ def test_one_mistake_earns_one_finding(project, header, rule):
         ('---\nname: a\ndescription: "one\ntwo"\n---\n', "invalid-yaml", 4, "unindented text"),
         ("---\nname: a\ndescription: d\n tools: Read\n---\n", "invalid-yaml", 4, "this key is indented"),
         ("---\nname: a\ndescription: d\nhooks:\n  Stop:\n    - matcher: *\n---\n", "invalid-yaml", 6, "unquoted value"),
+        ("---\nname: a\ndescription:\u00a0d\n---\n", "invalid-yaml", 3, "U+00A0"),
         ("---\n- a\n- b\n---\n", "invalid-yaml", 2, "not a YAML map"),
         ("---\nname: -a\ndescription: d\n---\n", "invalid-agent-name", 2, "no leading `-`"),
         ("---\nname: a\ndescription: true\n---\n", "missing-description", 3, "not a boolean"),

@@ -49,6 +49,7 @@ def test_any_text_gives_data_or_a_fault_within_it(text):
         ('{"a": 1 "b": 2}', 8, "comma or closing bracket is missing"),
         ('{"a": 1}}', 8, "text follows"),
         ('{"a": [1]\n', 8, "ends too soon"),
+        ("```json\n{}\n```", 0, "code fence"),
         ("", 0, "empty"),
     ],
 )

@@ -14,6 +14,8 @@ _PROSE_FIELDS = ("description", "when_to_use")
 _KEY_LINE = r"(?m)^([\w-]+):(?:[ \t]+|(?=\r?$))"
 _KEY_BUT_NO_SPEAKER = r"(?mi)^(?!user:|assistant:|context:|examples?:)[\w-]+:(\s|$)"
 _FIELDS_THEN_PROSE = r"(?:---\s*\n)?(?:[\w-]+:.*\n(?:(?:[ \t]+\S|- ).*\n)*+)++(?=\r?\n(?![\w-]+:|\s))"
+# A NUL, or what text copied from a page has in place of an indent or of the space after a key.
+_ODD_CHARACTER = r"(?m)\0|^ *(?:-|[\w-]+:)?[\u00a0\u2000-\u200b\u202f\u3000]"
 _STRAY = r"(?m)^(?![\s#\]}\"']|- |[\w .-]+:(\s|$))."
 
 
@@ -110,6 +112,9 @@ def not_yaml(header: Span, first: int, last: int, fields: Collection[str]) -> Fa
     fix: Fix | None
     if re.search(r"(?m)^(--|\.\.\.)[ \t]*\r?$|^\r?\n#+ .*\n\r?\n[^\n:]+$", header.text):
         return _unclosed(header)
+    if odd := re.compile(_ODD_CHARACTER).search(source.text, header.start, header.end):
+        cause = f"the invisible character U+{ord(odd[0][-1]):04X} is not valid YAML here"
+        return Fault(Cause.YAML, Span(source, odd.end() - 1, odd.end()), cause, "replace it with a plain space")
     last = min(last, header.start + len(header.text.rstrip()) - 1)
     line = source.line_at(last)
     key, value = _entry(header, last)

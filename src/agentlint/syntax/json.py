@@ -111,6 +111,8 @@ def _diagnose(source: Source, error: json.JSONDecodeError) -> Fault:
         return fault("the JSON ends too soon", "close each quote and bracket", min(at, len(text.rstrip()) - 1))
     if text.startswith(("//", "/*", "#"), at):
         return fault("JSON has no comments", "remove the comment", length=source.line_at(at).end - at)
+    if text.startswith("```", at):
+        return fault("a Markdown code fence is not JSON", "remove the fences", length=3)
     if char in "'\u2018\u2019\u201c\u201d":
         return fault(f"JSON takes straight double quotes, not {code(char)}", 'write `"`')
     if not char.isprintable():
