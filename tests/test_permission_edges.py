@@ -56,6 +56,11 @@ def test_a_read_deny_rule_needs_a_sure_folder(command, wanted):
     assert effect(command, deny=["Read(.env)"]) == wanted
 
 
+@pytest.mark.parametrize(("command", "wanted"), [("ls | xargs grep x", "ask"), ("ls | xargs echo", "allow")])
+def test_a_read_deny_rule_needs_the_names_of_the_files(command, wanted):
+    assert effect(command, deny=["Read(.env)"]) == wanted
+
+
 def test_git_after_cd_asks_before_the_folder_is_checked():
     assert effect("cd src && git push", deny=["Read(src/)"]) == "ask"
 

@@ -139,6 +139,8 @@ class BashRequest(Request):
         entry = next((entry for entry, pattern in patterns if _allows(pattern, part)), None)
         if entry and not (self.loops_over_unknown and "for_statement" in part.command.within):
             return Decision("allow", f"{entry} matches", entry)
+        if part.is_read_only and part.reads_piped_files and self.rules_for("Read", "deny"):
+            return Decision("ask", "`xargs` names the files that it reads, and there is a `Read` deny rule")
         if part.is_read_only:
             return Decision("allow", f"{code(part.verb or part.text)} is read-only")
         if part.is_edit and self.policy.mode == "acceptEdits":

@@ -101,6 +101,10 @@ class Part:
         return None if takes_files or program.startswith("-") else self._written(self.words[1:])
 
     @property
+    def reads_piped_files(self) -> bool:
+        return self.name == "xargs" and any(program in _table("commands")["reading"] for program in self.arguments[:1])
+
+    @property
     def needs_exact_rule(self) -> bool:
         commands = _table("commands")
         pattern = commands["exact_only_with"].get(self.name)
