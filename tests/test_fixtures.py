@@ -1,5 +1,7 @@
 """Every rule against its own fixture."""
 
+import os
+
 import pytest
 from support import findings
 
@@ -12,6 +14,8 @@ every_rule = pytest.mark.parametrize("rule", all_rules().values(), ids=lambda ru
 
 def check(rule, side, tmp_path, monkeypatch):
     """The rule's own findings, and the errors and warnings of the default rules."""
+    if os.name == "nt" and rule.id.endswith("not-executable"):
+        pytest.skip("Windows has no run bit")
     monkeypatch.chdir(Fixture.of(rule.id).lay_out(side, tmp_path / side))
     found = findings("--select", f"default,{rule.id}")
     return [finding for finding in found if finding["rule"] == rule.id or finding["severity"] != "info"]

@@ -4,6 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from io import StringIO
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -20,8 +21,8 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         # Editors and SARIF end lines at these three only; `str.splitlines` knows more.
-        text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
-        return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
+        # The added character keeps a last line, even an empty one, whose end is no line's start.
+        return [0, *accumulate(map(len, StringIO(f"{self.text}.", newline="")))][:-1]
 
     @property
     def newline(self) -> str:

@@ -33,6 +33,7 @@ class Declaration:
         self.root = root
         self.plugin = plugin
         self._schema = schema
+        self._keys = root.value if root.is_map else {}
 
     @cached_property
     def violations(self) -> list[Violation]:
@@ -41,10 +42,6 @@ class Declaration:
         inline = {item.pointer for field in fields for item in field.items if item.is_map}
         found = violations(self.root, self._schema, [field.key for field in fields if field.is_map])
         return [each for each in found if each.node.pointer[: len(self.root.pointer) + 2] not in inline]
-
-    @property
-    def _keys(self) -> list[str]:
-        return list(self.root.value) if self.root.is_map else []
 
     def is_fatal(self, violation: Violation) -> bool:
         return not violation.is_lenient
