@@ -1,10 +1,14 @@
 """Writes small projects and runs agentlint on them."""
 
 import json
+import os
 
+import pytest
 from click.testing import CliRunner
 
 from agentlint.cli import cli
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no run bits, pipes as files, or signals")
 
 
 def write(root, files):

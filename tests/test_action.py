@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 from ruamel.yaml import YAML
+
 from support import agent, write
 
 REPOSITORY = Path(__file__).parent.parent

@@ -1,6 +1,7 @@
 """Forms of each fault in an agent, beyond the one in its rule's fixture."""
 
 import pytest
+
 from support import agent, findings, rules
 
 PATH = ".claude/agents/finder.md"

@@ -11,13 +11,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import agent, findings, run, write
 
 from agentlint.rules.fixtures import Fixture
+from support import agent, findings, posix_only, run, write
 
 BAD, NEIGHBOUR = ".claude/agents/bad.md", {".claude/agents/neighbour.md": agent("tools: Read, Grpe", name="neighbour")}
 ALIASES = ["a0: &a0 [x, x]", *(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 60))]
-posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such files or signals")
 
 
 def verdict():
@@ -90,7 +89,7 @@ def test_a_closed_pipe_ends_the_run_quietly(project):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_disk_is_named(project):
     project(NEIGHBOUR)
     with open("/dev/full", "w") as full:

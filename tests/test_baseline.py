@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import agent, findings, rules, run
 
 FINDER, OTHER = ".claude/agents/finder.md", ".claude/agents/other.md"

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from support import agent
 
 from agentlint.model.capabilities import compare, snapshot
 from agentlint.project import paths
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
+from support import agent
 
 AGENT, SETTINGS, LOCAL = ".claude/agents/a.md", ".claude/settings.json", ".claude/settings.local.json"
 SKILL = ".claude/skills/ship/SKILL.md"

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from support import agent, findings, rules, run
 
 from agentlint.report import progress
+from support import agent, findings, rules, run
 
 FINDER = ".claude/agents/finder.md"
 BROKEN = agent("model: sonet")

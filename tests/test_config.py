@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from support import agent, findings, rules, run
 
 FINDER = ".claude/agents/finder.md"

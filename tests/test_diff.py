@@ -3,6 +3,7 @@ import os
 import subprocess
 
 import pytest
+
 from support import agent, run
 
 AGENT = ".claude/agents/finder.md"

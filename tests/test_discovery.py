@@ -2,6 +2,7 @@ import json
 import os
 
 import pytest
+
 from support import agent, findings, rules, run
 
 TYPO = agent("tools: Read, Grpe")

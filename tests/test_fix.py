@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import agent
 
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
@@ -14,6 +13,7 @@ from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
 from agentlint.source import Edit
+from support import agent
 
 AGENT = ".claude/agents/finder.md"
 pytestmark = pytest.mark.usefixtures("project")

@@ -5,10 +5,10 @@ import os
 import subprocess
 
 import pytest
-from support import agent, run
 
 from agentlint.engine.fix import Rewrite, write
 from agentlint.project import paths
+from support import agent, run
 
 AGENT = ".claude/agents/finder.md"
 FAULTY, MENDED = agent("allowed-tools: Read"), agent("tools: Read")

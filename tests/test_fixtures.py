@@ -3,11 +3,11 @@
 import os
 
 import pytest
-from support import findings
 
 from agentlint.rules.docs import Page
 from agentlint.rules.fixtures import Fixture
 from agentlint.rules.registry import all_rules
+from support import findings
 
 every_rule = pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.id)
 

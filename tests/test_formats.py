@@ -6,9 +6,9 @@ import re
 import sys
 
 import pytest
-from support import agent, run
 
 from agentlint.report import sarif
+from support import agent, run
 
 FINDER = ".claude/agents/finder.md"
 FORMATS = ["text", "concise", "json", "sarif", "github", "gitlab"]

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import agent, findings, run
 
 from agentlint import __version__
 from agentlint.engine.relevance import may_matter
 from agentlint.rules.fixtures import Fixture
+from support import agent, findings, run
 
 REPOSITORY = Path(__file__).parent.parent
 FINDER = ".claude/agents/finder.md"

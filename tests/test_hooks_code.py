@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_settings, loud, loud_rules, on, with_script
 
 

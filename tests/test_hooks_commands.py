@@ -1,6 +1,9 @@
 """Whether a handler starts."""
 
+import os
+
 import pytest
+
 from hook_support import GUARD, ROOT, command, in_plugin, in_settings, in_skill, loud, loud_rules, on
 
 FILES = {"hooks/guard.sh": GUARD, "hooks/plain.py": "print()\n", "hooks/crlf.sh": GUARD.replace("\n", "\r\n")}
@@ -18,7 +21,7 @@ LINES = {
         *(f"sh {ROOT}/hooks/gone.sh", f"node {ROOT}/hooks/gone.js", "python3 -u hooks/gone.py", "guard.sh"),
         *(f"cd {ROOT}/hooks && ./gone.sh", f"uv run --script {ROOT}/gone.py", f"cat | {ROOT}/gone"),
     ],
-    "hook-script-not-executable": [f"{ROOT}/hooks/plain.py"],
+    "hook-script-not-executable": [f"{ROOT}/hooks/plain.py"] if os.name != "nt" else [],
     "hook-script-crlf": [f"bash {ROOT}/hooks/crlf.sh"],
     "hook-plugin-variable": ['echo ran >> "${CLAUDE_PLUGIN_DATA}/log"'],
     "hook-placeholder-not-filled": ["prettier --write {{file_path}}", "'$CLAUDE_PROJECT_DIR/hooks/guard.sh'"],

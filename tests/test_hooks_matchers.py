@@ -1,6 +1,7 @@
 """Which calls a hook is chosen for."""
 
 import pytest
+
 from hook_support import command, in_plugin, in_settings, loud_rules, on
 from support import agent
 

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_plugin, in_settings, in_skill, on
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +12,7 @@ from agentlint.project import paths
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
+from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_plugin, in_settings, in_skill, on
 
 
 def handlers(root):

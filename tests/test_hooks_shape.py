@@ -1,6 +1,11 @@
 """How hooks are nested, where they stand, and how far a mistake reaches."""
 
 import pytest
+from jsonschema import Draft202012Validator
+
+from agentlint import facts
+from agentlint.facts import schemas
+from agentlint.model.hooks import is_event
 from hook_support import (
     LOG,
     command,
@@ -15,12 +20,7 @@ from hook_support import (
     loud_rules,
     on,
 )
-from jsonschema import Draft202012Validator
 from support import agent, rules
-
-from agentlint import facts
-from agentlint.facts import schemas
-from agentlint.model.hooks import is_event
 
 MALFORMED = {
     "event is a map": {"PreToolUse": {"hooks": [command()]}},

@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import pytest
+
 from support import agent, write
 
 pytestmark = pytest.mark.install

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import agent
 
 import agentlint
+from support import agent
 
 PACKAGE = Path(agentlint.__file__).parent
 LAYERS = [

@@ -6,6 +6,7 @@ import sys
 import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+
 from support import agent, run, write
 
 FINDER, SETTINGS = ".claude/agents/finder.md", ".claude/settings.json"

@@ -4,12 +4,12 @@ import json
 
 import pytest
 from jsonschema import Draft202012Validator
-from support import agent, findings, run, write
 
 from agentlint.facts import schemas
 from agentlint.model import servers
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
+from support import agent, findings, run, write
 
 LOCAL = {"command": "notes-server"}
 REMOTE = {"type": "http", "url": "https://notes.example.com/mcp"}

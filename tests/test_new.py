@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import agent, rules, run
 
 from agentlint.source import Source
 from agentlint.syntax.frontmatter import Frontmatter
 from agentlint.syntax.header_writer import header
+from support import agent, rules, run
 
 EXAMPLE = 'Use it when: a "PR" is open. Examples:\n\n<example>\nContext: a PR\nuser: "Review #12"\n</example>'
 

@@ -1,6 +1,7 @@
 """Each kind of agent and manifest that older guides teach, and what a user who followed them is told today."""
 
 import pytest
+
 from support import agent, findings, rules
 
 GUARD = "hooks:\n  PreToolUse:\n    - matcher: Edit\n      hooks:\n        - type: command\n          command: {}"

@@ -1,16 +1,18 @@
 """The decision procedure, through `agentlint permissions`."""
 
 import json
+import os
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import agent, run, write
 
 from agentlint.model import session
 from agentlint.model.permissions import EFFECTS, Call, Policy, decide, listed
+from support import agent, run, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("decisions.toml").read_text(encoding="utf-8"))["observed"]
 LAYERS = {
@@ -38,6 +40,9 @@ def rules(**lists):
 
 @pytest.mark.parametrize("table", OBSERVED)
 def test_observed_decisions(table, project, tmp_path):
+    if os.name == "nt" and re.search(r"/project|/home/user|//\*\*", str(table)):
+        pytest.skip("observed with POSIX paths")
+
     def here(text):
         return text.replace("/project", f"{tmp_path.as_posix()}/project").replace(
             "/home/user", f"{tmp_path.as_posix()}/home"
@@ -47,6 +52,11 @@ def test_observed_decisions(table, project, tmp_path):
     mode = ["--mode", table["mode"]] if "mode" in table else []
     expected = {call: effect for effect in EFFECTS for call in table.get(effect, ())}
     assert {call: answer(here(call), *mode)["decision"] for call in expected} == expected
+
+
+def test_a_windows_drive_counts_from_the_root():
+    policy = Policy(listed("deny", ["Read(//c/secrets/**)"]), "C:/work")
+    assert [decide(Call("Read", f"{drive}:/secrets/key"), policy).effect for drive in "CD"] == ["deny", "ask"]
 
 
 def test_names_the_rule_its_place_and_what_it_beat(project):

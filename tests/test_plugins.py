@@ -1,9 +1,9 @@
 """Forms of each fault in a manifest or a marketplace, beyond the one in its rule's fixture."""
 
 import pytest
-from support import agent, rules
 
 from agentlint.model.dependencies import is_outside
+from support import agent, rules
 
 OPTION = {"type": "string", "title": "Depth", "description": "How far to look."}
 SERVER = {"command": "marksman", "extensionToLanguage": {".md": "markdown"}}

@@ -1,6 +1,7 @@
 """A team's policy is judged on what an agent ends up with."""
 
 import pytest
+
 from support import agent, findings
 
 FINDER = ".claude/agents/finder.md"

@@ -6,9 +6,9 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry
-from support import run
 
 from agentlint.cli import KINDS
+from support import run
 
 HOOKS = {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}
 

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import agent, findings, run, write
 
 from agentlint import credentials
+from support import agent, findings, run, write
 
 SECRET = "not0real1just2some3letters"
 FINDER = ".claude/agents/finder.md"

@@ -3,9 +3,9 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import findings, rules
 
 from agentlint.facts import schemas
+from support import findings, rules
 
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 

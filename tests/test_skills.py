@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from support import agent, findings, run, write
 
 from agentlint.facts import schemas
 from agentlint.model.skill import skills
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
+from support import agent, findings, posix_only, run, write
 
 SKILL = ".claude/skills/draft/SKILL.md"
 COMMAND = ".claude/commands/draft.md"
@@ -179,7 +179,11 @@ def test_a_body_is_read_alike_in_skills_and_commands(tmp_path, kind, newline, bo
         (skill(body="```sh\npython3 ${CLAUDE_SKILL_DIR}/gone.py\n```"), "linked-file-missing"),
         (plugin_skill(body="Read ${CLAUDE_PLUGIN_ROOT}/gone.md and [b](./b.md#top)."), "linked-file-missing"),
         (skill(BASH, body="!`python3 scripts/log.py`") | SCRIPT, "injected-command-fails"),
-        (skill(BASH, body="!`${CLAUDE_SKILL_DIR}/scripts/log.py`") | SCRIPT, "injected-command-fails"),
+        pytest.param(
+            skill(BASH, body="!`${CLAUDE_SKILL_DIR}/scripts/log.py`") | SCRIPT,
+            "injected-command-fails",
+            marks=posix_only,
+        ),
         (command(BASH, body="!`sh ${CLAUDE_SKILL_DIR}/a.sh`"), "injected-command-fails"),
         (plugin_skill(BASH, body="!`sh bin/a.sh`") | {"bin/a.sh": "ls\n"}, "injected-command-fails"),
         (skill(body="!`python3 ${CLAUDE_SKILL_DIR}/scripts/log.py`") | SCRIPT, "injected-command-not-approved"),

@@ -1,6 +1,7 @@
 """`# agentlint: ignore[...]` comments."""
 
 import pytest
+
 from support import agent, findings, rules, run
 
 FINDER = ".claude/agents/finder.md"

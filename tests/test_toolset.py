@@ -1,13 +1,13 @@
 """Tool lists on which the differential tests once disagreed. Each expectation is what Claude Code 2.1.358 does."""
 
 import pytest
-from support import agent
 
 from agentlint.model.agent import agents
 from agentlint.project import paths
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
+from support import agent
 
 
 @pytest.fixture

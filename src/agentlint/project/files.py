@@ -38,9 +38,11 @@ class Files(ABC):
 
     def real(self, path: str) -> str:
         """The path with every link resolved."""
-        folder, _, name = path.rpartition("/")
-        if not folder or folder.count("/") > paths.MAX_DEPTH:
-            return self.follow(path) if name else path
+        folder, slash, name = path.rpartition("/")
+        if not slash:  # The root, or a drive.
+            return path
+        if folder.count("/") > paths.MAX_DEPTH:
+            return self.follow(path)
         folder = self._real_folder(folder)
         return self.follow(f"{folder}/{name}") if self.entries(folder).get(name) == LINK else f"{folder}/{name}"
 

@@ -25,7 +25,8 @@ def join(folder: str, relative: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/")
+    """The POSIX root holds everything, Windows drives too."""
+    return not folder or (path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/"))
 
 
 def within_any(folders: Container[str]) -> Callable[[str], bool]:
@@ -48,5 +49,5 @@ def within_any(folders: Container[str]) -> Callable[[str], bool]:
 def relative(path: str, folder: str) -> str:
     """The way from a folder to a path. On another Windows drive there is none, and the path stays whole."""
     if is_within(path, folder):
-        return path[len(folder) + 1 :] or "."
+        return path[len(folder) :].lstrip("/") or "."
     return posixpath.relpath(f"/{path}", f"/{folder}") if path.partition("/")[0] == folder.partition("/")[0] else path

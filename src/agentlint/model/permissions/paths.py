@@ -58,11 +58,16 @@ def path_rules(policy: Policy, tool: str, effect: Effect, path: str) -> Iterator
     for (_, _, folder), patterns in lists.items():
         forms = {(path, folder), (policy.follow_links(path), policy.follow_links(folder))}
         found = [
-            deciding(patterns, form[len(base) :].lstrip("/")) if form != base and is_within(form, base) else None
+            deciding(patterns, _from(base, form)) if form != base and is_within(form, base) else None
             for form, base in sorted(forms)
         ]
         if effect != "allow" or all(found):
             yield from [entry for entry in found if entry][:1]
+
+
+def _from(folder: str, path: str) -> str:
+    """From the root, `C:/x` is `c/x`, as the rule `//c/x` spells it."""
+    return re.sub(r"^([A-Za-z]):", r"\1", path[len(folder) :]).lstrip("/")
 
 
 def is_memory(path: str, project: str) -> bool:
