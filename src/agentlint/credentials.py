@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Shapes that their issuers document. The part after the prefix is the secret.
 _PREFIXES = (
@@ -29,6 +30,7 @@ _PLACEHOLDER = (
 # Keys that are made to be published, and names that hold an address or an id and not the secret itself.
 _PUBLIC = r"(?i)(public|publishable|anon|site|cache|project)[_-]?$"
 _LONGEST = 10_000
+_SHORT = 1000
 # Letters become `a`, digits `0` and all else a blank, so that a plain search finds where they meet.
 _CLASSES = bytes(48 if 48 <= byte < 58 else 97 if bytes([byte]).isalpha() else 32 for byte in range(256))
 
@@ -78,10 +80,12 @@ def find(text: str) -> Iterator[tuple[int, int]]:
 
 
 def mask(text: str) -> str:
-    """The text with whatever might be a credential starred out. Its length is kept, so that columns hold.
+    """The text with whatever might be a credential starred out. Its length is kept, so that columns hold."""
+    return _mask_short(text) if len(text) < _SHORT else _mask(text)
 
-    A value may stand on another line than its name, or alone in a message, so its looks are enough too.
-    """
+
+def _mask(text: str) -> str:
+    """A value may stand on another line than its name, or alone in a message, so its looks are enough too."""
     pieces, done = [], 0
     for match in _candidates(text):
         start, end = match.span(match.lastindex or 0)
@@ -90,6 +94,9 @@ def mask(text: str) -> str:
             done = end
     text = "".join(pieces) + text[done:]
     return re.sub(r"[\w+/=-]{16,}", _starred, text) if b"0a" in _classes(text) else text
+
+
+_mask_short = lru_cache(maxsize=1024)(_mask)  # Messages, names and lines repeat.
 
 
 def _starred(word: re.Match[str]) -> str:

@@ -17,7 +17,7 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
     It compares the whole repository's work tree with REF, which is HEAD by default.
     """
     from agentlint import config
-    from agentlint.model.capabilities import compare, snapshot
+    from agentlint.model.capabilities import compare, differing, snapshot
     from agentlint.project import git, history, paths
     from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
@@ -29,8 +29,8 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
         raise UserError("`diff` needs a git repository, and this folder is in none")
     settings = config.load(root)
     with history.commit_files(root, ref) as past:
-        sides = (Workspace(files, settings) for files in (past, history.work_tree(root)))
-        changes = compare(*(snapshot(documents_in(workspace, [root])) for workspace in sides))
+        before, after = (documents_in(Workspace(files, settings), [root]) for files in (past, history.work_tree(root)))
+        changes = compare(*map(snapshot, differing(before, after)))
     if form == "text":
         show(changes_text(changes, ref, Terminal(sys.stdout, colour)))
     else:

@@ -12,14 +12,11 @@ _CONTEXT = 160
 
 def finding(rule: Rule, problem: Problem) -> Finding:
     related = tuple(_place(label.span, label.text) for label in problem.related)
-    message, remedy = _masked(problem.message), _masked(problem.help)
-    fix = problem.fix and problem.fix._replace(title=_masked(problem.fix.title))
+    message, remedy = mask(problem.message), mask(problem.help)
+    fix = problem.fix and problem.fix._replace(title=mask(problem.fix.title))
     span = problem.span
     digest = hash(span.source.data) if fix else None
     return Finding(rule.id, rule.severity, message, remedy, _place(span), related, fix, span.pointer, digest)
-
-
-_masked = lru_cache(maxsize=1024)(mask)
 
 
 def _place(span: Span, label: str = "") -> Place:

@@ -40,12 +40,19 @@ class Skill(Definition):
         self.description = _listed_text(self.fields.get("description"), self.fields.get("when_to_use"))
         """What the header gives the model to choose it by."""
         self.markdown = Markdown(self.body or Span(document.source, 0, 0))
-        self.bangs = self.markdown.search("!", _BANG)
+
+    @cached_property
+    def bangs(self) -> list[re.Match[str]]:
         """Each `!` that may be meant to inject a command."""
-        self.dollars: dict[str | None, list[re.Match[str]]] = {}
+        return self.markdown.search("!", _BANG)
+
+    @cached_property
+    def dollars(self) -> dict[str | None, list[re.Match[str]]]:
         """What starts with `$` in the body, by its group in _DOLLAR."""
+        found: dict[str | None, list[re.Match[str]]] = {}
         for match in self.markdown.search("$", _DOLLAR):
-            self.dollars.setdefault(match.lastgroup, []).append(match)
+            found.setdefault(match.lastgroup, []).append(match)
+        return found
 
     @cached_property
     def violations(self) -> list[Violation]:

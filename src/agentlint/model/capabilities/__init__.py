@@ -4,6 +4,6 @@ changes = compare(snapshot(documents_before), snapshot(documents_after))
 """
 
 from agentlint.model.capabilities.changes import Change, compare
-from agentlint.model.capabilities.holders import Holder, is_refused, snapshot
+from agentlint.model.capabilities.holders import Holder, differing, is_refused, snapshot
 
-__all__ = ["Change", "Holder", "compare", "is_refused", "snapshot"]
+__all__ = ["Change", "Holder", "compare", "differing", "is_refused", "snapshot"]

@@ -83,6 +83,17 @@ def is_refused(document: Document) -> bool:
     return any(agent.refusal for agent in document.derive(agents))
 
 
+def differing(before: list[Document], after: list[Document]) -> list[list[Document]]:
+    """Both lists, less the files of collections that are the same in both. Nothing else bears on those."""
+    loose = {document.path: document for document in before if document.scope.is_collection}
+    same = {
+        new.path
+        for new in after
+        if new.scope.is_collection and (old := loose.get(new.path)) and old.source.data == new.source.data
+    }
+    return [[document for document in side if document.path not in same] for side in (before, after)]
+
+
 def snapshot(documents: Iterable[Document]) -> list[Holder]:
     """Everything in the documents that Claude Code reads, whether or not it loads."""
     holders: list[Holder] = []

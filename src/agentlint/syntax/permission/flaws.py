@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from agentlint import facts
 from agentlint.finding import code
@@ -14,6 +14,7 @@ _MAX_REPAIRS = 3
 _MAX_SPELLINGS = 32
 
 
+@lru_cache(maxsize=1024)
 def flaw_of(text: str, place: Place, extra_tools: Collection[str] = ()) -> Flaw | None:
     """The first thing wrong with one rule in this list. Each spelling that it offers is itself free of flaws."""
     flaw = _first_flaw(text, place, extra_tools)
