@@ -134,6 +134,28 @@ def test_a_file_as_people_save_it_gives_the_result_of_a_clean_one(project, save)
     assert [(finding["line"], finding["column"]) for finding in clean] == [(4, 15), (5, 14)]
 
 
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        ("Review $ARGUMENTS.", True),
+        ("The diff: !`git diff`", True),
+        ("Read `${CLAUDE_PROJECT_DIR}/notes.md`.", True),
+        ("A command gets its input as `$ARGUMENTS`.", False),
+        ("Prefer `!` to `not`.", False),
+        ("```sh\n${CLAUDE_PLUGIN_ROOT}/run.sh $ARGUMENTS\n```", False),
+    ],
+)
+def test_a_placeholder_in_the_prompt(project, body, is_reported):
+    project({PATH: agent(body=body)})
+    assert rules() == ["prompt-placeholder-literal"] * is_reported
+
+
+def test_a_main_agents_list_needs_commas(project):
+    lead = agent("tools: Agent(finder Explore)", name="lead")
+    project({PATH: agent(), ".claude/agents/lead.md": lead, ".claude/settings.json": {"agent": "lead"}})
+    assert [finding["help"] for finding in findings()] == ["did you mean `finder, Explore`?"]
+
+
 def test_columns_count_characters(project):
     project({PATH: agent("tools: [Read, mcp__a, '🔍', Grpe]")})
     assert [(f["column"], f["end_column"]) for f in findings() if f["rule"] == "unknown-tool"] == [(28, 32)]

@@ -33,19 +33,6 @@ class Definition(Derives, ABC):
         """The prompt."""
         return self.document.frontmatter.body if self.document.frontmatter else None
 
-    def find_in_prose(self, needle: str) -> list[Span]:
-        """Each place in the body where a text stands outside a code fence."""
-        body = self.body
-        if not body or body.source.text.find(needle, body.start) < 0:
-            return []
-        places, is_fenced = [], False
-        for match in re.compile(rf"(?m)^[ \t]*(```|~~~)|{re.escape(needle)}").finditer(body.source.text, body.start):
-            if match[1]:
-                is_fenced = not is_fenced
-            elif not is_fenced:
-                places.append(Span(body.source, *match.span()))
-        return places
-
 
 class ModelName(Enum):
     WORKS = auto()

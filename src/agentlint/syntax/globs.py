@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 
-MAX_STARS_IN_NAME = 3
-MAX_STARS = 6
+MAX_DOUBLE_STARS = 4
+_STAR = re.escape("[^/]*")
+# A star and the characters up to the next star of the same name, in pathspec's regular expression.
+_BETWEEN_STARS = rf"{_STAR}((?:\\.|\[\^?\]?(?:\\.|[^\]\\])*+\](?!\*)|[^\\\[/(])*+)(?={_STAR})"
 
 
 def is_bounded(pattern: str) -> bool:
-    """Whether matching is sure to be quick. The regular expression backtracks once more for every star."""
-    stars = [len(re.findall(r"\*+", name)) for name in pattern.split("/")]
-    return max(stars) <= MAX_STARS_IN_NAME and sum(stars) <= MAX_STARS
+    """Whether matching is sure to be quick. The regular expression backtracks once more for every `**`."""
+    return pattern.split("/").count("**") <= MAX_DOUBLE_STARS
 
 
 class Globs:
@@ -44,6 +45,8 @@ def _translate(pattern: str) -> tuple[str, bool] | None:
         return None
     if regex is None:
         return None
+    # The first place that fits is as good as any, and not trying the others keeps `*a*a*a*b` linear.
+    regex = re.sub(_BETWEEN_STARS, r"(?>[^/]*?\1)", regex)
     return (regex if regex.startswith("^") else f".*?{regex}"), bool(includes)
 
 

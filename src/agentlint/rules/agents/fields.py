@@ -178,26 +178,3 @@ def plugin_ignores_field(agent: Agent) -> Iterator[Problem]:
         if node and node.value and node.value not in ("default", "manual", "bypassPermissions"):
             message = f"a plugin's agent cannot use {code(key)}, so {effects.get(key, 'it has no effect')}"
             yield Problem(node.key_span, message, remedy)
-
-
-@rule("main-agent-only", WARNING)
-def main_agent_only(agent: Agent) -> Iterator[Problem]:
-    """An agent uses what works only for the session's main agent, and no setting makes it that.
-
-    In a subagent, `Agent(a, b)` allows every agent, and `initialPrompt` is not sent. If you start the agent with
-    `--agent`, suppress this finding.
-    """
-    remedy = "set `agent` in the settings, or start it with `--agent`"
-    allowlists = [
-        entry for entry in agent.tools.listed if entry.name in ("Agent", "Task") and entry.pattern not in (None, "*")
-    ]
-    if allowlists and not agent.is_main:
-        yield Problem(
-            allowlists[0].span, "this list binds only a main agent: as a subagent, it can start any agent", remedy
-        )
-    elif agent.field("initialPrompt").text and not agent.is_main:
-        yield Problem(
-            agent.root["initialPrompt"].key_span,
-            "`initialPrompt` is sent only to a main agent, never to a subagent",
-            remedy,
-        )

@@ -1,0 +1,21 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+from agentlint.syntax.globs import Globs
+
+PIECES = ["a", "b", ".", "*", "*", "*", "?", "[ab]", "[!a]", "\\*", "(", "/", "/**/"]
+
+
+@settings(max_examples=2000)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), st.text("ab.*(/", min_size=1, max_size=8)
+)
+def test_the_linear_form_matches_what_pathspec_does(pattern, path):
+    if pattern.count("**") <= 4:
+        assert bool(Globs([pattern]).verdict(path)) == bool(GitIgnoreBasicPattern(pattern).match_file(path))
+
+
+def test_many_stars_are_matched_without_backtracking():
+    globs = Globs(["*a" * 40 + "*b"])
+    assert (globs.verdict("a" * 200), globs.verdict("a" * 200 + "b")) == (None, True)
