@@ -4,11 +4,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from agentlint import paths
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
 from agentlint.finding import Finding, Fix, Place, Severity
 from agentlint.model.capabilities import compare, snapshot
-from agentlint.project import paths
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
@@ -28,6 +28,10 @@ def fixed(files, check=check, unsafe=False):
     mended = mend(workspace(files), [paths.absolute(".")], check, unsafe=unsafe)
     new = {paths.relative(path, paths.absolute(".")): rewrite.new for path, rewrite in mended.rewrites.items()}
     return files | new, mended
+
+
+def applied(mended):
+    return sum(rewrite.fixes for rewrite in mended.rewrites.values())
 
 
 def offering(*replacements):
@@ -59,7 +63,7 @@ def test_only_the_faulty_bytes_change(dress):
     before = "---\n# Café\nname: 'finder'\ndescription: Café: é\nallowed-tools:  \"Read\"\n---\nCafé"
     after = before.replace("allowed-tools", "tools").replace("Café: é", '"Café: é"')
     files, mended = fixed({AGENT: dress(before)})
-    assert (files[AGENT], mended.applied, mended.outcome.findings) == (dress(after), 2, [])
+    assert (files[AGENT], applied(mended), mended.outcome.findings) == (dress(after), 2, [])
 
 
 def test_moved_text_keeps_its_undecoded_bytes():
@@ -157,7 +161,7 @@ def test_a_fix_is_not_applied_to_other_bytes_than_it_was_made_for(project):
 
 def test_a_folder_full_of_fixes():
     files, mended = fixed({f"agents/{n}.md": agent("allowed-tools: Read", name=f"a{n}") for n in range(120)})
-    assert (mended.applied, files["agents/7.md"]) == (120, agent("tools: Read", name="a7").encode())
+    assert (applied(mended), files["agents/7.md"]) == (120, agent("tools: Read", name="a7").encode())
 
 
 def test_fixes_that_undo_each_other_change_nothing():

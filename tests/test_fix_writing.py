@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from agentlint import paths
 from agentlint.engine.fix import Rewrite, write
-from agentlint.project import paths
 from support import agent, run
 
 AGENT = ".claude/agents/finder.md"

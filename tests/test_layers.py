@@ -12,7 +12,19 @@ from support import agent
 
 PACKAGE = Path(agentlint.__file__).parent
 LAYERS = [
-    *("__init__", "source", "credentials", "spelling", "finding", "facts", "syntax", "config", "project", "model"),
+    *(
+        "__init__",
+        "paths",
+        "source",
+        "credentials",
+        "spelling",
+        "finding",
+        "facts",
+        "syntax",
+        "config",
+        "project",
+        "model",
+    ),
     *("rules", "engine", "report", "lsp", "cli", "__main__"),
 ]
 ONLY_IN = {"rich": "report", "pygls": "lsp", "lsprotocol": "lsp", "click": "cli", "jsonschema": "model"}

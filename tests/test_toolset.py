@@ -2,8 +2,8 @@
 
 import pytest
 
+from agentlint import paths
 from agentlint.model.agent import agents
-from agentlint.project import paths
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace

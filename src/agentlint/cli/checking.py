@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from agentlint import UserError
+from agentlint import UserError, paths
 from agentlint.cli import complain
 from agentlint.config import FILE_NAMES, Config, Finder
 from agentlint.engine.run import Outcome, check, merge
 from agentlint.finding import Severity, count
-from agentlint.project import git, paths
+from agentlint.project import git
 from agentlint.project.document import HEADER_SCHEMAS, Kind
 from agentlint.project.files import MAX_BYTES, DiskFiles, Files, OverlayFiles, TrackedFiles
 from agentlint.project.workspace import Workspace

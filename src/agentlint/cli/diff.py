@@ -16,9 +16,9 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
 
     It compares the whole repository's work tree with REF, which is HEAD by default.
     """
-    from agentlint import config
+    from agentlint import config, paths
     from agentlint.model.capabilities import compare, differing, snapshot
-    from agentlint.project import git, history, paths
+    from agentlint.project import git, history
     from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
     from agentlint.report.changes import changes_json, changes_markdown, changes_text

@@ -28,7 +28,7 @@ def command() -> None:
 
 
 def _edited_path() -> str | None:
-    from agentlint.project import paths
+    from agentlint import paths
 
     try:
         event = None if sys.stdin.isatty() else json.load(sys.stdin.buffer)

@@ -43,8 +43,9 @@ def command(
     folder: str,
 ) -> None:
     """Write an agent that loads and passes `check`. Never overwrites."""
+    from agentlint import paths
     from agentlint.finding import code
-    from agentlint.project import paths, writing
+    from agentlint.project import writing
     from agentlint.report import shown_path
     from agentlint.report.terminal import Terminal, show
     from agentlint.syntax.header_writer import header

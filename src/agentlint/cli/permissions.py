@@ -33,9 +33,9 @@ def command(
     CALL is written like a rule: 'Bash(git push)', 'Edit(src/app.py)', 'WebFetch(https://example.com)', 'Agent(NAME)',
     'Skill(NAME)' or mcp__SERVER__TOOL. The exit status is 0 whatever the decision.
     """
+    from agentlint import paths
     from agentlint.model.permissions.arguments import read_call, read_rules
     from agentlint.model.session import Session
-    from agentlint.project import paths
     from agentlint.project.files import DiskFiles, Files, OverlayFiles
     from agentlint.project.workspace import Workspace
     from agentlint.report.permissions import answer_json, answer_text

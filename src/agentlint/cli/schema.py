@@ -12,8 +12,7 @@ def command(kind: str) -> None:
 
     It stands alone, and offers today's tools and models, with those that your configuration adds.
     """
-    from agentlint import config
-    from agentlint.project import paths
+    from agentlint import config, paths
     from agentlint.project.document import Kind
     from agentlint.report.schema import editor_schema
 

@@ -13,10 +13,10 @@ from agentlint.cli import colour_option
 @colour_option
 def command(named: tuple[str, ...], name: str | None, form: str, colour: str) -> None:
     """Show what loads, and what each agent ends up with."""
+    from agentlint import paths
     from agentlint.config import Finder
     from agentlint.finding import code
     from agentlint.model.capabilities import snapshot
-    from agentlint.project import paths
     from agentlint.project.document import Stray
     from agentlint.project.files import DiskFiles
     from agentlint.project.regions import documents_in

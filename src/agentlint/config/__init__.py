@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Container, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from agentlint import UserError
+from agentlint import UserError, paths
 from agentlint.finding import Severity
 from agentlint.syntax.globs import Paths
 
@@ -44,7 +44,7 @@ class Config(NamedTuple):
 
     def excludes(self, path: str) -> bool:
         """A folder's path ends in `/`."""
-        return any(paths.cover(path) for paths in self.exclude)
+        return any(patterns.cover(path) for patterns in self.exclude)
 
     def at(self, path: str) -> "Config":
         """The configuration that governs a path: another one, where a nearer file takes over."""
@@ -74,9 +74,9 @@ class Finder:
     ) -> None:
         self._amend = amend
         self._names_in = names_in
-        self._home = _absolute(os.path.expanduser("~"))
+        self._home = paths.home()
         self._found: dict[str, Config] = {}
-        self._named = file and _read(_absolute(file))
+        self._named = file and _read(paths.absolute(file))
         if file and not self._named:
             raise UserError(f"{file}: there is no `[tool.agentlint]` table")
         self._default = amend(self._named or Config())._replace(finder=self)
@@ -88,12 +88,11 @@ class Finder:
         while (config := self._found.get(path)) is None:
             visited.append(path)
             names = self._names_in(path)
-            parent, slash, name = path.rpartition("/")
-            # A project in the home directory does not look into the home directory.
-            is_top = ".git" in names or not slash or path == self._home or (parent == self._home and name != ".claude")
-            if (config := self._within(path, names) or (self._default if is_top else None)) is not None:
+            outer = paths.above(path, names, self._home)
+            if (config := self._within(path, names)) is not None or outer is None:
                 break
-            path = parent
+            path = outer
+        config = self._default if config is None else config
         self._found |= dict.fromkeys(visited, config)
         return config
 
@@ -102,10 +101,6 @@ class Finder:
             if name in names and (config := _read(f"{folder}/{name}")):
                 return self._amend(config)._replace(finder=self)
         return None
-
-
-def _absolute(path: str) -> str:
-    return os.path.abspath(path).replace(os.sep, "/").rstrip("/")
 
 
 def _read(path: str) -> Config | None:

@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from agentlint import UserError
+from agentlint import UserError, paths
 from agentlint.config import Config
 from agentlint.config.setting import shown
 from agentlint.engine.fingerprints import fingerprints, stable_path
 from agentlint.engine.run import Outcome
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
-from agentlint.project import paths, writing
+from agentlint.project import writing
 from agentlint.rules.registry import all_rules
 from agentlint.source import Source
 from agentlint.syntax.json import read_json

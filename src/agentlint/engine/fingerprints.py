@@ -6,8 +6,8 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from agentlint import paths
 from agentlint.finding import Finding
-from agentlint.project import paths
 
 
 def fingerprints(findings: Iterable[Finding], path_of: Callable[[str], str]) -> list[str]:

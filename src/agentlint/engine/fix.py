@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from agentlint import paths
 from agentlint.engine.run import Outcome
 from agentlint.engine.splice import apart, splice
 from agentlint.finding import Finding
 from agentlint.model.capabilities import compare, is_refused, snapshot
-from agentlint.project import paths, writing
+from agentlint.project import writing
 from agentlint.project.discovery import discover
 from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
 from agentlint.project.files import OverlayFiles
@@ -55,10 +56,6 @@ class Mended(NamedTuple):
     held: Counter[Held]
     outcome: Outcome
     """The check of the mended files. A fix that was held back is marked unsafe, or is gone if no flag would help."""
-
-    @property
-    def applied(self) -> int:
-        return sum(rewrite.fixes for rewrite in self.rewrites.values())
 
 
 def mend(

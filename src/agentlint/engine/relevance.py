@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from agentlint.project import git, paths
+from agentlint import paths
+from agentlint.project import git
 
 _OWN_NAMES = (".claude", ".agents", ".codex-plugin")
 _COMPONENT_FOLDERS = ("agents", "commands", "skills", "hooks", "monitors")
@@ -32,7 +33,7 @@ def may_matter(path: str) -> bool:
 
 def _naming_texts(folder: str) -> Iterator[bytes]:
     """The JSON files and the headers in which hooks and manifests usually stand."""
-    if folder == paths.absolute(os.path.expanduser("~")):
+    if folder == paths.home():
         return
     for relative in _NAMING_FOLDERS:
         try:

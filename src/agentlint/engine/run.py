@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from agentlint import paths
 from agentlint.config import Config
 from agentlint.engine.batches import Progress, check_all
 from agentlint.engine.document import Result, check_document
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
-from agentlint.project import paths
 from agentlint.project.discovery import Found
 from agentlint.project.document import Kind
 from agentlint.project.files import Files

@@ -9,13 +9,12 @@ from lsprotocol import types
 from pygls import uris
 from pygls.lsp.server import LanguageServer
 
-from agentlint import UserError, __version__, config
+from agentlint import UserError, __version__, config, paths
 from agentlint.engine.relevance import may_matter
 from agentlint.engine.single import check_file, document_at
 from agentlint.lsp import cursor, findings
 from agentlint.lsp.buffer import Buffer
 from agentlint.lsp.vocabulary import Word, words
-from agentlint.project import paths
 from agentlint.project.document import HEADER_SCHEMAS
 from agentlint.project.files import DiskFiles, Files, OverlayFiles
 from agentlint.report.schema import Known

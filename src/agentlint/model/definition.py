@@ -52,10 +52,7 @@ def judge_model(name: str) -> tuple[ModelName, str | None]:
     if re.fullmatch(r"claude-[a-z0-9-]+(@\w+)?", name.removesuffix("[1m]")) and (not family or family in words):
         has_version = any(word.isdigit() for word in words)
         return (ModelName.WORKS, None) if has_version or not family else (ModelName.WRONG, family)
-    is_plain = family and set(words) <= {
-        "claude",
-        *(word for word in words if word.isdigit() or near_miss(word, [family])),
-    }
+    is_plain = family and all(word == "claude" or word.isdigit() or near_miss(word, [family]) for word in words)
     if is_plain and (version := [word for word in words if word.isdigit()]):
         return ModelName.WRONG, "-".join(["claude", str(family), *version])
     if alias := (family if is_plain or " " in bare else near_miss(bare, models["aliases"])):

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.model.permissions import Call, Decision, Policy, decide, listed
 from agentlint.model.settings import settings
 from agentlint.model.skill import Skill
-from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.source import Span
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import code
-from agentlint.project import paths
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 from agentlint.spelling import near_miss

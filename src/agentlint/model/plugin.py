@@ -8,7 +8,6 @@ from agentlint import facts
 from agentlint.model import hooks, servers
 from agentlint.model.validation import Breach, Violation, violations
 from agentlint.project.document import Document, Kind
-from agentlint.project.files import FOLDER
 from agentlint.project.plugins import AnyPlugin, Declared, Marketplace, Plugin
 from agentlint.project.scope import Scope
 from agentlint.syntax.json import read_json
@@ -92,9 +91,7 @@ class Entry(Declaration):
         self.catalog = catalog
         marketplace = catalog.marketplace
         self.folder = marketplace.folder_of(root) if marketplace else None
-        is_there = marketplace and self.folder and marketplace.files.kind(self.folder) == FOLDER
-        scopes = marketplace.workspace.scopes_at(self.folder) if is_there and marketplace and self.folder else []
-        plugin = next((scope for scope in scopes if isinstance(scope, Plugin)), None)
+        plugin = marketplace.plugin_of(root) if marketplace else None
         super().__init__(catalog.document, root, "marketplace#/$defs/entry", plugin)
 
     def is_fatal(self, violation: Violation) -> bool:

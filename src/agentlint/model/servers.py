@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.model import launch
 from agentlint.model.validation import Violation, violations
-from agentlint.project import paths
 from agentlint.project.document import Derives, Document, Kind
 from agentlint.project.plugins import Marketplace, Plugin
 from agentlint.project.scope import Scope

@@ -4,12 +4,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from agentlint import UserError, facts
+from agentlint import UserError, facts, paths
 from agentlint.finding import code
 from agentlint.model import agent, tools
 from agentlint.model.permissions import Call, Decision, Entry, Policy, decide
 from agentlint.model.settings import Layer, Settings
-from agentlint.project import paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FOLDER
 from agentlint.project.projects import Project

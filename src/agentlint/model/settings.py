@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from agentlint import paths
 from agentlint.facts import schemas
 from agentlint.model import hooks
 from agentlint.model.permissions.policy import EFFECTS, Entry, listed
 from agentlint.model.validation import Violation, violations
-from agentlint.project import paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.projects import Project
 from agentlint.syntax.node import MISSING, Node

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.facts import schemas
 from agentlint.model import plugin
 from agentlint.model.definition import Definition
 from agentlint.model.tools import Entry, entries
 from agentlint.model.validation import Violation, violations
-from agentlint.project import paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.plugins import Plugin
 from agentlint.project.scope import Scope

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.project import paths
+from agentlint import paths
 from agentlint.project.document import Document, Kind, Stray
 from agentlint.project.files import FILE, LINK
 from agentlint.project.scope import Scope, is_readme

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from agentlint import UserError
-from agentlint.project import paths
+from agentlint import UserError, paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.walk import Walk
 from agentlint.project.workspace import Workspace

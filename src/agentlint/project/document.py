@@ -7,8 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from agentlint import paths
 from agentlint.facts import schemas
-from agentlint.project import git, paths
+from agentlint.project import git
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.source import Source, Span
 from agentlint.syntax.frontmatter import Frontmatter

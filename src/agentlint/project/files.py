@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
 
-from agentlint.project import paths
+from agentlint import paths
 
 FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
 MAX_BYTES = 8 * 1024 * 1024

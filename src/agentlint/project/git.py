@@ -2,8 +2,7 @@
 
 import os
 
-from agentlint import UserError
-from agentlint.project import paths
+from agentlint import UserError, paths
 
 
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:

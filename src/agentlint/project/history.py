@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO, cast
 
-from agentlint import UserError
+from agentlint import UserError, paths
 from agentlint.finding import code
-from agentlint.project import git, paths
+from agentlint.project import git
 from agentlint.project.files import FILE, FOLDER, LINK, MAX_BYTES, TOO_LARGE, DiskFiles, Files, TrackedFiles, listings
 
 _LINK_MODE, _RUN_MODE, _SUBMODULE_MODE = "120000", "100755", "160000"

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from agentlint.project import definitions, paths
+from agentlint import paths
+from agentlint.project import definitions
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FOLDER
-from agentlint.project.scope import Scope
+from agentlint.project.scope import Scope, is_readme
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ DEFAULT_FILES = {
     "mcpServers": (Kind.MCP, ".mcp.json"),
     "lspServers": (Kind.LSP, ".lsp.json"),
 }
+REPLACING_FIELDS = {"agents": (Kind.AGENT, definitions.agents), "commands": (Kind.COMMAND, definitions.commands)}
+"""The fields that switch their default folder off."""
 
 
 class Declared(NamedTuple):
@@ -89,13 +92,18 @@ class Plugin(AnyPlugin):
         """Whether the manifest switches a default folder off. A marketplace entry only adds."""
         return bool(self.manifest and self.manifest.root[field])
 
+    def left_out(self, field: str) -> list[Document]:
+        """The definitions in a field's default folder that do not load. Notes that are no agent do not count."""
+        kind, find = REPLACING_FIELDS[field]
+        loaded = {document.real_path for document in self.documents}
+        unloaded = (each for each in find(self, f"{self.root}/{field}") if each.real_path not in loaded)
+        found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
+        return [each for each in found if kind is Kind.COMMAND or each.root]
+
     def _find(self) -> Iterator[Document]:
         if self.manifest:
             yield self.manifest
-        for field, kind, find in (
-            ("agents", Kind.AGENT, definitions.agents),
-            ("commands", Kind.COMMAND, definitions.commands),
-        ):
+        for field, (kind, find) in REPLACING_FIELDS.items():
             if not self.replaces(field):
                 yield from find(self, f"{self.root}/{field}")
             for path in self._existing(*self.field(field)):
@@ -111,13 +119,10 @@ class Plugin(AnyPlugin):
     def _skills(self) -> Iterator[Document]:
         default, listed = f"{self.root}/skills", self._existing(*self.field("skills"))
         # Entries that share the marketplace's root each get only the skills that they list.
-        is_narrowed = (
-            listed and self.entries and all(e.scope.root == self.root and e.node["skills"] for e in self.entries)
-        )
-        has_default = self.files.entry(default)
-        for folder in dict.fromkeys(
-            listed if is_narrowed and not self.manifest else [default if has_default else self.root, *listed]
-        ):
+        shares_root = all(entry.scope.root == self.root and entry.node["skills"] for entry in self.entries)
+        is_narrowed = listed and shares_root and not self.manifest
+        unlisted = [] if is_narrowed else [default if self.files.entry(default) else self.root]
+        for folder in dict.fromkeys(unlisted + listed):
             if "SKILL.md" in self.files.entries(folder):
                 yield Document(Kind.SKILL, f"{folder}/SKILL.md", self, paths.parent(folder))
             elif folder != self.root or folder in listed:
@@ -142,11 +147,7 @@ class OtherPlugin(AnyPlugin):
         for field in ("hooks", "mcpServers"):
             yield from self._json_files(*DEFAULT_FILES[field], root[field])
         if not any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root)):
-            for field, find in (
-                ("agents", definitions.agents),
-                ("skills", definitions.skills),
-                ("commands", definitions.commands),
-            ):
+            for field, (_, find) in (REPLACING_FIELDS | {"skills": (Kind.SKILL, definitions.skills)}).items():
                 for folder in self._existing(root[field]) or [f"{self.root}/{field}"]:
                     yield from (document for document in find(self, folder) if document.kind is not Kind.STRAY)
 
@@ -173,6 +174,12 @@ class Marketplace(Scope):
         is_bare = plugin_root and "/" not in source and source != "."
         folder = paths.join(self.root, f"{plugin_root}/{source}" if is_bare else source)
         return folder if paths.is_within(folder, self.root) else None
+
+    def plugin_of(self, entry: Node) -> Plugin | None:
+        """None for a remote source, or a folder that is not there."""
+        folder = self.folder_of(entry)
+        scopes = self.workspace.scopes_at(folder) if folder and self.files.kind(folder) == FOLDER else []
+        return next((scope for scope in scopes if isinstance(scope, Plugin)), None)
 
     @cached_property
     def listings(self) -> dict[str, list[Listing]]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from agentlint.project import git, paths
+from agentlint import paths
+from agentlint.project import git
 from agentlint.project.discovery import Found, discover
 from agentlint.project.document import Document, Kind
 from agentlint.project.workspace import Workspace

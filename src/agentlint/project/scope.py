@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from agentlint import facts
-from agentlint.project import paths
+from agentlint import facts, paths
 from agentlint.project.document import Derives, Document, Kind, Stray
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.source import Source

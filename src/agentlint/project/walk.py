@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from agentlint import UserError
-from agentlint.project import collections, paths
+from agentlint import UserError, paths
+from agentlint.project import collections
 from agentlint.project.collections import Spot
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FOLDER

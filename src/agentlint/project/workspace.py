@@ -1,11 +1,10 @@
 """What surrounds a folder. It is worked out from the top down, so every way to name a file gives one verdict."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from agentlint import paths
 from agentlint.config import Config
-from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.project.files import FILE, Files
 from agentlint.project.plugins import MANIFESTS, Listing, Marketplace, OtherPlugin, Plugin
@@ -43,7 +42,7 @@ class Workspace:
     def __init__(self, files: Files, config: Config | None = None) -> None:
         self.files = files
         self.config = config or Config()
-        self.home = paths.absolute(os.path.expanduser("~"))
+        self.home = paths.home()
         self.sources: dict[str, Source | None] = {}
         """The files other than documents that were read, such as hooks' scripts."""
         self._contexts: dict[str, Context] = {}
@@ -53,7 +52,7 @@ class Workspace:
         above: str | None = folder
         while above is not None and above not in self._contexts:
             unknown.append(above)
-            above = self._above(above)
+            above = paths.above(above, self.files.entries(above), self.home)
         context = Context() if above is None else self._contexts[above]
         for folder in reversed(unknown):
             context = self._contexts[folder] = self._enter(context, folder)
@@ -63,12 +62,6 @@ class Workspace:
         """The context of a folder, given its parent's. It spares a walk the look-up for the many plain folders."""
         is_plain = _MARKERS.isdisjoint(self.files.entries(folder)) and folder not in outer.listings
         return outer if is_plain and self.home not in (folder, paths.parent(folder)) else self.context(folder)
-
-    def _above(self, folder: str) -> str | None:
-        """The next folder up, unless this is the top: a git root, or a project in the home directory."""
-        parent, slash, name = folder.rpartition("/")
-        is_top = not slash or folder == self.home or (parent == self.home and name != ".claude")
-        return None if is_top or ".git" in self.files.entries(folder) else parent
 
     def scopes_at(self, folder: str) -> list[Scope]:
         return [scope for scope in self.context(folder).scopes if scope.root == folder]

@@ -4,7 +4,7 @@ import os
 import stat
 from contextlib import suppress
 
-from agentlint.project import paths
+from agentlint import paths
 
 
 def is_read_only(path: str) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from agentlint import paths
 from agentlint.finding import Finding, Severity
-from agentlint.project import git, paths
+from agentlint.project import git
 
 if TYPE_CHECKING:
     from agentlint.engine.baseline import Entry

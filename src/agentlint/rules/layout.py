@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.finding import Problem, count
-from agentlint.project import paths
 from agentlint.project.document import Document, Kind, Stray
 from agentlint.project.plugins import Plugin
 from agentlint.rules.registry import ERROR, WARNING, Group

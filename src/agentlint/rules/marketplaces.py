@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import Label, Problem, code
 from agentlint.model import losses
 from agentlint.model.dependencies import dependencies, is_outside
 from agentlint.model.plugin import Catalog, Declaration, Entry
-from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.plugins import is_path

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import Problem, code, series
 from agentlint.model import losses
 from agentlint.model.plugin import Declaration, Manifest
 from agentlint.model.validation import Breach, Violation, violations
-from agentlint.project import definitions, paths
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FILE, FOLDER, Files
-from agentlint.project.plugins import Declared
+from agentlint.project.plugins import REPLACING_FIELDS, Declared
 from agentlint.project.scope import is_readme
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group, style
@@ -187,26 +186,12 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
     These fields replace their folder, even as `[]`. Where the list points into the folder, nothing reports the rest.
     """
     plugin = manifest.plugin
-    for field, find in (("agents", definitions.agents), ("commands", definitions.commands)):
-        node = manifest.root[field]
-        if (
-            not (plugin and node)
-            or any(each.is_under(node) for each in manifest.violations)
-            or not all(found.kind for found in plugin.declared(node))
-        ):
-            continue
-        loaded = {document.real_path for document in plugin.documents}
-        found = (document for document in find(plugin, f"{plugin.root}/{field}") if document.kind is not Kind.STRAY)
-        if left := [
-            document.name
-            for document in found
-            if document.real_path not in loaded
-            and (document.root.value or field == "commands")
-            and not is_readme(document.path)
-        ]:
-            message = (
-                f"{code(field)} replaces the `{field}/` folder, so {series(map(code, left), limit=3)} will not load"
-            )
+    for node in filter(None, (manifest.root[field] for field in REPLACING_FIELDS)):
+        is_faulty = any(violation.is_under(node) for violation in manifest.violations)
+        is_sound = plugin and not is_faulty and all(declared.kind for declared in plugin.declared(node))
+        if plugin and is_sound and (left := plugin.left_out(node.key)):
+            names = series((code(document.name) for document in left), limit=3)
+            message = f"{code(node.key)} replaces the `{node.key}/` folder, so {names} will not load"
             yield Problem(node.key_span, message, "list the rest too, or remove the key")
 
 

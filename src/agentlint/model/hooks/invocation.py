@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.model.hooks.code import Code, readers
 from agentlint.model.launch import is_interpreter, is_script, program
-from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.project.projects import Project
 from agentlint.source import Source, Span

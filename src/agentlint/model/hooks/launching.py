@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from agentlint import paths
 from agentlint.finding import code
 from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
 from agentlint.model.launch import is_missing
-from agentlint.project import paths
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span

@@ -60,10 +60,9 @@ class Owner:
     @cached_property
     def plugin(self) -> Plugin | None:
         """None too for a marketplace entry whose folder is not at hand."""
-        scopes: list[Scope] = [self.scope]
-        if isinstance(self.scope, Marketplace) and (folder := self.scope.folder_of(self.root)):
-            scopes = self.scope.workspace.scopes_at(folder)
-        return next((scope for scope in scopes if isinstance(scope, Plugin)), None)
+        if isinstance(self.scope, Marketplace):
+            return self.scope.plugin_of(self.root)
+        return self.scope if isinstance(self.scope, Plugin) else None
 
     @cached_property
     def agent(self) -> "Agent | None":

@@ -12,7 +12,7 @@ from agentlint.model.permissions.paths import is_memory, path_rules, protected_p
 from agentlint.model.permissions.patterns import CommandPattern
 from agentlint.model.permissions.policy import Call, Decision, Effect, Entry, Policy
 from agentlint.model.permissions.request import Request
-from agentlint.project.paths import is_within
+from agentlint.paths import is_within
 from agentlint.syntax.shell import Script
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from agentlint import facts
 from agentlint.model.permissions.policy import Effect, Entry, Policy
-from agentlint.project.paths import is_within
+from agentlint.paths import is_within
 from agentlint.syntax.globs import Globs
 
 

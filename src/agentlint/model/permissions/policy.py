@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from agentlint import facts
 from agentlint.finding import code
-from agentlint.project.paths import is_within
+from agentlint.paths import is_within
 from agentlint.source import Span
 from agentlint.syntax.node import Node
 from agentlint.syntax.permission import Rule, parse, rejection
@@ -45,7 +45,7 @@ def listed(effect: Effect, rules: Iterable[str | Node], origin: str = "", root: 
 
 
 class Policy(NamedTuple):
-    """The pooled rules of a session, and where it runs. Folders are written as in `project/paths.py`."""
+    """The pooled rules of a session, and where it runs. Folders are written as in `agentlint/paths.py`."""
 
     entries: Sequence[Entry]
     project: str

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import Problem, code
 from agentlint.model import launch
 from agentlint.model.servers import Owner, Server
-from agentlint.project import paths
 from agentlint.project.files import FILE
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group, hardening

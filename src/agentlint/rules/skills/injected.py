@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import Fix, Problem, code
 from agentlint.model import launch
 from agentlint.model.injections import ARGUMENT, PLUGIN, PROJECT, decision, injections
 from agentlint.model.skill import Bangs, Skill
-from agentlint.project import paths
 from agentlint.project.files import FILE
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.skills.fields import misspelled

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.finding import Problem, code
 from agentlint.model import launch
 from agentlint.model.injections import is_filled_in, is_injected
 from agentlint.model.skill import Installed, Skill
-from agentlint.project import paths
 from agentlint.project.files import FILE, FOLDER
 from agentlint.rules import edits
 from agentlint.rules.registry import WARNING, Group

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from agentlint import facts
+from agentlint import facts, paths
 from agentlint.finding import Label, Problem, code
 from agentlint.model.skill import Installed, Options, Skill, by_any_name
-from agentlint.project import paths
 from agentlint.project.document import Kind
 from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.registry import ERROR, WARNING, Group

@@ -12,6 +12,20 @@ def absolute(path: str) -> str:
     return os.path.abspath(path).replace(os.sep, "/").rstrip("/")
 
 
+def home() -> str:
+    return absolute(os.path.expanduser("~"))
+
+
+def above(folder: str, names: Container[str], home: str) -> str | None:
+    """The next folder in which to look for context, given this one's names.
+
+    None at the top: a git root, or a project in the home directory, of which `~/.claude` is no part.
+    """
+    outer, slash, name = folder.rpartition("/")
+    is_top = ".git" in names or not slash or folder == home or (outer == home and name != ".claude")
+    return None if is_top else outer
+
+
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
 
@@ -34,12 +48,12 @@ def within_any(folders: Container[str]) -> Callable[[str], bool]:
     answers: dict[str, bool] = {}
 
     def test(path: str) -> bool:
-        above = []
+        passed = []
         while path not in folders and path not in answers and "/" in path:
-            above.append(path)
+            passed.append(path)
             path = parent(path)
         answer = path in folders or answers.get(path, False)
-        for folder in above[1:]:
+        for folder in passed[1:]:
             answers[folder] = answer
         return answer
 
