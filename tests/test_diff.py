@@ -115,3 +115,16 @@ def test_an_unknown_ref_is_exit_2(project, ref):
 def test_outside_git_is_exit_2(project):
     result = run("diff")
     assert (result.exit_code, "needs a git repository" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "command", [["diff"], ["show"], ["show", "--agent", "finder"], ["permissions", "Bash(make a##[error]x)"]]
+)
+def test_json_holds_no_command_for_a_ci_runner(project, command):
+    project({AGENT: agent()})
+    commit()
+    settings = {"permissions": {"deny": ["Bash(make a##[error]x)"]}}
+    project({AGENT: agent('model: "a##[error]x"'), ".claude/settings.json": settings})
+    printed = run(*command, "--format", "json").stdout
+    assert "##[" not in printed
+    assert "##[error]" in json.dumps(json.loads(printed))

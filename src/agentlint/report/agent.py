@@ -1,6 +1,5 @@
 """`show --agent`: the reason for each thing that one agent ends up with."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from agentlint.model.validation import Breach
 from agentlint.project.projects import Project
 from agentlint.report import shown_path
 from agentlint.report.definitions import EXTRAS, absence, as_data, reach
+from agentlint.report.json import dump
 from agentlint.report.terminal import Line, Terminal
 from agentlint.syntax.node import Node
 
@@ -37,7 +37,7 @@ def agents_json(chosen: Sequence[Holder], everyone: Sequence[Holder]) -> str:
         return {**texts, "line": reason.line}
 
     rows = [as_data(holder) | {"reasons": list(map(as_row, _reasons(holder, everyone)))} for holder in chosen]
-    return json.dumps({"definitions": rows}) + "\n"
+    return dump({"definitions": rows})
 
 
 def agents_text(chosen: Sequence[Holder], everyone: Sequence[Holder], terminal: Terminal) -> str:

@@ -1,12 +1,12 @@
 """`diff`: changes in capability, for a terminal, a pull request or a program."""
 
-import json
 import re
 from collections.abc import Sequence
 
 from agentlint.finding import code, count
 from agentlint.model.capabilities import Change
 from agentlint.report import repository_path, shown_path
+from agentlint.report.json import dump
 from agentlint.report.terminal import Line, Terminal, inert
 from agentlint.source import printable
 
@@ -46,7 +46,7 @@ def changes_markdown(changes: Sequence[Change], ref: str) -> str:
 def changes_json(changes: Sequence[Change], ref: str) -> str:
     rows = [change._asdict() | {"cause": change.cause or None, "path": shown_path(change.path)} for change in changes]
     summary = {"changes": len(changes), "widening": sum(change.widens for change in changes)}
-    return json.dumps({"ref": ref, "changes": rows, "summary": summary}) + "\n"
+    return dump({"ref": ref, "changes": rows, "summary": summary})
 
 
 def _sentence(change: Change) -> str:

@@ -1,6 +1,5 @@
 """`show`: what loads, and what each definition ends up with."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -17,6 +16,7 @@ from agentlint.project.document import Stray
 from agentlint.project.plugins import Plugin
 from agentlint.project.scope import Scope
 from agentlint.report import shown_path
+from agentlint.report.json import dump
 from agentlint.report.terminal import Line, Terminal, width_of
 from agentlint.source import printable
 
@@ -66,7 +66,7 @@ def definitions_json(holders: Sequence[Holder], strays: Sequence[Stray]) -> str:
     loading = {holder.document.real_path for holder in holders if not absence(holder)}
     rows = [as_data(holder) for holder in holders if not (absence(holder) and holder.document.real_path in loading)]
     rows += (_common(stray.meant, stray.name, stray.path, stray.why) for stray in strays)
-    return json.dumps({"definitions": rows}) + "\n"
+    return dump({"definitions": rows})
 
 
 def definitions_text(holders: Sequence[Holder], strays: Sequence[Stray], terminal: Terminal) -> str:

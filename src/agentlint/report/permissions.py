@@ -1,11 +1,10 @@
 """The output of `permissions`."""
 
-import json
-
 from agentlint.credentials import mask
 from agentlint.model.permissions import Entry
 from agentlint.model.session import Answer
 from agentlint.report import shown_path
+from agentlint.report.json import dump
 from agentlint.report.terminal import Line, Terminal
 
 _STYLES = {"allow": "bold green", "ask": "bold yellow", "deny": "bold red"}
@@ -38,7 +37,7 @@ def answer_json(answer: Answer) -> str:
         ],
         "notes": answer.notes,
     }
-    return json.dumps(report) + "\n"
+    return dump(report)
 
 
 def _placed(entry: Entry) -> str:
