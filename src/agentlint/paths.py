@@ -12,6 +12,11 @@ def absolute(path: str) -> str:
     return os.path.abspath(path).replace(os.sep, "/").rstrip("/")
 
 
+def on_disk(path: str) -> str:
+    """Where a path ends after all its links, as the disk has them now."""
+    return absolute(os.path.realpath(path))
+
+
 def home() -> str:
     return absolute(os.path.expanduser("~"))
 

@@ -130,7 +130,7 @@ def _by_repository(targets: list[str]) -> list[tuple[Files, list[str]]]:
     for target in targets:
         if (root := git.root_of(target)) is None:
             raise UserError(f"--tracked needs a git repository, and {shown_path(target)} is in none")
-        grouped.setdefault(paths.absolute(os.path.realpath(f"{root}/")), []).append(target)
+        grouped.setdefault(paths.on_disk(f"{root}/"), []).append(target)
     return [(TrackedFiles(root, git.tracked(root)), own) for root, own in grouped.items()]
 
 

@@ -67,7 +67,7 @@ def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -
     try:
         if old is None:
             writing.create(file, new)
-        elif not writing.replace(paths.absolute(os.path.realpath(file)), old, new):
+        elif not writing.replace(paths.on_disk(file), old, new):
             raise UserError(f"{shown(file)}: the baseline changed while agentlint ran, so it is left as it is")
     except OSError as error:
         raise UserError(f"{shown(file)}: cannot write the baseline: {error.strerror}") from error
@@ -91,7 +91,7 @@ def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: st
             return False
         if not os.path.lexists(path):
             return any(paths.is_within(path, target) for target in targets)
-        real = paths.absolute(os.path.realpath(path))
+        real = paths.on_disk(path)
         return real in outcome.files and real not in outcome.unparsed
 
     return was_checked

@@ -24,7 +24,7 @@ def fingerprints(findings: Iterable[Finding], path_of: Callable[[str], str]) -> 
 
 def stable_path(path: str, folder: str) -> str:
     """The way from a folder to a file, the same through whichever link the file was named."""
-    real, real_folder = paths.absolute(os.path.realpath(path)), paths.absolute(os.path.realpath(f"{folder}/"))
+    real, real_folder = paths.on_disk(path), paths.on_disk(f"{folder}/")
     if paths.is_within(real, real_folder) and os.path.exists(real):
         return paths.relative(real, real_folder)
     return paths.relative(path, folder)

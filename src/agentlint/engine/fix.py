@@ -134,7 +134,7 @@ class _Loop:
         self, workspace: Workspace, targets: Sequence[str], check: Check, forced: Kind | None, unsafe: bool
     ) -> None:
         self.workspace, self.check, self.forced, self.unsafe = workspace, check, forced, unsafe
-        self.named = {workspace.files.real(target) for target in targets}
+        self.is_named = paths.within_any({workspace.files.real(target) for target in targets})
         self.files: dict[str, _File] = {}
 
     def changed(self) -> dict[str, _File]:
@@ -178,10 +178,8 @@ class _Loop:
                 file.give_up(Held.UNPARSED)
 
     def _open(self, path: str) -> _File:
-        file, folder = _File(self.workspace.files.read(path)), path
-        while folder not in self.named and "/" in folder:
-            folder = paths.parent(folder)
-        if folder not in self.named or self.workspace.config.at(path).excludes(path):
+        file = _File(self.workspace.files.read(path))
+        if not self.is_named(path) or self.workspace.config.at(path).excludes(path):
             file.refusal = Held.OUTSIDE
         elif writing.is_read_only(path):
             file.refusal = Held.READ_ONLY

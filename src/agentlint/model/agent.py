@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from agentlint.model import hooks, plugin
 from agentlint.model.definition import Definition
+from agentlint.model.permissions import mode_named
 from agentlint.model.tools import Toolset
 from agentlint.model.validation import Violation, violations
 from agentlint.project.document import Document, Kind
 from agentlint.project.scope import Scope
 from agentlint.source import Span
-from agentlint.syntax.node import MISSING, Cause, Node
+from agentlint.syntax.node import MISSING, Cause, Node, Pointer
 
 _OWN_MODELS = ("hooks", "mcpServers")
 _OVERRIDING_MODES = ("acceptEdits", "auto", "bypassPermissions")
@@ -108,11 +109,11 @@ class Agent(Definition):
     def mode(self) -> str | None:
         """The permission mode that it asks for."""
         mode = self.field("permissionMode").text
-        return "default" if mode == "manual" else mode
+        return mode and mode_named(mode)
 
     def mode_under(self, parent: str) -> str:
         """The mode in which it runs as a subagent of a parent in the given mode."""
-        parent = "default" if parent == "manual" else parent
+        parent = mode_named(parent)
         is_refused = self.mode == "bypassPermissions" or (parent == "plan" and self.mode != "dontAsk")
         return parent if self.mode is None or is_refused or parent in _OVERRIDING_MODES else self.mode
 
@@ -150,6 +151,11 @@ def agents(document: Document) -> list[Agent]:
     return [Agent(document, document.root)] if document.kind is Kind.AGENT else []
 
 
+def agent_at(document: Document, pointer: Pointer) -> Agent | None:
+    """The agent whose fields stand at that place in the document."""
+    return next((each for each in document.derive(agents) if each.root.pointer == pointer), None)
+
+
 def is_wrapper(entry: Node) -> bool:
     """Whether an entry of `--agents` JSON is an `agents` key around the real entries."""
     return entry.key == "agents" and all(inner.is_map for inner in entry.entries or entry.items)
@@ -171,8 +177,5 @@ def by_id(scope: Scope) -> dict[str, list[Agent]]:
 
 
 def _main_agents(scope: Scope) -> set[str | None]:
-    settings = [
-        document for outer in scope.workspace.context(scope.root).scopes for document in outer.of(Kind.SETTINGS)
-    ]
-    nodes = [document.root["agent"] for document in settings] + plugin.default_agent(scope)
+    nodes = [document.root["agent"] for document in scope.at_or_above(Kind.SETTINGS)] + plugin.default_agent(scope)
     return {node.text for node in nodes}

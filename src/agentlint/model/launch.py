@@ -7,7 +7,6 @@ from agentlint import facts, paths
 from agentlint.finding import code
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
-from agentlint.spelling import near_miss
 
 
 def program(word: str) -> str:
@@ -64,7 +63,7 @@ def _submodules(scope: Scope) -> list[str]:
 
 
 def remedy(scope: Scope, missing: str) -> str:
-    meant = near_miss(paths.name(missing), scope.files.entries(paths.parent(missing)))
+    meant = scope.files.meant_name(missing)
     return f"did you mean {code(meant)}?" if meant else "correct the path, or restore the file"
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agentlint import UserError, facts, paths
 from agentlint.finding import code
 from agentlint.model import agent, tools
-from agentlint.model.permissions import Call, Decision, Entry, Policy, decide
+from agentlint.model.permissions import Call, Decision, Entry, Policy, decide, mode_named
 from agentlint.model.settings import Layer, Settings
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FOLDER
@@ -85,8 +85,7 @@ class Session:
             "auto": self.values("permissions", "disableAutoMode") or self.values("disableAutoMode"),
         }
         wanted = [flag, *(file.get("permissions", "defaultMode").text for file in files[:1])]
-        mode = next((mode for mode in wanted if mode and not is_disabled.get(mode)), "default")
-        return "default" if mode == "manual" else mode
+        return mode_named(next((mode for mode in wanted if mode and not is_disabled.get(mode)), "default"))
 
     def _entries(self) -> list[Entry]:
         if self._is_on("allowManagedPermissionRulesOnly"):
@@ -176,7 +175,7 @@ class Session:
 
 def _lack(caller: agent.Agent, tool: str) -> str | None:
     """Why an agent does not have a tool."""
-    toolset, server = caller.tools, "__".join(tool.split("__")[:2])
+    toolset, server = caller.tools, tools.server_of(tool)
     if denial := toolset.denial_of(tool):
         return f"{code(denial.text)} in `disallowedTools` takes {code(tool)} from the agent {code(caller.id)}"
     is_inherited = toolset.inherits and (tool.startswith("mcp__") or tool in tools.CONDITIONAL | tools.SEARCH)

@@ -73,6 +73,11 @@ def _foreign_names() -> dict[str, str]:
     return {fold(name): tool for tool, names in _FACTS["foreign"].items() for name in (tool, *names)}
 
 
+def server_of(tool: str) -> str:
+    """`mcp__notes` for `mcp__notes__search`."""
+    return "__".join(tool.split("__")[:2])
+
+
 class Entry(NamedTuple):
     """One name in a list such as `tools`, with its pattern in parentheses if it has one."""
 
@@ -91,10 +96,7 @@ class Entry(NamedTuple):
 
     @property
     def span(self) -> Span:
-        # The text in the file is never shorter than the string, so the entry lies at or after its offset.
-        extent = self.node.extent
-        found = extent._replace(start=min(extent.start + self.offset, extent.end)).find(self.text)
-        return found if found.text == self.text else self.node.span
+        return self.node.span_of(self.text, self.offset)
 
 
 def entries(field: Node) -> list[Entry]:
@@ -156,7 +158,7 @@ class Toolset:
             return None
         covering = [tool, "Bash"] if tool == "Monitor" else [tool]
         if tool.startswith("mcp__"):
-            covering += ["__".join(tool.split("__")[:2]), "mcp__*"]
+            covering += [server_of(tool), "mcp__*"]
         return next((self._denials[name] for name in covering if name in self._denials), None)
 
     @cached_property

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from agentlint import paths
+from agentlint.spelling import near_miss
 
 FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
 MAX_BYTES = 8 * 1024 * 1024
@@ -58,6 +59,10 @@ class Files(ABC):
             kind = self.entry(self.real(path))
         return None if kind == LINK else kind
 
+    def meant_name(self, missing: str) -> str | None:
+        """The name beside a missing path that it nearly has."""
+        return near_miss(paths.name(missing), self.entries(paths.parent(missing)))
+
 
 class DiskFiles(Files):
     def _list(self, folder: str) -> Mapping[str, str]:
@@ -78,7 +83,7 @@ class DiskFiles(Files):
 
     def follow(self, link: str) -> str:
         try:
-            return paths.absolute(os.path.realpath(link)) if len(link) < _MAX_PATH else ""
+            return paths.on_disk(link) if len(link) < _MAX_PATH else ""
         except ValueError:
             return ""
 

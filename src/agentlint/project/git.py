@@ -5,18 +5,26 @@ import os
 from agentlint import UserError, paths
 
 
+def command(folder: str, *arguments: str) -> list[str]:
+    """A repository's own configuration could otherwise name a program for git to run, or have it fetch objects."""
+    return ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", f"{folder}/", *arguments]
+
+
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
     import subprocess
 
-    # A repository's own configuration could otherwise name a program for git to run, or have it fetch objects.
-    command = ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C", f"{folder}/", *arguments]
     try:
-        done = subprocess.run(command, input=stdin, capture_output=True, check=False)
+        done = subprocess.run(command(folder, *arguments), input=stdin, capture_output=True, check=False)
     except OSError as error:
         raise UserError(f"git cannot be run: {error.strerror}") from error
     if done.returncode:
         raise UserError(f"git: {os.fsdecode(done.stderr).strip().removeprefix('fatal: ')}")
     return done.stdout
+
+
+def rows(folder: str, *arguments: str) -> list[str]:
+    """What a command with `-z` lists."""
+    return os.fsdecode(run(folder, *arguments)).split("\0")[:-1]
 
 
 def root_of(path: str) -> str | None:
@@ -30,7 +38,7 @@ def root_of(path: str) -> str | None:
 
 def tracked(folder: str, *names: str) -> list[str]:
     """The files in the index at or below a folder, relative to it. With names, only those."""
-    return os.fsdecode(run(folder, "--literal-pathspecs", "ls-files", "-z", "--", *names)).split("\0")[:-1]
+    return rows(folder, "--literal-pathspecs", "ls-files", "-z", "--", *names)
 
 
 def is_tracked(path: str) -> bool:

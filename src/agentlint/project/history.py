@@ -17,8 +17,7 @@ _MAX_LINKS = 40
 
 def work_tree(root: str) -> Files:
     """The disk without what git ignores, such as `settings.local.json`: no commit has it, so it would always be new."""
-    listed = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return TrackedFiles(root, os.fsdecode(listed).split("\0")[:-1])
+    return TrackedFiles(root, git.rows(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 
 
 @contextmanager
@@ -26,8 +25,7 @@ def commit_files(root: str, ref: str) -> Iterator[Files]:
     """`root` is the real path of the work tree. One git process hands over every file that is read."""
     import subprocess
 
-    # In a partial clone, git would otherwise fetch what it lacks.
-    command = ["git", "-c", "protocol.allow=never", "-C", f"{root}/", "cat-file", "--batch"]
+    command = git.command(root, "cat-file", "--batch")
     tree, pipe = _tree(root, ref), subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as git_process:
         questions, answers = cast("IO[bytes]", git_process.stdin), cast("IO[bytes]", git_process.stdout)
@@ -56,7 +54,7 @@ class _CommitFiles(Files):
         self._root, self._blob, self._disk = root, blob, DiskFiles()
         self._modes: dict[str, str] = {}
         self._ids: dict[str, str] = {}
-        for row in os.fsdecode(git.run(root, "ls-tree", "-rz", tree)).split("\0")[:-1]:
+        for row in git.rows(root, "ls-tree", "-rz", tree):
             about, _, relative = row.partition("\t")
             path = f"{root}/{relative}"
             self._modes[path], _, self._ids[path] = about.split()

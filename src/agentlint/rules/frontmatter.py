@@ -12,10 +12,10 @@ from agentlint.rules import edits
 from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 from agentlint.source import Edit, Span
+from agentlint.syntax.header_faults import PROSE_FIELDS
 from agentlint.syntax.node import Cause
 
 rule = Group("frontmatter")
-_PROSE_FIELDS = ("description", "when_to_use")
 
 
 def _header_faults(unparsed: Unparsed, cause: Cause) -> Iterator[Problem]:
@@ -97,7 +97,7 @@ def _joined_comments(definition: Definition) -> Iterator[tuple[str, Span]]:
         source = definition.document.source
         key = source.line_at(edit.start).text.partition(":")[0]
         comment = source.text.find(" #", edit.start, edit.end)
-        if comment >= 0 and frontmatter and key in frontmatter.fields and key not in (*_PROSE_FIELDS, "argument-hint"):
+        if comment >= 0 and frontmatter and key in frontmatter.fields and key not in (*PROSE_FIELDS, "argument-hint"):
             yield key, Span(source, comment + 1, edit.end)
 
 
@@ -126,7 +126,7 @@ def value_cut_at_hash(definition: Definition) -> Iterator[Problem]:
     frontmatter = definition.document.frontmatter
     if not frontmatter or " #" not in frontmatter.text:
         return
-    for node in (definition.root[key] for key in _PROSE_FIELDS):
+    for node in (definition.root[key] for key in PROSE_FIELDS):
         value = node.extent
         rest = Span(value.source, value.end, value.source.line_at(value.end).end)
         if node.text and value.text == node.text and re.match(r" +#[^\s#]", rest.text):

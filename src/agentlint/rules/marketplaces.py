@@ -109,7 +109,7 @@ def plugin_source_not_found(entry: Entry) -> Iterator[Problem]:
     ):
         name, plugin_root = paths.name(entry.folder), entry.catalog.root["metadata"]["pluginRoot"].text
         is_under_root = plugin_root and scope.files.entry(paths.join(scope.root, f"{plugin_root}/{name}"))
-        meant = name if is_under_root else near_miss(name, scope.files.entries(paths.parent(entry.folder)))
+        meant = name if is_under_root else scope.files.meant_name(entry.folder)
         remedy = f"did you mean {code(meant)}?" if meant else "correct the path, or remove the entry"
         yield Problem(node.span, f"there is no folder {code(str(node.text))}, so {entry.loss}", remedy)
 

@@ -15,7 +15,6 @@ from agentlint.project.scope import is_readme
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group, style
 from agentlint.rules.violations import explain, unknown_key
-from agentlint.spelling import near_miss
 
 rule = Group("plugins")
 
@@ -128,7 +127,7 @@ def component_path_outside(declaration: Declaration) -> Iterator[Problem]:
 def missing_path(declared: Declared, files: Files, consequence: str) -> Problem:
     """For a path at which there is nothing, with the name beside it that was probably meant."""
     text, path = str(declared.node.text), str(declared.path)
-    meant = near_miss(paths.name(path), files.entries(paths.parent(path)))
+    meant = files.meant_name(path)
     remedy = "globs are not expanded: list each path" if "*" in text else "correct the path, or restore what it names"
     return Problem(
         declared.node.span,

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from agentlint.config import Policy
 from agentlint.finding import Problem, code, series
 from agentlint.model.agent import Agent
-from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, TOOLS
+from agentlint.model.tools import CONDITIONAL, TOOLS
 from agentlint.rules.registry import ERROR, Group
 from agentlint.source import Span
 
@@ -53,7 +53,7 @@ def forbidden_tool(agent: Agent) -> Iterator[Problem]:
 def _routes(agent: Agent, forbidden: str) -> Iterator[tuple[str, tuple[Span, str, str]]]:
     """Each tool that falls under a forbidden name, with where and how the agent comes by it, and the remedy."""
     tools = agent.tools
-    is_open = tools.inherits and (forbidden in CONDITIONAL or forbidden not in TOOLS | MAIN_ONLY)
+    is_open = tools.inherits and (forbidden in CONDITIONAL or forbidden not in TOOLS)
     inherited = (_place(agent, "tools"), "inherits", "list the tools that it needs in `tools`")
     if is_open and not tools.denial_of(forbidden):
         yield forbidden, inherited

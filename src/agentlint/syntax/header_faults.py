@@ -10,7 +10,7 @@ from agentlint.syntax import yaml
 from agentlint.syntax.node import Cause, Fault
 
 _SEARCHED = 8192
-_PROSE_FIELDS = ("description", "when_to_use")
+PROSE_FIELDS = ("description", "when_to_use")
 _KEY_LINE = r"(?m)^([\w-]+):(?:[ \t]+|(?=\r?$))"
 _KEY_BUT_NO_SPEAKER = r"(?mi)^(?!user:|assistant:|context:|examples?:)[\w-]+:(\s|$)"
 _FIELDS_THEN_PROSE = r"(?:---\s*\n)?(?:[\w-]+:.*\n(?:(?:[ \t]+\S|- ).*\n)*+)++(?=\r?\n(?![\w-]+:|\s))"
@@ -138,7 +138,7 @@ def not_yaml(header: Span, first: int, last: int, fields: Collection[str]) -> Fa
         colon = re.search(r":(?=\s|$)", text)
         span = Span(source, value.start + colon.start(), value.start + colon.end()) if colon else opening
         cause = f"the unquoted {code(span.text[:1])} in {name} is not valid YAML"
-        fix = as_block(_prose(header, value.start, fields) if key.text in _PROSE_FIELDS else value)
+        fix = as_block(_prose(header, value.start, fields) if key.text in PROSE_FIELDS else value)
         return Fault(Cause.YAML, span, cause, f"write `{key.text}: |` and indent the text below it", fix)
     if fix := _quoting(line):
         return Fault(
@@ -179,7 +179,7 @@ def _stray_line(header: Span, failing: Span, fields: Collection[str]) -> Fault |
         return None
     value = _prose(header, owner.end(), fields)
     what = "an unindented `<example>` block" if line.text.startswith("<example") else "unindented text"
-    is_prose = owner[1] in _PROSE_FIELDS
+    is_prose = owner[1] in PROSE_FIELDS
     remedy = (
         f"write `{owner[1]}: |` and indent the text below it" if is_prose else "indent it, or move it into the body"
     )

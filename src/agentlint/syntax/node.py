@@ -172,6 +172,12 @@ class Node:
         extent = self.extent
         return self.key_span if self.is_map or self.is_list or extent.start == extent.end else extent
 
+    def span_of(self, part: str, offset: int) -> Span:
+        """A part of a string, or else `span`. The file's text is never shorter, so it lies at or after its offset."""
+        extent = self.extent
+        found = extent._replace(start=min(extent.start + offset, extent.end)).find(part)
+        return found if found.text == part else self.span
+
     def _offsets(self) -> Offsets:
         offsets, pointer = self.tree.layout.offsets, self.pointer
         while pointer and pointer not in offsets:

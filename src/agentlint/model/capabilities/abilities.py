@@ -9,7 +9,7 @@ from agentlint.finding import code
 from agentlint.model import hooks, servers
 from agentlint.model.agent import Agent
 from agentlint.model.capabilities import guards
-from agentlint.model.permissions import Entry
+from agentlint.model.permissions import Entry, mode_named
 from agentlint.model.settings import Settings
 from agentlint.model.skill import Skill
 from agentlint.model.tools import entries
@@ -71,7 +71,7 @@ def choices_of_agent(agent: Agent) -> dict[str, Choice]:
 
 
 def mode_choice(mode: str, node: Node | None = None) -> Choice:
-    modes, mode = facts.load("capabilities")["modes"], "default" if mode == "manual" else mode
+    modes, mode = facts.load("capabilities")["modes"], mode_named(mode)
     return Choice(mode, node, modes.index(mode if mode in modes else "default"))
 
 

@@ -13,7 +13,7 @@ from agentlint.model.capabilities.causes import Why
 from agentlint.model.capabilities.holders import Holder
 from agentlint.model.permissions.coverage import Coverage
 from agentlint.model.servers import tool_part
-from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, TOOLS, WRITING
+from agentlint.model.tools import CONDITIONAL, MAIN_ONLY, RUNNING, SEARCH, TOOLS, WRITING, server_of
 
 _QUOTED = 200
 
@@ -159,7 +159,7 @@ def _reaches(agent: Agent, tool: str) -> bool:
         return tools.covers(tool)
     if not tool.startswith("mcp__"):
         return tools.inherits and (tool in CONDITIONAL or agent.document.scope.knows("tools", tool))
-    server = "__".join(tool.split("__")[:2])
+    server = server_of(tool)
     own = (item.text or entry.key for item in agent.field("mcpServers").items for entry in item.entries or [item])
     return (
         tools.inherits

@@ -9,8 +9,7 @@ from agentlint.model.tools import Standing, judge
 
 def aspect(handler: Handler) -> str:
     """`guard` if it is seen to block. `gate` if it is not, but runs before a call and so might. Else `hook`."""
-    codes = handler.invocation.codes if handler.invocation else ()
-    if handler.is_guard and (handler.type == "prompt" or any(code.may_exit_2 or code.may_deny for code in codes)):
+    if handler.is_guard and (handler.type == "prompt" or any(code.may_refuse for code in handler.codes)):
         return "guard"
     return "gate" if handler.group.section.event.is_in("guards") else "hook"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentlint import facts
 from agentlint.facts import schemas
-from agentlint.spelling import fold, near_miss
+from agentlint.spelling import near_miss, respelling
 
 
 class Event(NamedTuple):
@@ -47,5 +47,5 @@ def event(name: str) -> Event:
 def meant_event(name: str) -> str | None:
     """The event that a slip, another product's name or a guess stands for."""
     foreign = facts.load("hooks")["foreign"].items()
-    guess = next((meant for meant, names in foreign if fold(name) in map(fold, names)), None)
+    guess = next((meant for meant, names in foreign if respelling(name, names)), None)
     return guess or near_miss(name, schemas.load("hooks")["properties"])

@@ -12,6 +12,7 @@ from agentlint.model.validation import Breach, Violation, violations
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
+    from agentlint.model.hooks.code import Code
     from agentlint.model.hooks.invocation import Invocation
     from agentlint.model.hooks.section import Group
 
@@ -56,6 +57,10 @@ class Handler:
 
         is_readable = self.type == "command" and not self.faults and self.node["shell"].text != "powershell"
         return Invocation(self) if is_readable else None
+
+    @property
+    def codes(self) -> list["Code"]:
+        return self.invocation.codes if self.invocation else []
 
     @cached_property
     def obstacles(self) -> list[Defect]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def defects(handler: "Handler") -> Iterator[Defect]:
     if handler.type == "http" and not handler.faults:
         yield from _request(handler)
-    for code in handler.invocation.codes if handler.invocation else ():
+    for code in handler.codes:
         yield from _variables(handler, code)
         yield from _fields(handler, code)
         if code.second_read:

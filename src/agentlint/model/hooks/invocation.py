@@ -48,11 +48,9 @@ class Launch(NamedTuple):
 
 
 def locate(node: Node, start: int, end: int) -> Span:
-    """A stretch of a string's value, in its file. The text there is never shorter, so it lies at or after `start`."""
-    extent = node.extent
+    """A stretch of a string's value, in its file."""
     part = re.split(r"""(?<=.)["'\\\n]""", node.value[start:end].lstrip("\"'"))[0]
-    found = extent._replace(start=min(extent.start + start, extent.end)).find(part)
-    return found if found.text == part else node.span
+    return node.span_of(part, start)
 
 
 class Invocation:

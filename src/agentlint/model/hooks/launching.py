@@ -8,11 +8,10 @@ from agentlint.finding import code
 from agentlint.model.hooks.code.unclosed import unclosed
 from agentlint.model.hooks.defects import Cause, Defect
 from agentlint.model.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
-from agentlint.model.launch import is_missing
+from agentlint.model.launch import is_missing, lacks_run_bit
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
-from agentlint.spelling import near_miss
 
 if TYPE_CHECKING:
     from agentlint.model.hooks.handler import Handler
@@ -74,7 +73,7 @@ def _absent(handler: "Handler", call: Invocation, launch: Launch) -> Iterator[De
         message = f"{name} is looked for on PATH, so {effect}"
         yield Defect(Cause.MISSING, launch.span, message, f"write {code(f'${{{PROJECT}}}/{elsewhere}')}")
     elif path and is_missing(scope, path) and not _is_completed_by_node(scope, path, launch):
-        sibling = near_miss(paths.name(path), scope.files.entries(paths.parent(path)))
+        sibling = scope.files.meant_name(path)
         meant = paths.relative(f"{paths.parent(path)}/{sibling}", root) if sibling else elsewhere
         remedy = f"did you mean {code(meant)}?" if meant else "add the script, or correct the path"
         yield Defect(Cause.MISSING, launch.span, f"there is no {name}, so {effect}", remedy)
@@ -91,9 +90,9 @@ def _is_completed_by_node(scope: Scope, path: str, launch: Launch) -> bool:
 
 
 def _unfit(handler: "Handler", launch: Launch, source: Source) -> Iterator[Defect]:
-    files, name, text = handler.owner.scope.files, code(paths.name(source.path)), source.text
+    name, text = code(paths.name(source.path)), source.text
     is_direct, first_line = not launch.interpreter, Span(source, 0, len(text[:200].partition("\n")[0].rstrip()))
-    if is_direct and not files.is_executable(files.real(source.path)):
+    if is_direct and lacks_run_bit(handler.owner.scope, source.path):
         message = f"{name} is not executable, so {failure(handler)}"
         yield Defect(Cause.NOT_EXECUTABLE, launch.span, message, "run `chmod +x` on it, and commit the mode")
     remedy = "save it with LF line ends, and keep them with `eol=lf` in .gitattributes"

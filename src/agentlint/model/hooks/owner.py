@@ -66,9 +66,9 @@ class Owner:
 
     @cached_property
     def agent(self) -> "Agent | None":
-        from agentlint.model.agent import agents
+        from agentlint.model.agent import agent_at
 
-        return next((each for each in self.document.derive(agents) if each.root.pointer == self.root.pointer), None)
+        return agent_at(self.document, self.root.pointer)
 
     @property
     def env(self) -> dict[str, object]:
@@ -188,7 +188,7 @@ class Owner:
 
 
 def _settings_env(scope: Scope) -> dict[str, object]:
-    documents = (each for outer in scope.workspace.context(scope.root).scopes for each in outer.of(Kind.SETTINGS))
+    documents = scope.at_or_above(Kind.SETTINGS)
     return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
 
 

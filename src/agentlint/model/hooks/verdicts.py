@@ -24,8 +24,7 @@ _TROUBLE = (
 
 
 def _means_to_block(handler: "Handler") -> bool:
-    codes = handler.invocation.codes if handler.invocation else []
-    return handler.node["onFailure"].text == "block" or any(code.may_exit_2 or code.may_deny for code in codes)
+    return handler.node["onFailure"].text == "block" or any(code.may_refuse for code in handler.codes)
 
 
 def may_block(handler: "Handler") -> bool:

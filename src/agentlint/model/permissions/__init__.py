@@ -4,7 +4,7 @@ policy = Policy(listed("allow", ["Bash(npm test *)"]), project="/repo")
 decide(Call("Bash", "npm test && git status"), policy).effect  # "allow"
 """
 
-from agentlint.model.permissions.policy import EFFECTS, Call, Decision, Effect, Entry, Policy, listed
+from agentlint.model.permissions.policy import EFFECTS, Call, Decision, Effect, Entry, Policy, listed, mode_named
 from agentlint.model.permissions.procedure import decide
 
-__all__ = ["EFFECTS", "Call", "Decision", "Effect", "Entry", "Policy", "decide", "listed"]
+__all__ = ["EFFECTS", "Call", "Decision", "Effect", "Entry", "Policy", "decide", "listed", "mode_named"]

@@ -17,6 +17,11 @@ EFFECTS: tuple[Effect, ...] = ("deny", "ask", "allow")
 """The strongest first."""
 
 
+def mode_named(name: str) -> str:
+    """`manual` is another name for `default`."""
+    return "default" if name == "manual" else name
+
+
 class Entry(NamedTuple):
     """A rule in its list."""
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from agentlint.finding import Fix, Problem, code
 from agentlint.model import losses, references, servers
-from agentlint.model.agent import Agent, agents
+from agentlint.model.agent import Agent, agent_at
 from agentlint.model.odd_names import OddNames
 from agentlint.model.servers import AgentServers, is_entry, tool_part
-from agentlint.model.tools import Entry, Standing, judge
+from agentlint.model.tools import Entry, Standing, judge, server_of
 from agentlint.project.document import Kind
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
@@ -23,7 +23,7 @@ _LIST_FORM = (
 
 
 def _agent(listed: AgentServers) -> Agent | None:
-    return next((one for one in listed.document.derive(agents) if one.root.pointer == listed.field.pointer[:-1]), None)
+    return agent_at(listed.document, listed.field.pointer[:-1])
 
 
 def _is_harmless(listed: AgentServers) -> bool:
@@ -32,7 +32,7 @@ def _is_harmless(listed: AgentServers) -> bool:
     if not agent or agent.is_json or any(entry.value for entry in field.entries):
         return False
     names = [entry.key for entry in field.entries] or re.findall(r"[^\s,]+", field.text or "")
-    granted = {"__".join(tool.split("__")[:2]) for tool in agent.tools.granted}
+    granted = {server_of(tool) for tool in agent.tools.granted}
     return agent.tools.inherits or all(f"mcp__{tool_part(name)}" in granted for name in names)
 
 
@@ -153,7 +153,7 @@ def misnamed_tools(scope: Scope, entries: list[Entry], consequence: str) -> Iter
     tools = [entry for entry in entries if entry.text.startswith("mcp__") and judge(entry.name)[0] is Standing.MCP]
     if not tools:
         return
-    present = {"__".join(entry.name.split("__")[:2]) for entry in tools}
+    present = {server_of(entry.name) for entry in tools}
     slips: dict[tuple[str, str], list[Entry]] = {}
     for entry in tools:
         if (slip := references.meant_prefix(scope, entry.name)) and slip[1] not in present:

@@ -84,6 +84,10 @@ class Code:
         """Whether it seems to hold a decision in JSON, well formed or not."""
         return bool(re.search(r"""[dD]ecision\b|\bcontinue\\?["']?\s*:\s*[fF]alse""", self.text))
 
+    @property
+    def may_refuse(self) -> bool:
+        return self.may_exit_2 or self.may_deny
+
     @cached_property
     def prints_by_block(self) -> dict[Block, list[Print]]:
         found: dict[Block, list[Print]] = {}
