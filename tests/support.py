@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -28,6 +29,13 @@ def write(root, files):
 def agent(*lines, name="finder", body="List every call site.\n"):
     header = [f"name: {name}", "description: Finds call sites. Use before a rename.", *lines]
     return "---\n" + "".join(f"{line}\n" for line in header) + "---\n" + body
+
+
+def git(*arguments, cwd=None, check=True):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    done = subprocess.run(["git", *identity, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
 
 
 def run(*arguments, stdin=None):

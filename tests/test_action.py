@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from ruamel.yaml import YAML
 
-from support import agent, write
+from support import agent, git, write
 
 REPOSITORY = Path(__file__).parent.parent
 ACTION = YAML(typ="safe").load(REPOSITORY / "action.yml")
@@ -19,11 +19,6 @@ INSTALL, CHECK = ACTION["runs"]["steps"]
 FINDER = ".claude/agents/finder.md"
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash and links")
-
-
-def git(*arguments, cwd=None):
-    command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *arguments]
-    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout.strip()
 
 
 def run_step(step, temp, inputs):
@@ -81,7 +76,7 @@ def test_the_summary_shows_widened_access_from_a_shallow_checkout(project, actio
     origin = write(tmp_path / "origin", {FINDER: agent("tools: Read")})
     for command in (["init"], ["add", "."], ["commit", "-m", "Base"]):
         git(*command, cwd=origin)
-    base = git("rev-parse", "HEAD", cwd=origin)
+    base = git("rev-parse", "HEAD", cwd=origin).stdout.strip()
     git("commit", "-am", "Change", cwd=write(origin, {FINDER: agent("tools: Read, Bash")}))
     git("clone", "--depth=1", origin.as_uri(), ".")
     done = action(diff_base=base)

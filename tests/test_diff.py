@@ -1,18 +1,12 @@
 import json
 import os
-import subprocess
 
 import pytest
 
-from support import agent, run
+from support import agent, git, run
 
 AGENT = ".claude/agents/finder.md"
 GUARD = {"type": "command", "command": '"$CLAUDE_PROJECT_DIR"/guard.sh'}
-
-
-def git(*arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
 
 
 def commit():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support import agent, write
+from support import agent, git, write
 
 pytestmark = pytest.mark.install
 CHECKOUT = Path(__file__).parents[1]
@@ -19,10 +19,6 @@ def run(*command, cwd=None, check=True):
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
-
-
-def git(*arguments, **options):
-    return run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *arguments, **options)
 
 
 @pytest.fixture(scope="module")
