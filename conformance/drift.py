@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from agentlint import facts
-from agentlint.facts import schemas
-from agentlint.model.tools import ALIASES, REPLACED_BY, TOOLS
+from agentlint import schemas
+from agentlint.claude import facts
+from agentlint.claude.tools import ALIASES, REPLACED_BY, TOOLS
 from conformance import Json
 from conformance.inventory import Inventory
 from conformance.outcome import Outcome

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from agentlint import paths
-from agentlint.model.capabilities import compare, snapshot
+from agentlint.claude.capabilities import compare, snapshot
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace

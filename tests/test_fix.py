@@ -5,10 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agentlint import paths
+from agentlint.claude.capabilities import compare, snapshot
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
 from agentlint.finding import Finding, Fix, Place, Severity
-from agentlint.model.capabilities import compare, snapshot
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace

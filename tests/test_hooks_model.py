@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlint import paths
+from agentlint.claude import hooks
 from agentlint.engine.run import check
-from agentlint.model import hooks
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace

@@ -3,9 +3,9 @@
 import pytest
 from jsonschema import Draft202012Validator
 
-from agentlint import facts
-from agentlint.facts import schemas
-from agentlint.model.hooks import is_event
+from agentlint import schemas
+from agentlint.claude import facts
+from agentlint.claude.hooks import is_event
 from hook_support import (
     LOG,
     command,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.syntax.matcher import Form, Matcher
+from agentlint.claude.hooks.matcher import Form, Matcher
 
 
 @pytest.mark.parametrize(

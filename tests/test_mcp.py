@@ -5,8 +5,8 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from agentlint.facts import schemas
-from agentlint.model import servers
+from agentlint import schemas
+from agentlint.claude.mcp import servers
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
 from support import agent, findings, run, write

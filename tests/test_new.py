@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agentlint.claude.frontmatter.header_writer import header
+from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.source import Source
-from agentlint.syntax.frontmatter import Frontmatter
-from agentlint.syntax.header_writer import header
 from support import agent, rules, run
 
 EXAMPLE = 'Use it when: a "PR" is open. Examples:\n\n<example>\nContext: a PR\nuser: "Review #12"\n</example>'

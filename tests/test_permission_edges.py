@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlint.model.permissions import Call, Policy, decide, listed
+from agentlint.claude.permissions import Call, Policy, decide, listed
 
 
 def effect(call, mode="default", **lists):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.model.permissions import Call, Policy, decide, listed
-from agentlint.model.permissions.coverage import Coverage
-from agentlint.syntax.permission import flaw_of
+from agentlint.claude.permissions import Call, Policy, decide, listed
+from agentlint.claude.permissions.coverage import Coverage
+from agentlint.claude.permissions.grammar import flaw_of
 
 DEAD = """
 deny  MALFORMED        Bash()

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.model import session
-from agentlint.model.permissions import EFFECTS, Call, Policy, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, Policy, decide, listed
+from agentlint.claude.permissions import answer as session
 from support import agent, run, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("decisions.toml").read_text(encoding="utf-8"))["observed"]

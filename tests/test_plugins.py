@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlint.model.dependencies import is_outside
+from agentlint.claude.plugins.dependencies import is_outside
 from support import agent, rules
 
 OPTION = {"type": "string", "title": "Depth", "description": "How far to look."}

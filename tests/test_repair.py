@@ -2,8 +2,8 @@
 
 import pytest
 
+from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.source import Source
-from agentlint.syntax.frontmatter import Frontmatter
 
 
 def fields(header, newline="\n"):

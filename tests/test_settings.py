@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agentlint.facts import schemas
+from agentlint import schemas
 from support import findings, rules
 
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"

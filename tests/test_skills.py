@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from agentlint.facts import schemas
-from agentlint.model.skill import skills
+from agentlint import schemas
+from agentlint.claude.skills.skill import skills
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
 from support import agent, findings, posix_only, run, write

@@ -3,7 +3,7 @@
 import pytest
 
 from agentlint import paths
-from agentlint.model.agent import agents
+from agentlint.claude.agents.agent import agents
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace

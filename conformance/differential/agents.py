@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
-from agentlint.model.agent import Agent, agents
-from agentlint.model.tools import CONDITIONAL, Toolset
+from agentlint.claude.agents.agent import Agent, agents
+from agentlint.claude.tools import CONDITIONAL, Toolset
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from agentlint.model.permissions import Call, Effect
+from agentlint.claude.permissions import Call, Effect
 
 MODES = ["default"] * 5 + ["acceptEdits", "acceptEdits", "dontAsk", "plan", "bypassPermissions"]
 FILE_TOOLS = ["Read", "Edit", "Write"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from agentlint.model.tools import ALIASES
-from agentlint.syntax.matcher import Matcher
+from agentlint.claude.hooks.matcher import Matcher
+from agentlint.claude.tools import ALIASES
 from conformance import Json, probe, question
 from conformance.inside import mcp_server
 from conformance.outcome import Outcome, compared

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from agentlint.model.permissions import EFFECTS, Call, Policy, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, Policy, decide, listed
 from conformance import Json, probe, question
 from conformance.differential import calls
 from conformance.inside import mcp_server

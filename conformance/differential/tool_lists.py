@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from agentlint.model.tools import ALIASES, REPLACED_BY, TOOLS
+from agentlint.claude.tools import ALIASES, REPLACED_BY, TOOLS
 
 COMMON = ["Read", "Grep", "Glob", "Bash", "Edit", "Write", "WebFetch", "Agent", "Monitor", "ToolSearch", "Skill"]
 SCOPED = [

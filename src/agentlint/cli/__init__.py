@@ -52,7 +52,7 @@ class _Commands(click.Group):
 
 
 def complain(message: str) -> None:
-    from agentlint.report.terminal import inert
+    from agentlint.output.terminal import inert
 
     click.echo(f"agentlint: {inert(printable(message))}", err=True)
 

@@ -11,6 +11,7 @@ from agentlint.cli import complain
 from agentlint.config import FILE_NAMES, Config, Finder
 from agentlint.engine.run import Outcome, check, merge
 from agentlint.finding import Severity, count
+from agentlint.output.terminal import Terminal, show
 from agentlint.project import git
 from agentlint.project.document import HEADER_SCHEMAS, Kind
 from agentlint.project.files import MAX_BYTES, DiskFiles, Files, OverlayFiles, TrackedFiles
@@ -18,7 +19,6 @@ from agentlint.project.workspace import Workspace
 from agentlint.report import Report, shown_path
 from agentlint.report.formats import render
 from agentlint.report.progress import progress
-from agentlint.report.terminal import Terminal, show
 from agentlint.syntax.globs import Paths
 
 if TYPE_CHECKING:

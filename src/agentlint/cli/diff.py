@@ -17,12 +17,12 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
     It compares the whole repository's work tree with REF, which is HEAD by default.
     """
     from agentlint import config, paths
-    from agentlint.model.capabilities import compare, differing, snapshot
+    from agentlint.claude.capabilities import compare, differing, snapshot
+    from agentlint.output.terminal import Terminal, show
     from agentlint.project import git, history
     from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
     from agentlint.report.changes import changes_json, changes_markdown, changes_text
-    from agentlint.report.terminal import Terminal, show
 
     root = git.root_of(paths.absolute("."))
     if root is None:

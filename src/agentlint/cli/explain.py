@@ -17,8 +17,8 @@ def _complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[st
 def command(rule: str, colour: str) -> None:
     """Show one rule: its consequence, examples and evidence."""
     from agentlint.engine.selection import expand
+    from agentlint.output.terminal import Terminal, show
     from agentlint.report.rules import explanation, rules_text
-    from agentlint.report.terminal import Terminal, show
     from agentlint.rules.registry import all_rules
 
     terminal, rules = Terminal(sys.stdout, colour), [all_rules()[id] for id in sorted(expand([rule]))]

@@ -44,9 +44,9 @@ def _edited_path() -> str | None:
 def _reply(path: str) -> None:
     from agentlint.engine.single import check_file
     from agentlint.finding import Severity
+    from agentlint.output.terminal import show
     from agentlint.project.files import DiskFiles
     from agentlint.report.hook import hook_reply
-    from agentlint.report.terminal import show
 
     if findings := [each for each in check_file(DiskFiles(), path) if each.severity is not Severity.INFO]:
         show(hook_reply(path, findings))

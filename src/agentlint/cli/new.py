@@ -44,11 +44,11 @@ def command(
 ) -> None:
     """Write an agent that loads and passes `check`. Never overwrites."""
     from agentlint import paths
+    from agentlint.claude.frontmatter.header_writer import header
     from agentlint.finding import code
+    from agentlint.output.terminal import Terminal, show
     from agentlint.project import writing
     from agentlint.report import shown_path
-    from agentlint.report.terminal import Terminal, show
-    from agentlint.syntax.header_writer import header
 
     given = _read(generated) if generated else {}
     name, description = name or given.get("name"), description or given.get("description")
@@ -104,9 +104,9 @@ def _vet(path: str, data: bytes, description: str) -> list[str]:
     import os
 
     from agentlint import config
+    from agentlint.claude.agents.agent import agents
     from agentlint.engine.run import check
     from agentlint.finding import Severity
-    from agentlint.model.agent import agents
     from agentlint.project.discovery import discover
     from agentlint.project.document import Kind
     from agentlint.project.files import DiskFiles, OverlayFiles

@@ -3,8 +3,8 @@ import sys
 
 import click
 
+from agentlint import schemas
 from agentlint.cli import colour_option
-from agentlint.facts import schemas
 
 _MODES = schemas.load("settings")["properties"]["permissions"]["properties"]["defaultMode"]["enum"]
 
@@ -34,12 +34,12 @@ def command(
     'Skill(NAME)' or mcp__SERVER__TOOL. The exit status is 0 whatever the decision.
     """
     from agentlint import paths
-    from agentlint.model.permissions.arguments import read_call, read_rules
-    from agentlint.model.session import Session
+    from agentlint.claude.permissions.answer import Session
+    from agentlint.claude.permissions.arguments import read_call, read_rules
+    from agentlint.claude.reports.permissions import answer_json, answer_text
+    from agentlint.output.terminal import Terminal, show
     from agentlint.project.files import DiskFiles, Files, OverlayFiles
     from agentlint.project.workspace import Workspace
-    from agentlint.report.permissions import answer_json, answer_text
-    from agentlint.report.terminal import Terminal, show
 
     here = paths.absolute(".")
     call = read_call(text, here)

@@ -10,8 +10,8 @@ from agentlint.cli import colour_option
 @colour_option
 def command(form: str, colour: str) -> None:
     """List the rules."""
+    from agentlint.output.terminal import Terminal, show
     from agentlint.report.rules import rules_json, rules_text
-    from agentlint.report.terminal import Terminal, show
     from agentlint.rules.docs import reference
     from agentlint.rules.registry import all_rules
 

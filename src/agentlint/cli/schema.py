@@ -13,7 +13,7 @@ def command(kind: str) -> None:
     It stands alone, and offers today's tools and models, with those that your configuration adds.
     """
     from agentlint import config, paths
+    from agentlint.claude.editor import editor_schema
     from agentlint.project.document import Kind
-    from agentlint.report.schema import editor_schema
 
     click.echo(json.dumps(editor_schema(Kind(kind), config.load(paths.absolute(".")).known), indent=2))

@@ -14,15 +14,15 @@ from agentlint.cli import colour_option
 def command(named: tuple[str, ...], name: str | None, form: str, colour: str) -> None:
     """Show what loads, and what each agent ends up with."""
     from agentlint import paths
+    from agentlint.claude.capabilities import snapshot
+    from agentlint.claude.reports.definitions import KINDS, definitions_json, definitions_text
     from agentlint.config import Finder
     from agentlint.finding import code
-    from agentlint.model.capabilities import snapshot
+    from agentlint.output.terminal import Terminal, show
     from agentlint.project.document import Stray
     from agentlint.project.files import DiskFiles
     from agentlint.project.regions import documents_in
     from agentlint.project.workspace import Workspace
-    from agentlint.report.definitions import KINDS, definitions_json, definitions_text
-    from agentlint.report.terminal import Terminal, show
     from agentlint.spelling import near_miss
 
     targets, disk = [paths.absolute(path) for path in named or ["."]], DiskFiles()
@@ -35,7 +35,7 @@ def command(named: tuple[str, ...], name: str | None, form: str, colour: str) ->
         strays = [each for each in found if isinstance(each, Stray) and each.meant in KINDS and each.counts]
         show(definitions_json(holders, strays) if form == "json" else definitions_text(holders, strays, terminal))
         return
-    from agentlint.report.agent import agents_json, agents_text
+    from agentlint.claude.reports.agent import agents_json, agents_text
 
     chosen = [holder for holder in holders if holder.agent and name in (holder.name, holder.agent.name)]
     if not chosen:

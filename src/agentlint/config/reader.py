@@ -4,10 +4,10 @@ import os
 import posixpath
 import re
 
-from agentlint import UserError, facts
+from agentlint import UserError, schemas
+from agentlint.claude import facts
 from agentlint.config import Config, Policy
 from agentlint.config.setting import Setting, shown
-from agentlint.facts import schemas
 from agentlint.finding import Severity, code
 from agentlint.source import Source
 from agentlint.spelling import near_miss

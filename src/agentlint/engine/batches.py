@@ -7,10 +7,10 @@ from functools import partial
 from agentlint.engine.document import Result, check_document
 from agentlint.engine.selection import Selection
 from agentlint.engine.workers import MAX_TASKS, spread
-from agentlint.model import validation
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Workspace
+from agentlint.schemas import validation
 
 Progress = Callable[[int, Sequence[int]], Iterable[int]]
 """Takes the number of files and the steps, and gives the steps back one by one."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.claude.subjects import subjects
 from agentlint.engine.findings import finding
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
-from agentlint.model.subjects import subjects
 from agentlint.project.document import Document
 from agentlint.rules.suppressions import Suppression
 from agentlint.syntax.suppression import Comment, comments

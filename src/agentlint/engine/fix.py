@@ -10,15 +10,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.claude.capabilities import compare, is_refused, snapshot
+from agentlint.claude.layout.plugins import Marketplace
 from agentlint.engine.run import Outcome
 from agentlint.engine.splice import apart, splice
 from agentlint.finding import Finding
-from agentlint.model.capabilities import compare, is_refused, snapshot
 from agentlint.project import writing
 from agentlint.project.discovery import discover
 from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
 from agentlint.project.files import OverlayFiles
-from agentlint.project.plugins import Marketplace
 from agentlint.project.workspace import Workspace
 from agentlint.source import Source
 

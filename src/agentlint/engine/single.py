@@ -1,11 +1,11 @@
 """One file that someone is editing, as the hook and the language server meet it."""
 
 from agentlint import UserError, paths
+from agentlint.claude.layout.collections import Guess
 from agentlint.config import Config, load
 from agentlint.engine import baseline
 from agentlint.engine.run import check
 from agentlint.finding import Finding
-from agentlint.project.collections import Guess
 from agentlint.project.discovery import discover
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import Files

@@ -10,6 +10,7 @@ from pygls import uris
 from pygls.lsp.server import LanguageServer
 
 from agentlint import UserError, __version__, config, paths
+from agentlint.claude.editor import Known
 from agentlint.engine.relevance import may_matter
 from agentlint.engine.single import check_file, document_at
 from agentlint.lsp import cursor, findings
@@ -17,7 +18,6 @@ from agentlint.lsp.buffer import Buffer
 from agentlint.lsp.vocabulary import Word, words
 from agentlint.project.document import HEADER_SCHEMAS
 from agentlint.project.files import DiskFiles, Files, OverlayFiles
-from agentlint.report.schema import Known
 from agentlint.rules.registry import all_rules
 
 _PAUSE = 0.3

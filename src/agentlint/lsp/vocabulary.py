@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from agentlint import facts
-from agentlint.facts.schemas import Schema
+from agentlint.claude import facts, tools
+from agentlint.claude.editor import TOOL_LISTS, Known, file_schema, open_names
 from agentlint.finding import code, series
 from agentlint.lsp.cursor import Cursor
-from agentlint.model import tools
 from agentlint.project.document import Kind
-from agentlint.report.schema import TOOL_LISTS, Known, file_schema, open_names
+from agentlint.schemas import Schema
 
 _TOOL_NOTES = (
     (tools.WRITING, "It changes files."),

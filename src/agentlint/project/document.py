@@ -7,12 +7,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from agentlint import paths
-from agentlint.facts import schemas
+from agentlint import paths, schemas
+from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.project import git
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.source import Source, Span
-from agentlint.syntax.frontmatter import Frontmatter
 from agentlint.syntax.json import read_json
 from agentlint.syntax.node import Cause, Fault, Node, Tree
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from agentlint import facts, paths
+from agentlint import paths
+from agentlint.claude import facts
 from agentlint.project.document import Derives, Document, Kind, Stray
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.source import Source

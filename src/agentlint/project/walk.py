@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from agentlint import UserError, paths
-from agentlint.project import collections
-from agentlint.project.collections import Spot
+from agentlint.claude.layout import collections
+from agentlint.claude.layout.collections import Spot
+from agentlint.claude.layout.plugins import Marketplace
+from agentlint.claude.layout.projects import Project
 from agentlint.project.document import Document, Kind
 from agentlint.project.files import FOLDER
-from agentlint.project.plugins import Marketplace
-from agentlint.project.projects import Project
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Context, Workspace
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.claude.layout.plugins import MANIFESTS, Listing, Marketplace, OtherPlugin, Plugin
+from agentlint.claude.layout.projects import Project
 from agentlint.config import Config
 from agentlint.project.document import Kind
 from agentlint.project.files import FILE, Files
-from agentlint.project.plugins import MANIFESTS, Listing, Marketplace, OtherPlugin, Plugin
-from agentlint.project.projects import Project
 from agentlint.project.scope import Scope
 from agentlint.source import Source
 from agentlint.syntax.globs import Paths

@@ -1,7 +1,7 @@
 """`check`'s formats by name. Each is imported only when it is asked for."""
 
+from agentlint.output.terminal import Terminal
 from agentlint.report import Report, text
-from agentlint.report.terminal import Terminal
 
 
 def render(form: str, report: Report, terminal: Terminal, *, verbose: bool = False) -> str:

@@ -1,8 +1,8 @@
 """`--format github`: workflow commands, which GitHub Actions shows as annotations."""
 
 from agentlint.finding import Finding, Severity
+from agentlint.output.terminal import Terminal, inert
 from agentlint.report import Report, repository_path
-from agentlint.report.terminal import Terminal, inert
 from agentlint.report.text import ending
 from agentlint.source import printable
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from agentlint.report.terminal import Line, Terminal
+from agentlint.output.terminal import Line, Terminal
 from agentlint.report.text import STYLES
 from agentlint.rules.docs import Page
 from agentlint.rules.fixtures import Side

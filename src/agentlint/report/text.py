@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agentlint.finding import Finding, Place, Severity, count
+from agentlint.output.terminal import Line, Terminal, width_of
 from agentlint.report import Report, shown_path
-from agentlint.report.terminal import Line, Terminal, width_of
 from agentlint.source import printable
 
 STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from agentlint.claude import losses
+from agentlint.claude.losses import Repeats, Unparsed
 from agentlint.finding import Label, Problem, code
-from agentlint.model import losses
-from agentlint.model.losses import Repeats, Unparsed
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span

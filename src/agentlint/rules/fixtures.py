@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
-from agentlint import facts
+from agentlint.shipped import shipped
 
 Side = Literal["bad", "good"]
 
@@ -26,11 +26,11 @@ class Fixture:
 
     @classmethod
     def of(cls, rule: str) -> "Fixture":
-        return cls(Path(facts.shipped("tests/fixtures"), rule))
+        return cls(Path(shipped("tests/fixtures"), rule))
 
     @classmethod
     def every(cls) -> list["Fixture"]:
-        return [cls(file.parent) for file in sorted(Path(facts.shipped("tests/fixtures")).glob("*/fixture.toml"))]
+        return [cls(file.parent) for file in sorted(Path(shipped("tests/fixtures")).glob("*/fixture.toml"))]
 
     @property
     def evidence(self) -> str:

@@ -12,8 +12,9 @@ ERROR, WARNING, INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
 OPT_IN = ("hardening", "style")
 """The groups that run only when selected."""
 _SUBJECTS = (
-    *("files", "frontmatter", "layout", "agents", "plugins", "marketplaces", "other_hosts", "hooks", "mcp"),
-    *("settings", "permissions", "skills", "memory", "security", "policy", "suppressions"),
+    *("rules.files", "rules.security", "rules.suppressions", "codex.rules"),
+    *(f"claude.{name}.rules" for name in ("frontmatter", "layout", "agents", "plugins", "hooks", "mcp", "settings")),
+    *(f"claude.{name}.rules" for name in ("permissions", "skills", "memory", "policy")),
 )
 
 Check = TypeVar("Check", bound=Callable[[Any], Iterator[Problem]])
@@ -62,5 +63,5 @@ hardening = Group("hardening")
 @cache
 def all_rules() -> dict[str, Rule]:
     for subject in _SUBJECTS:
-        import_module(f"agentlint.rules.{subject}")
+        import_module(f"agentlint.{subject}")
     return dict(sorted(_RULES.items()))

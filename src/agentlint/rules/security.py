@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from agentlint import credentials
+from agentlint.claude.layout.projects import Project
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
-from agentlint.project.projects import Project
 from agentlint.rules.registry import WARNING, Group
 from agentlint.source import Edit, Span
 

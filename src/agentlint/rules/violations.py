@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from agentlint import facts
+from agentlint.claude import facts
 from agentlint.finding import Fix, Problem, code, series
-from agentlint.model.validation import Breach, Violation
 from agentlint.rules import edits
+from agentlint.schemas.validation import Breach, Violation
 from agentlint.spelling import near_miss, respelling
 from agentlint.syntax.node import Node
 

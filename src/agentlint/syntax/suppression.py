@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.source import Span
-from agentlint.syntax.frontmatter import Frontmatter
 
 _COMMENT = r"(?i)(?<!\S)#[ \t]*agentlint(?:[ \t]*:|[ \t-]+(?:ignore|disable))[^\r\n]*"
 _WELL_FORMED = r"#[ \t]*agentlint:[ \t]*ignore\[([^\]]*)\]"

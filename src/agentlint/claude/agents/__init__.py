@@ -1,0 +1,1 @@
+"""Agents: whether they load, and what they end up with."""

@@ -1,0 +1,45 @@
+"""Placeholders in an agent's prompt."""
+
+import re
+from collections.abc import Iterator
+
+from agentlint.claude.agents.agent import Agent
+from agentlint.finding import Problem, code
+from agentlint.rules import edits
+from agentlint.rules.registry import WARNING, Group
+from agentlint.syntax.markdown import Markdown
+
+rule = Group("agents")
+_PATH_VARIABLE = "CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)"
+_FOR_SKILLS = (("$", r"\$ARGUMENTS", "take no arguments"), ("!", r"(?<!\S)!`\w[^`\n]{0,300}`", "inject no commands"))
+
+
+@rule("prompt-placeholder-literal", WARNING, fixable=True)
+def prompt_placeholder_literal(agent: Agent) -> Iterator[Problem]:
+    """A placeholder in an agent's prompt is never filled in.
+
+    Only a plugin's agent gets `${CLAUDE_PLUGIN_ROOT}` and its like, and only with braces. `$ARGUMENTS` and injected
+    commands belong to skills. Code fences, where a prompt may just show a placeholder, are left alone.
+    """
+    if not agent.body:
+        return
+    markdown = Markdown(agent.body)
+    if not agent.document.scope.is_collection:
+        yield from _path_variables(agent, markdown)
+    for lead, pattern, what in _FOR_SKILLS:
+        match = next((each for each in markdown.search(lead, pattern) if not markdown.is_code(each.start())), None)
+        if match and not re.search(r"(?i)placeholder|slash command|inject", agent.body.text):
+            message = f"agents {what}, so the agent gets {code(match[0])} as written"
+            yield Problem(markdown.span(match), message, "say in words what the agent should use or run")
+
+
+def _path_variables(agent: Agent, markdown: Markdown) -> Iterator[Problem]:
+    found = markdown.search("$", rf"\$({_PATH_VARIABLE})(?=/)" if agent.plugin else rf"\$\{{({_PATH_VARIABLE})\}}(?=/)")
+    if match := next((each for each in found if not markdown.is_fenced(each.start())), None):
+        span, braced = markdown.span(match), f"${{{match[1]}}}"
+        when = "with braces" if agent.plugin else "in a plugin"
+        message = f"{code(match[0])} is filled in only {when}, so the agent gets it as written"
+        if agent.plugin:
+            yield Problem(span, message, f"write `{braced}`", fix=edits.respell(span, match[0], braced, safe=True))
+        else:
+            yield Problem(span, message, "write a path from the project's root")

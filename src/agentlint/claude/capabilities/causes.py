@@ -1,0 +1,99 @@
+"""Why an agent has or lacks a tool, and why something that was in force no longer is."""
+
+from typing import NamedTuple
+
+from agentlint.claude.agents.agent import Agent
+from agentlint.claude.capabilities.abilities import Ability
+from agentlint.claude.capabilities.holders import Holder
+from agentlint.claude.settings.settings import settings
+from agentlint.claude.tools import SEARCH, Entry
+from agentlint.finding import code
+from agentlint.project.document import Document, Kind
+from agentlint.source import Span
+from agentlint.syntax.node import Node
+
+
+class Why(NamedTuple):
+    """A clause, and the place that it speaks of. Either may be unknown."""
+
+    text: str = ""
+    span: Span | None = None
+
+
+def of_tool(agent: Agent, tool: str) -> Why:
+    """Why the agent has the tool, or what takes it away. Only the place, if it is just not listed."""
+    tools = agent.tools
+    if denial := tools.denial_of(tool):
+        return Why("removed by `disallowedTools`", denial.span)
+    grant = tools.granted.get(tool)
+    if tool in SEARCH and not grant and tools.covers(tool):
+        return Why("implied by Bash", of_tool(agent, "Bash").span)
+    if grant and grant.reason == "memory":
+        return Why("added by `memory`", agent.root["memory"].key_span)
+    if grant and grant.reason == "listed" and grant.entry:
+        return Why("listed in `tools`", grant.entry.span)
+    if tools.star:
+        return Why("`*` in `tools` grants every tool", tools.star.span)
+    if fault := agent.document.fault:
+        return Why(f"the header is lost: {fault.text}", fault.span)
+    return Why("inherited, since there is no `tools` key") if tools.inherits else Why("", agent.root["tools"].key_span)
+
+
+def denials(agent: Agent) -> dict[str, Entry]:
+    """The entries of `disallowedTools` that work, by what they name."""
+    tools = agent.tools
+    named = ((tools.tool_of(entry) or entry.name, entry) for entry in tools.denied)
+    return {
+        tool: entry for tool, entry in named if (tools.tool_of(entry) or tool == "mcp__*") and tools.denial_of(tool)
+    }
+
+
+def of_absence(holder: Holder) -> Why:
+    fault, text = holder.document.fault, holder.absence or ""
+    return Why(text if text == fault.text else f"{text}: {fault.text}", fault.span) if fault else Why(text)
+
+
+def of_loss(old: Node, holder: Holder) -> Why:
+    """Why a value that was in force is not in force for the holder as it is now. Empty if it was simply removed."""
+    if holder.absence:
+        return of_absence(holder)
+    same = (document for document in holder.documents if document.path == old.tree.source.path)
+    document = holder.document if holder.definition else next(same, None)
+    return (document and (_skipped(document) or _unread(old, document))) or Why()
+
+
+def of_weakening(old: Ability, ability: Ability) -> Why:
+    """Why something that is still written does less than it did."""
+    handler = ability.handler
+    if not handler:
+        return Why(ability.dead, ability.node.span) if ability.dead else Why()
+    defects = (*handler.group.section.defects, *handler.group.defects, *handler.defects)
+    if fatal := next((defect for defect in defects if defect.is_fatal), None):
+        return Why(fatal.message, fatal.span)
+    reason = "it runs for less than before" if ability.aspect == old.aspect else "it no longer blocks"
+    return Why(ability.dead or reason, handler.node.span)
+
+
+def _skipped(document: Document) -> Why | None:
+    if fault := document.fault:
+        return Why(f"the {'header is lost' if document.frontmatter else 'file is skipped'}: {fault.text}", fault.span)
+    file = document.derive(settings) if document.kind is Kind.SETTINGS else None
+    if file and file.refusal:
+        fatal = next((violation.node.span for violation in file.violations if not violation.is_lenient), None)
+        return Why(f"the file is skipped: {file.refusal}", fatal)
+    return None
+
+
+def _unread(old: Node, document: Document) -> Why | None:
+    """A key on the way to the value that is still written, but under another name or past the header's end."""
+    before, after = old.tree.root, document.root
+    cut = document.frontmatter.cut if document.frontmatter else None
+    if cut and old.pointer and old.pointer[0] in cut.lost_keys:
+        return Why(f"the header now ends above {code(str(old.pointer[0]))}", cut.fence)
+    for step in old.pointer:
+        if isinstance(step, str) and before[step] and not after[step]:
+            for entry in after.entries:
+                if entry.value == before[step].value and not before[entry.key]:
+                    return Why(f"{code(step)} was renamed {code(entry.key)}", entry.key_span)
+        before, after = before[step], after[step]
+    return None

@@ -1,0 +1,194 @@
+"""A plugin, for Claude Code or for another host, and the paths that its manifest names."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentlint import paths
+from agentlint.claude.layout import definitions
+from agentlint.project.document import Document, Kind
+from agentlint.project.files import FOLDER
+from agentlint.project.scope import Scope, is_readme
+from agentlint.syntax.node import Node
+
+if TYPE_CHECKING:
+    from agentlint.project.workspace import Workspace
+
+MANIFESTS = {
+    Kind.PLUGIN: ".claude-plugin/plugin.json",
+    Kind.ENACT: ".agents/plugin.json",
+    Kind.CODEX: ".codex-plugin/plugin.json",
+}
+DEFAULT_FILES = {
+    "hooks": (Kind.HOOKS, "hooks/hooks.json"),
+    "mcpServers": (Kind.MCP, ".mcp.json"),
+    "lspServers": (Kind.LSP, ".lsp.json"),
+}
+REPLACING_FIELDS = {"agents": (Kind.AGENT, definitions.agents), "commands": (Kind.COMMAND, definitions.commands)}
+"""The fields that switch their default folder off."""
+
+
+class Declared(NamedTuple):
+    """A path in a manifest. `path` is None if it leaves the plugin, and `kind` if nothing is there."""
+
+    node: Node
+    path: str | None
+    kind: str | None
+
+
+class AnyPlugin(Scope):
+    is_collection = False
+    is_plugin = True
+
+    def declared(self, field: Node) -> list[Declared]:
+        """The paths in a field. One that lacks its `./` is followed too, so that what it names is still checked."""
+        nodes = [entry["source"] for entry in field.entries] if field.key == "commands" and field.is_map else []
+        found = []
+        for node in nodes or field.one_or_many:
+            if node.text is not None:
+                path = paths.join(self.root, node.text.removeprefix("${CLAUDE_PLUGIN_ROOT}/"))
+                is_inside = paths.is_within(path, self.root) and not node.text.startswith("/")
+                found.append(Declared(node, path, self.files.kind(path)) if is_inside else Declared(node, None, None))
+        return found
+
+    def _existing(self, *fields: Node) -> list[str]:
+        return [found.path for field in fields for found in self.declared(field) if found.path and found.kind]
+
+    def _json_files(self, kind: Kind, default: str, *fields: Node) -> Iterator[Document]:
+        yield from self._file(kind, default)
+        yield from (Document(kind, path, self) for path in self._existing(*fields) if path.endswith(".json"))
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """A file that is both named and found by default loads once."""
+        unique: dict[tuple[Kind, str], Document] = {}
+        for document in (*self._find(), *self.strays()):
+            unique.setdefault((document.kind, document.path), document)
+        return list(unique.values())
+
+
+class Plugin(AnyPlugin):
+    """Claude Code's plugin. `entries` are the marketplace entries whose source is this folder."""
+
+    near_misses = "plugin"
+
+    def __init__(self, workspace: "Workspace", root: str, boundary: str, entries: "list[Listing]") -> None:
+        super().__init__(workspace, root, boundary)
+        self.entries = entries
+        self.manifest = next(self._file(Kind.PLUGIN, MANIFESTS[Kind.PLUGIN]), None)
+
+    @cached_property
+    def name(self) -> str:
+        """The namespace of its agents, skills and servers."""
+        names = (node.text for node in self.field("name"))
+        return next((name for name in names if name), paths.name(self.root))
+
+    def field(self, *pointer: str) -> list[Node]:
+        """A field, as the manifest and then the marketplace entries give it."""
+        roots = ([self.manifest.root] if self.manifest else []) + [entry.node for entry in self.entries]
+        return [node for root in roots if (node := root.at(pointer))]
+
+    def replaces(self, field: str) -> bool:
+        """Whether the manifest switches a default folder off. A marketplace entry only adds."""
+        return bool(self.manifest and self.manifest.root[field])
+
+    def left_out(self, field: str) -> list[Document]:
+        """The definitions in a field's default folder that do not load. Notes that are no agent do not count."""
+        kind, find = REPLACING_FIELDS[field]
+        loaded = {document.real_path for document in self.documents}
+        unloaded = (each for each in find(self, f"{self.root}/{field}") if each.real_path not in loaded)
+        found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
+        return [each for each in found if kind is Kind.COMMAND or each.root]
+
+    def _find(self) -> Iterator[Document]:
+        if self.manifest:
+            yield self.manifest
+        for field, (kind, find) in REPLACING_FIELDS.items():
+            if not self.replaces(field):
+                yield from find(self, f"{self.root}/{field}")
+            for path in self._existing(*self.field(field)):
+                yield from find(self, path) if self.files.kind(path) == FOLDER else [Document(kind, path, self)]
+        yield from self._skills()
+        for field, (kind, default) in DEFAULT_FILES.items():
+            yield from self._json_files(kind, default, *([self.manifest.root[field]] if self.manifest else []))
+        if self.entries and not self.manifest:
+            yield from self._json_files(Kind.MCP, ".mcp.json", *self.field("mcpServers"))
+        monitors = (*self.field("experimental", "monitors"), *self.field("monitors"))
+        yield from self._json_files(Kind.MONITORS, "monitors/monitors.json", *monitors)
+
+    def _skills(self) -> Iterator[Document]:
+        default, listed = f"{self.root}/skills", self._existing(*self.field("skills"))
+        # Entries that share the marketplace's root each get only the skills that they list.
+        shares_root = all(entry.scope.root == self.root and entry.node["skills"] for entry in self.entries)
+        is_narrowed = listed and shares_root and not self.manifest
+        unlisted = [] if is_narrowed else [default if self.files.entry(default) else self.root]
+        for folder in dict.fromkeys(unlisted + listed):
+            if "SKILL.md" in self.files.entries(folder):
+                yield Document(Kind.SKILL, f"{folder}/SKILL.md", self, paths.parent(folder))
+            elif folder != self.root or folder in listed:
+                found = definitions.skills(self, folder)
+                yield from (skill for skill in found if folder != self.root or skill.kind is Kind.SKILL)
+
+
+class OtherPlugin(AnyPlugin):
+    """A plugin for Enact or Codex."""
+
+    is_claude = False
+
+    def __init__(self, workspace: "Workspace", root: str, boundary: str, host: Kind) -> None:
+        super().__init__(workspace, root, boundary)
+        self.near_misses = host.value
+        self.manifest = Document(host, f"{root}/{MANIFESTS[host]}", self)
+
+    def _find(self) -> Iterator[Document]:
+        root = self.manifest.root
+        yield self.manifest
+        yield from self._json_files(Kind.APPS, ".app.json", root["apps"])
+        for field in ("hooks", "mcpServers"):
+            yield from self._json_files(*DEFAULT_FILES[field], root[field])
+        if not any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root)):
+            for field, (_, find) in (REPLACING_FIELDS | {"skills": (Kind.SKILL, definitions.skills)}).items():
+                for folder in self._existing(root[field]) or [f"{self.root}/{field}"]:
+                    yield from (document for document in find(self, folder) if document.kind is not Kind.STRAY)
+
+
+class Listing(NamedTuple):
+    """An entry of a marketplace."""
+
+    scope: "Marketplace"
+    node: Node
+
+
+class Marketplace(Scope):
+    is_collection = False
+
+    def __init__(self, workspace: "Workspace", root: str, boundary: str) -> None:
+        super().__init__(workspace, root, boundary)
+        self.catalog = Document(Kind.MARKETPLACE, f"{root}/.claude-plugin/marketplace.json", self)
+
+    def folder_of(self, entry: Node) -> str | None:
+        """Where a local source points, whether or not it is spelled as it must be. None for any other source."""
+        source, plugin_root = entry["source"].text, self.catalog.root["metadata"]["pluginRoot"].text
+        if not source or ":" in source:
+            return None
+        is_bare = plugin_root and "/" not in source and source != "."
+        folder = paths.join(self.root, f"{plugin_root}/{source}" if is_bare else source)
+        return folder if paths.is_within(folder, self.root) else None
+
+    def plugin_of(self, entry: Node) -> Plugin | None:
+        """None for a remote source, or a folder that is not there."""
+        folder = self.folder_of(entry)
+        scopes = self.workspace.scopes_at(folder) if folder and self.files.kind(folder) == FOLDER else []
+        return next((scope for scope in scopes if isinstance(scope, Plugin)), None)
+
+    @cached_property
+    def listings(self) -> dict[str, list[Listing]]:
+        """The local entries, by folder."""
+        by_folder: dict[str, list[Listing]] = {}
+        for entry in self.catalog.root["plugins"].items:
+            if folder := self.folder_of(entry):
+                by_folder.setdefault(folder, []).append(Listing(self, entry))
+        return by_folder
+
+    def _find(self) -> Iterator[Document]:
+        yield self.catalog

@@ -1,0 +1,113 @@
+"""Files in places where they are never read."""
+
+from collections.abc import Iterator
+
+from agentlint import paths
+from agentlint.claude.layout.plugins import Plugin
+from agentlint.finding import Problem, count
+from agentlint.project.document import Document, Kind, Stray
+from agentlint.rules.registry import ERROR, WARNING, Group
+
+rule = Group("layout")
+
+
+def _lost(stray: Stray, consequences: dict[str, str]) -> Iterator[Problem]:
+    if stray.meant in consequences and stray.evidence:
+        yield Problem(stray.evidence, f"{stray.why}, so {consequences[stray.meant]}", stray.remedy)
+
+
+@rule("agent-not-discovered", ERROR)
+def agent_not_discovered(stray: Stray) -> Iterator[Problem]:
+    """An agent lies where Claude Code does not look, or has the wrong extension.
+
+    Agents are the `.md` files under `.claude/agents/` or a plugin's `agents/`. A plugin skips those that are links.
+    """
+    return _lost(stray, {"agent": "this agent will not load"})
+
+
+@rule("skill-not-discovered", ERROR)
+def skill_not_discovered(stray: Stray) -> Iterator[Problem]:
+    """A skill is not at `skills/NAME/SKILL.md`.
+
+    Claude Code looks exactly one folder deep, for exactly that file name, and reports nothing that it misses.
+    """
+    return _lost(stray, {"skill": "this skill will not load"})
+
+
+@rule("command-not-discovered", ERROR)
+def command_not_discovered(stray: Stray) -> Iterator[Problem]:
+    """A command lies where Claude Code does not look, or has the wrong extension.
+
+    Commands are the `.md` files under `.claude/commands/` or a plugin's `commands/`.
+    """
+    return _lost(stray, {"command": "this command will not load"})
+
+
+@rule("config-not-discovered", ERROR)
+def config_not_discovered(stray: Stray) -> Iterator[Problem]:
+    """Settings, hooks or servers are in a file of `.claude/` or `.claude-plugin/` that Claude Code never opens.
+
+    A project has `.claude/settings.json`, `.claude/settings.local.json` and `.mcp.json`, and no `hooks.json`.
+    """
+    return _lost(
+        stray,
+        {"settings": "none of it applies", "hooks": "these hooks never run", "servers": "these servers never start"},
+    )
+
+
+@rule("manifest-not-discovered", ERROR)
+def manifest_not_discovered(stray: Stray) -> Iterator[Problem]:
+    """A plugin's or marketplace's manifest is not in `.claude-plugin/`.
+
+    The plugin then loads as if it had no manifest, so whatever only the manifest declares is lost.
+    """
+    scope = stray.scope
+    proper = "marketplace.json" if stray.meant == "catalog" else "plugin.json"
+    if not scope.files.entry(f"{scope.root}/.claude-plugin/{proper}"):
+        yield from _lost(
+            stray, {"manifest": "the plugin loads without it", "catalog": "the marketplace cannot be added"}
+        )
+
+
+@rule("file-not-read", WARNING)
+def file_not_read(stray: Stray) -> Iterator[Problem]:
+    """A file that looks meant for Claude Code is not one that it reads.
+
+    Examples are `mcp.json`, `.claudeignore`, and `hooks.json` or `CLAUDE.md` in a plugin's root. It is a warning
+    because another tool, or a command-line option, may be the reader.
+    """
+    scope = stray.scope
+    is_repository = len(scope.workspace.scopes_at(scope.root)) > 1 or ".git" in scope.files.entries(scope.root)
+    consequences = {"config": "it has no effect", "plugin settings": "its permissions and hooks have no effect"}
+    # Beside a file that does load, a second one is usually for another host.
+    if not scope.of(Kind.HOOKS) and not scope.files.entry(f"{scope.root}/.cursor-plugin"):
+        consequences["spare hooks"] = "these hooks never run"
+    if not scope.of(Kind.MCP if "mcp" in stray.name else Kind.LSP):
+        consequences["spare servers"] = "these servers never start"
+    if not is_repository:  # A repository's own notes are for its developers.
+        consequences["instructions"] = "it never reaches the model"
+    return _lost(stray, consequences)
+
+
+@rule("component-in-manifest-folder", ERROR)
+def component_in_manifest_folder(stray: Stray) -> Iterator[Problem]:
+    """A component of an Enact or Codex plugin lies beside the manifest.
+
+    Components belong in the plugin's root, next to `.agents/` or `.codex-plugin/`.
+    """
+    return _lost(stray, {"component": "it is not part of the plugin"})
+
+
+@rule("skill-hides-siblings", ERROR, kinds=[Kind.SKILL])
+def skill_hides_siblings(document: Document) -> Iterator[Problem]:
+    """A plugin has a `SKILL.md` directly in `skills/`.
+
+    The folder then counts as one skill, and the skill folders in it do not load.
+    """
+    scope = document.scope
+    if isinstance(scope, Plugin) and document.path == f"{scope.root}/skills/SKILL.md":
+        folder, loaded = paths.parent(document.path), {skill.path for skill in scope.of(Kind.SKILL)}
+        siblings = (f"{folder}/{name}/SKILL.md" for name in scope.files.entries(folder))
+        if hidden := [path for path in siblings if scope.files.entry(path) and path not in loaded]:
+            message = f"this file makes `skills/` one skill, which hides {count(len(hidden), 'skill')} beside it"
+            yield Problem(document.source.line(1), message, "move it into a folder of its own")

@@ -1,0 +1,5 @@
+"""MCP servers: their entries, what they run, their variables, and how agents name them."""
+
+from agentlint.claude.mcp.rules import agents, commands, entries, variables
+
+__all__ = ["agents", "commands", "entries", "variables"]

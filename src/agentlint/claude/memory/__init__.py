@@ -1,0 +1,1 @@
+"""The notes that agents keep between sessions."""

@@ -1,0 +1,154 @@
+"""The grammar of a rule, and what makes Claude Code skip one as it loads."""
+
+import re
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from agentlint.claude import facts
+from agentlint.finding import code
+
+Place = Literal["allow", "ask", "deny", "if", "allowed-tools"]
+GRANTING = ("allow", "allowed-tools")
+MAX_STUDIED = 2_000
+"""A longer rule is matched as usual, but not searched for flaws in its content or compared with other rules."""
+
+
+class Kind(Enum):
+    MALFORMED = auto()  # Not `Tool` or `Tool(content)`.
+    JOINED = auto()  # Several rules in one string.
+    WRONG_TOOL = auto()  # Plainly meant for a known tool.
+    RETIRED_TOOL = auto()
+    UNFAMILIAR_TOOL = auto()  # Perhaps a tool that is newer than agentlint.
+    TOOL_WILDCARD = auto()
+    CONTENT_IGNORED = auto()  # The tool's rules are never compared with such content.
+    COLON_STAR = auto()
+    COMMAND = auto()
+    COMMAND_LINE = auto()  # A list or pipe whose parts may be allowed anyway, or that matches only its own text.
+    VARIABLE = auto()
+    PATH = auto()
+    DOMAIN = auto()
+    MCP = auto()
+    NAME = auto()  # Of an agent or a skill.
+    ASK_BY_NAME = auto()
+
+
+class Flaw(NamedTuple):
+    """Why a rule does nothing. `reason` is a clause that can follow a colon."""
+
+    kind: Kind
+    reason: str
+    spellings: tuple[str, ...] = ()  # The rules that together do what was meant, if that is clear.
+    advice: str = ""
+
+    @property
+    def help(self) -> str:
+        return f"write {' and '.join(map(code, self.spellings[:4]))}" if self.spellings else self.advice
+
+
+class Rule(NamedTuple):
+    text: str
+    name: str  # The tool as written.
+    content: str | None  # As written, between the parentheses.
+
+    @property
+    def tool(self) -> str:
+        """The tool's name today."""
+        return str(facts.load("tools")["aliases"].get(self.name, self.name))
+
+    @property
+    def is_whole_tool(self) -> bool:
+        return self.content in (None, "*")
+
+    @property
+    def pattern(self) -> str:
+        """The content without the optional escapes of parentheses and backslashes."""
+        content = self.content or ""
+        return re.sub(r"\\([()\\])", r"\1", content) if "\\" in content else content
+
+    @property
+    def parameter(self) -> tuple[str, str] | None:
+        """The two halves of `name:value`."""
+        name, colon, value = self.pattern.partition(":")
+        return (name.strip(), value.strip()) if colon and name.strip().isidentifier() and value.strip() else None
+
+    def holding(self, *contents: str) -> tuple[str, ...]:
+        """Rules for the same tool with other contents."""
+        return tuple(f"{self.name}({content})" for content in contents)
+
+
+def parse(text: str) -> Rule:
+    """The content runs from the first `(` to a final `)`. Any other text is all name, and `rejection` says why."""
+    name, _, rest = text.partition("(")
+    content = rest[:-1]
+    is_escaped = (len(content) - len(content.rstrip("\\"))) % 2
+    return Rule(text, name, content) if name and rest.endswith(")") and not is_escaped else Rule(text, text, None)
+
+
+def rejection(rule: Rule, place: Place) -> Flaw | None:
+    """Why Claude Code skips the rule. One that it keeps may still match nothing: see `flaw_of`."""
+    name, content = rule.name, rule.content
+    if not name.strip():
+        return Flaw(Kind.MALFORMED, "it names no tool", advice="write `Tool` or `Tool(content)`")
+    if "(" in name or ")" in name:
+        return _unbalanced(rule.text)
+    if content == "":
+        return Flaw(Kind.MALFORMED, "its parentheses are empty", advice=f"write {code(name)}, or add a pattern")
+    if name[0].islower() and "_" not in name:
+        return Flaw(Kind.WRONG_TOOL, "a tool's name starts with a capital", advice="write `Tool` or `Tool(content)`")
+    if "*" in name and place in GRANTING and not re.match(r"mcp__[^*]+?__", name):
+        advice = "name each tool, or each server as `mcp__SERVER__*`"
+        return Flaw(Kind.TOOL_WILDCARD, "a rule that allows may have a `*` only after `mcp__SERVER__`", advice=advice)
+    if content is None:
+        return None
+    if name.startswith("mcp__"):
+        return _mcp_rejection(rule, content, place)
+    if name == "Bash" and content == ":*":
+        return Flaw(Kind.MALFORMED, "no command stands before `:*`", ("Bash",))
+    if ":*" in content and name != "Grep" and name in facts.load("permissions")["path_tools"]:
+        path = content.removesuffix(":*").rstrip("/")
+        meant = (
+            () if ":" in path or not path else rule.holding(path if re.search(r"\*|\w\.\w+$", path) else f"{path}/**")
+        )
+        return Flaw(Kind.COLON_STAR, "`:*` belongs to Bash rules", meant, "use `*` and `**`")
+    if name == "WebFetch" and content != "*" and ("://" in content or not content.startswith("domain:")):
+        return Flaw(
+            Kind.DOMAIN, "WebFetch takes `domain:` and a host name", domain_rules(content), "write `domain:HOST`"
+        )
+    if name == "WebSearch" and content != "*" and ("*" in content or "?" in content):
+        return Flaw(Kind.CONTENT_IGNORED, "WebSearch takes no wildcard", advice="write `WebSearch`, for every search")
+    return None
+
+
+def domain_rules(content: str) -> tuple[str, ...]:
+    """The WebFetch rules for the hosts in a URL, a bare host or a list of them."""
+    addresses = [re.sub(r"(?i)^\s*((domain|host|url)\s*:\s*)?([\w*]+://)?", "", part) for part in content.split(",")]
+    hosts = [re.sub(r"^\.", "*.", re.split(r"[/:\s]", address)[0]) for address in addresses]
+    is_clear = all(re.fullmatch(r"[\w.*-]+", host) and ("." in host or host in ("*", "localhost")) for host in hosts)
+    return tuple(f"WebFetch(domain:{host})" for host in hosts) if is_clear else ()
+
+
+def _unbalanced(text: str) -> Flaw:
+    if text.startswith("(") or "(" not in text:
+        return Flaw(Kind.MALFORMED, "it is not of the form `Tool(content)`", advice="write `Tool` or `Tool(content)`")
+    if text.count("(") > text.count(")"):
+        return Flaw(Kind.MALFORMED, "its `(` is never closed", (f"{text})",))
+    head, _, tail = text.rpartition(")")
+    if not tail:
+        return Flaw(Kind.MALFORMED, "a backslash escapes its closing parenthesis", advice="remove the backslash")
+    meant = f"{head}{tail})" if tail in (":*", " *", "*") else f"{head})"
+    return Flaw(
+        Kind.MALFORMED, f"{code(tail) if tail.strip() else 'a blank'} follows its closing parenthesis", (meant,)
+    )
+
+
+def _mcp_rejection(rule: Rule, content: str, place: Place) -> Flaw | None:
+    names_tool = rule.name.count("__") > 1
+    if names_tool and rule.parameter and place not in GRANTING:
+        return None
+    meant: tuple[str, ...] = ()
+    if content in ("*", ":*", "*:*"):
+        meant = (rule.name,)
+    elif not names_tool and re.fullmatch(r"[\w*, -]+", content):
+        meant = tuple(f"{rule.name}__{tool.strip()}" for tool in content.split(","))
+    reason = "an MCP rule takes parentheses only in deny and ask, as `mcp__SERVER__TOOL(parameter:value)`"
+    return Flaw(Kind.MCP, reason, meant, "drop the parentheses")

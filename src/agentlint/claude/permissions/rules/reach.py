@@ -1,0 +1,143 @@
+"""Sound rules that do not reach what they were plainly aimed at."""
+
+import re
+from collections.abc import Iterator
+
+from agentlint.claude import facts
+from agentlint.claude.mcp import servers
+from agentlint.claude.permissions import Entry
+from agentlint.claude.permissions.coverage import ANY, samples
+from agentlint.claude.permissions.paths import protected_part
+from agentlint.claude.session.references import agent_ids
+from agentlint.claude.settings.settings import Settings
+from agentlint.claude.skills import skill
+from agentlint.finding import Problem, code
+from agentlint.project.scope import Scope
+from agentlint.rules import edits
+from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.spelling import near_miss
+from agentlint.syntax.node import Node
+
+rule = Group("permissions")
+
+
+def rules_on(own: Settings, *tools: str) -> Iterator[tuple[Entry, Node]]:
+    return ((entry, node) for entry, node, flaw in own.written if not flaw and entry.rule.tool in tools)
+
+
+@rule("edit-denied-write-open", ERROR, fixable=True)
+def edit_denied_write_open(own: Settings) -> Iterator[Problem]:
+    """Edit is denied as a tool, and Write is not.
+
+    `Edit` and `Edit(*)` bind that one tool, so Write can still replace any file. `Edit(**)` stops both, and redirects.
+    """
+    for entry, node in rules_on(own, "Edit"):
+        if entry.effect == "deny" and entry.rule.is_whole_tool:
+            held = {one.rule.text for file in (own, *own.neighbours) for one in file.sound if one.effect != "allow"}
+            if not any(re.fullmatch(r"\*|(Write|Read)(\(\*\))?|Edit\((\.?/|//)?\*\*(/\*)?\)", text) for text in held):
+                message = f"{entry} removes only the Edit tool, so Write can still replace any file"
+                yield Problem(
+                    node.span, message, "write `Edit(**)`, or deny `Write` too", fix=edits.set_value(node, "Edit(**)")
+                )
+            return
+
+
+@rule("path-starts-in-project", ERROR, fixable=True)
+def path_starts_in_project(own: Settings) -> Iterator[Problem]:
+    """A path rule has one leading slash before a folder such as `home` or `etc`.
+
+    One slash means the project's root, or `~/.claude` in the user's settings. The file system's root is `//`.
+    """
+    scope = own.document.scope
+    for entry, node in rules_on(own, "Read", "Edit"):
+        top = re.match(r"/(\w+)/", entry.rule.pattern)
+        if top and top[1] in facts.load("settings")["rules"]["system_folders"]:
+            folder = f"{scope.root}/{top[1]}"
+            if not scope.files.entry(folder) and not scope.workspace.is_ignored(f"{folder}/x"):
+                anchor = "`~/.claude`" if own.layer == "user" else "the project"
+                meant = entry.rule.holding(f"/{entry.rule.content}")[0]
+                message = f"{entry} misses `/{top[1]}`: one leading slash means {anchor}, which has no such folder"
+                yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
+
+
+@rule("protected-path-allowed", ERROR)
+def protected_path_allowed(own: Settings) -> Iterator[Problem]:
+    """An allow rule names a protected path, such as `.claude/`, `.git/` or `.vscode/`.
+
+    Writes there ask whatever the allow rules say.
+    """
+    protected = facts.load("permissions")["protected"]
+    for entry, node in rules_on(own, "Edit"):
+        pattern = entry.rule.pattern
+        if entry.effect == "allow" and "." in pattern and not pattern.startswith("!"):
+            is_open = any(folder in pattern for folder in (protected["worktrees"], *protected["memory"]))
+            # Claude Code keeps its own plans and notes under `~/.claude`, and an Edit rule also grants reading there.
+            if (
+                not is_open
+                and not pattern.startswith(("~/.claude", "//"))
+                and (name := protected_part(f"/{samples(entry)[0]}", ANY))
+            ):
+                message = f"{entry} spares no prompt: {code(name)} is protected, so writes there always ask"
+                yield Problem(node.span, message, "keep those files elsewhere, or drop the rule")
+
+
+@rule("exact-rule-escaped", WARNING, fixable=True)
+def exact_rule_escaped(own: Settings) -> Iterator[Problem]:
+    """A deny or ask rule for a command such as `rm -rf` or `git push` has no wildcard.
+
+    It matches that exact text, so any argument gets past it.
+    """
+    commands = [(entry, node) for entry, node in rules_on(own, "Bash") if entry.effect != "allow"]
+    widened = {entry.rule.pattern.rstrip(" :*") for entry, _ in commands if entry.rule.pattern.endswith("*")}
+    for entry, node in commands:
+        command = entry.rule.pattern
+        if command in facts.load("settings")["rules"]["need_arguments"] and widened.isdisjoint(
+            {"", command, command.split()[0]}
+        ):
+            meant = f"Bash({command} *)"
+            message = f"{entry} matches only that exact command, so any argument gets past it"
+            yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
+
+
+@rule("agents-not-limited", WARNING)
+def agents_not_limited(own: Settings) -> Iterator[Problem]:
+    """An allow rule lists agents, as older guides advise to limit them.
+
+    Every agent starts unasked unless a rule denies it.
+    """
+    for entry, node in rules_on(own, "Agent"):
+        if entry.effect == "allow" and "," in entry.rule.pattern:
+            message = f"{entry} limits nothing: every agent starts unless it is denied"
+            yield Problem(node.span, message, "deny each unwanted agent as `Agent(NAME)`")
+
+
+def _names(scope: Scope) -> dict[str, set[str]]:
+    """The project's own agents, skills and servers, as rules must spell them."""
+    return {
+        "agent": scope.derive(agent_ids),
+        "skill": set(scope.derive(skill.by_any_name)),
+        "server": set(servers.names(scope)),
+    }
+
+
+@rule("rule-target-misspelled", ERROR, fixable=True)
+def rule_target_misspelled(own: Settings) -> Iterator[Problem]:
+    """A permission rule names a near miss of one of the project's agents, skills or MCP servers.
+
+    Names are compared exactly: case, hyphens and underscores all count.
+    """
+    for entry, node, flaw in own.written:
+        target = not flaw and re.fullmatch(
+            r"mcp__([\w-]+?)(?:__.+)?|(?:Agent|Task)\(([\w-]+)\)|Skill\(/?([\w-]+)\)", entry.rule.text
+        )
+        if not target or (target[2] and entry.effect == "allow"):
+            continue
+        name, kind = next(
+            (name, kind) for name, kind in zip(target.groups(), ("server", "agent", "skill"), strict=True) if name
+        )
+        names = own.document.scope.derive(_names)[kind]
+        if name not in names and (meant := near_miss(name, names)):
+            message = f"{entry} misses the {kind} {code(meant)}: names are compared exactly"
+            yield Problem(
+                node.span.find(name), message, f"did you mean {code(meant)}?", fix=edits.respell(node.span, name, meant)
+            )

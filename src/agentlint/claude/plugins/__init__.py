@@ -1,0 +1,1 @@
+"""Plugins' manifests and marketplaces' catalogs."""

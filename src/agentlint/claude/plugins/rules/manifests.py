@@ -1,0 +1,262 @@
+"""Claude Code's plugin.json, and the same fields in a marketplace entry."""
+
+import re
+from collections.abc import Iterator
+
+from agentlint import paths
+from agentlint.claude import facts, losses
+from agentlint.claude.layout.plugins import REPLACING_FIELDS, Declared
+from agentlint.claude.plugins.plugin import Declaration, Manifest
+from agentlint.finding import Problem, code, series
+from agentlint.project.document import Document, Kind
+from agentlint.project.files import FILE, FOLDER, Files
+from agentlint.project.scope import is_readme
+from agentlint.rules import edits
+from agentlint.rules.registry import ERROR, INFO, WARNING, Group, style
+from agentlint.rules.violations import explain, unknown_key
+from agentlint.schemas.validation import Breach, Violation, violations
+
+rule = Group("plugins")
+
+
+def is_path(violation: Violation) -> bool:
+    return violation.breach is Breach.BAD_VALUE and "path" in violation.schema.get("x-expects", "")
+
+
+@rule("invalid-manifest", ERROR, fixable=True)
+def invalid_manifest(manifest: Manifest) -> Iterator[Problem]:
+    """A field of plugin.json is missing or malformed in a way that Claude Code refuses.
+
+    One such fault, a numeric `version` or an unknown key in a `userConfig` option, and nothing of the plugin loads.
+    """
+    for violation in manifest.violations:
+        if manifest.is_fatal(violation) and not is_path(violation):
+            yield explain(violation, manifest.loss)
+
+
+@rule("invalid-option-choices", ERROR)
+def invalid_option_choices(declaration: Declaration) -> Iterator[Problem]:
+    """A `userConfig` option has `options` that Claude Code refuses.
+
+    They are only for a plain single string, and must contain the default.
+    """
+    for node, why in declaration.bad_choices():
+        yield Problem(node.span, f"{why}, so {declaration.loss}")
+
+
+@rule("invalid-component-path", ERROR, fixable=True)
+def invalid_component_path(declaration: Declaration) -> Iterator[Problem]:
+    """A component's path does not start with `./`, or names the wrong kind of thing.
+
+    Nothing of the plugin loads. `agents` takes `.md` files and never a folder; `hooks` and `mcpServers` take `.json`
+    files. Paths count from the plugin's root, and variables are not expanded.
+    """
+    for violation in filter(is_path, declaration.violations):
+        node, problem = violation.node, explain(violation, declaration.loss)
+        text = str(node.text)
+        mended = "./" + re.sub(r"^(\$\{?CLAUDE_PLUGIN_ROOT\}?/|\./)", "", text.replace("\\", "/"))
+        if node.key == "agents" and not text.endswith(".md"):
+            yield problem._replace(help="list each agent's file, or remove the key to load `agents/`")
+        elif mended != text and text and not text.startswith(("/", "..")):
+            yield problem._replace(help=f"write {code(mended)}", fix=edits.set_value(node, mended))
+        else:
+            yield problem._replace(help="paths count from the plugin's root, and stay inside it")
+
+
+@rule("manifest-field-dropped", WARNING, fixable=True)
+def manifest_field_dropped(manifest: Manifest) -> Iterator[Problem]:
+    """A descriptive field of plugin.json, such as `author`, is malformed.
+
+    The plugin loads without the field. `claude plugin validate` fails it, and older releases refused the plugin.
+    """
+    for violation in manifest.violations:
+        if violation.is_lenient and violation.breach is not Breach.UNKNOWN_KEY:
+            yield explain(violation, "Claude Code drops the field", safe=True)
+
+
+def _ignored_keys(manifest: Manifest) -> Iterator[tuple[Violation, str | None]]:
+    """Each unknown key, with the absent field that it stands for if that field does anything."""
+    known = facts.load("plugins")
+    for violation in manifest.violations:
+        key = violation.node.key
+        if (
+            violation.breach is Breach.UNKNOWN_KEY
+            and len(violation.node.pointer) == 1
+            and not manifest.document.scope.knows("keys", key)
+        ):
+            meant = known["meant"].get(key, violation.meant)
+            yield violation, meant if meant and meant not in known["descriptive"] and not manifest.root[meant] else None
+
+
+@rule("misspelled-manifest-key", ERROR, fixable=True)
+def misspelled_manifest_key(manifest: Manifest) -> Iterator[Problem]:
+    """A key of plugin.json is a misspelling of a field.
+
+    Claude Code ignores unknown keys without a message, so `mcp_servers` or `command` silently loses a component.
+    """
+    for violation, meant in _ignored_keys(manifest):
+        if meant:
+            yield unknown_key(violation.node, meant, "what it declares is lost")
+
+
+@style("inert-manifest-key", WARNING)
+def inert_manifest_key(manifest: Manifest) -> Iterator[Problem]:
+    """plugin.json has a key that Claude Code ignores, such as a marketplace entry's `category`."""
+    for violation, meant in _ignored_keys(manifest):
+        if not meant:
+            yield Problem(
+                violation.node.key_span, f"Claude Code ignores {code(violation.node.key)} in plugin.json", "remove it"
+            )
+
+
+@rule("component-path-outside", ERROR)
+def component_path_outside(declaration: Declaration) -> Iterator[Problem]:
+    """A component's path leaves the plugin, or has a backslash.
+
+    Claude Code refuses that component and loads the rest.
+    """
+    for declared in declaration.paths:
+        text = str(declared.node.text)
+        if declared.path is None or "\\" in text:
+            why, remedy = (
+                ("has a backslash", "write `/`") if "\\" in text else ("leaves the plugin", "move it into the plugin")
+            )
+            yield Problem(declared.node.span, f"{code(text)} {why}, so it is not loaded", remedy)
+
+
+def missing_path(declared: Declared, files: Files, consequence: str) -> Problem:
+    """For a path at which there is nothing, with the name beside it that was probably meant."""
+    text, path = str(declared.node.text), str(declared.path)
+    meant = files.meant_name(path)
+    remedy = "globs are not expanded: list each path" if "*" in text else "correct the path, or restore what it names"
+    return Problem(
+        declared.node.span,
+        f"{code(text)} does not exist, so {consequence}",
+        f"did you mean {code(meant)}?" if meant else remedy,
+    )
+
+
+@rule("component-not-found", ERROR)
+def component_not_found(declaration: Declaration) -> Iterator[Problem]:
+    """A manifest names a file or folder that does not exist.
+
+    The plugin loads without it. Letter case counts, globs are not expanded, and `agents` or `commands` still switch the
+    default folder off. What git ignores may be build output, and is left alone.
+    """
+    scope = declaration.document.scope
+    for declared in declaration.paths:
+        if (
+            declared.path
+            and not declared.kind
+            and "\\" not in declared.path
+            and not scope.workspace.is_ignored(declared.path)
+        ):
+            yield missing_path(declared, scope.files, "the plugin loads without it")
+
+
+@rule("no-skill-at-path", ERROR)
+def no_skill_at_path(declaration: Declaration) -> Iterator[Problem]:
+    """A path under `skills` holds no skill.
+
+    It must be a skill's folder, or a folder of those. The path of a `SKILL.md` itself loads nothing.
+    """
+    plugin = declaration.plugin
+    for node, path, kind in declaration.paths:
+        if node.key != "skills" or not plugin or not path:
+            continue
+        if kind == FILE:
+            yield Problem(
+                node.span, f"{code(str(node.text))} is a file, so no skill loads from it", "name the skill's folder"
+            )
+        elif kind == FOLDER and not any(
+            paths.is_within(document.path, path) for document in plugin.documents if "skill" in document.name.lower()
+        ):
+            yield Problem(
+                node.span,
+                f"{code(str(node.text))} holds no `SKILL.md`, so no skill loads from it",
+                "name a skill's folder, or the folder above it",
+            )
+
+
+@rule("default-folder-dropped", WARNING)
+def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
+    """Setting `agents` or `commands` switches the default folder off, and files in it are left out.
+
+    These fields replace their folder, even as `[]`. Where the list points into the folder, nothing reports the rest.
+    """
+    plugin = manifest.plugin
+    for node in filter(None, (manifest.root[field] for field in REPLACING_FIELDS)):
+        is_faulty = any(violation.is_under(node) for violation in manifest.violations)
+        is_sound = plugin and not is_faulty and all(declared.kind for declared in plugin.declared(node))
+        if plugin and is_sound and (left := plugin.left_out(node.key)):
+            names = series((code(document.name) for document in left), limit=3)
+            message = f"{code(node.key)} replaces the `{node.key}/` folder, so {names} will not load"
+            yield Problem(node.key_span, message, "list the rest too, or remove the key")
+
+
+@rule("invalid-plugin-file", ERROR, fixable=True, kinds=[Kind.LSP, Kind.MONITORS])
+def invalid_plugin_file(document: Document) -> Iterator[Problem]:
+    """A plugin's `.lsp.json` or monitors file is malformed.
+
+    One fault drops the whole file, with the entries that are right. In `.lsp.json`, an unknown key is a fault too.
+    """
+    for violation in violations(document.root, document.kind.value):
+        yield explain(violation, losses.of_file(document))
+
+
+@rule("plugin-off-by-default", INFO)
+def plugin_off_by_default(manifest: Manifest) -> Iterator[Problem]:
+    """`defaultEnabled: false` keeps a plugin off, even under `--plugin-dir`."""
+    if manifest.root["defaultEnabled"].value is False:
+        yield Problem(
+            manifest.root["defaultEnabled"].span,
+            "this plugin stays off until a user enables it, even under `--plugin-dir`",
+        )
+
+
+@rule("plugin-setting-ignored", WARNING)
+def plugin_setting_ignored(manifest: Manifest) -> Iterator[Problem]:
+    """A manifest's `settings` holds a key other than `agent` and `subagentStatusLine`.
+
+    A plugin cannot set permissions, hooks or variables this way.
+    """
+    for node in manifest.root["settings"].entries:
+        if node.key not in ("agent", "subagentStatusLine"):
+            yield Problem(
+                node.key_span,
+                f"a plugin cannot set {code(node.key)}, so it has no effect",
+                "tell users in the README what to set",
+            )
+
+
+@style("plugin-name-style", WARNING)
+def plugin_name_style(manifest: Manifest) -> Iterator[Problem]:
+    """A plugin's name is not kebab-case, or starts like one of Anthropic's.
+
+    It loads, but `claude plugin validate` objects.
+    """
+    name = manifest.root["name"].text
+    if name and re.match(facts.load("plugins")["reserved_plugin_names"], name):
+        yield Problem(
+            manifest.root["name"].span, f"names like {code(name)} are kept for Anthropic's plugins", "choose another"
+        )
+    elif name and not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
+        yield Problem(
+            manifest.root["name"].span, f"{code(name)} is not lower case with hyphens", "write it like `release-kit`"
+        )
+
+
+@style("readme-without-permissions", WARNING)
+def readme_without_permissions(manifest: Manifest) -> Iterator[Problem]:
+    """A plugin has agents, hooks or servers, and its README does not state the permissions that it needs."""
+    plugin = manifest.plugin
+    if plugin and plugin.of(Kind.AGENT, Kind.HOOKS, Kind.MCP):
+        readmes = (
+            plugin.read(f"{plugin.root}/{name}") for name in plugin.files.entries(plugin.root) if is_readme(name)
+        )
+        if not any(readme and "permission" in readme.text.lower() for readme in readmes):
+            yield Problem(
+                manifest.root["name"].span,
+                "the README does not say which permissions this plugin needs",
+                "add a section on them",
+            )

@@ -1,0 +1,1 @@
+"""A team's own demands on Claude Code's files."""

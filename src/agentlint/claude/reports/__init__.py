@@ -1,0 +1,1 @@
+"""The output of the commands that describe Claude Code's session."""

@@ -1,0 +1,1 @@
+"""Settings files, each alone and merged."""

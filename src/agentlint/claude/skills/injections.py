@@ -1,0 +1,101 @@
+"""The shell commands that a skill runs as it is invoked, and whether they may run unasked."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from agentlint import paths
+from agentlint.claude import facts
+from agentlint.claude.permissions import Call, Decision, Policy, decide, listed
+from agentlint.claude.settings.settings import settings
+from agentlint.claude.skills.skill import Skill
+from agentlint.project.document import Kind
+from agentlint.source import Span
+
+PROJECT = "/project"
+"""Stands for the user's project in a filled-in command, so that no verdict depends on where the checkout lies."""
+PLUGIN = f"{PROJECT}/.plugin"
+ARGUMENT = "ARGUMENT"
+
+
+class Injection(NamedTuple):
+    span: Span
+    command: str
+    """With variables filled in, and ARGUMENT for each argument."""
+
+
+def injections(skill: Skill) -> list[Injection]:
+    """Code fences and comments hide nothing, but a code span does. Ask through `skill.derive(injections)`."""
+    markdown, found, done = skill.markdown, [], 0
+    pattern = re.compile(r"(?<=```)!\s*+((?:[^`]++|`(?!``))*+)```|(?<!\S)!`([^`]++)`")
+    for bang in skill.bangs:
+        match = pattern.match(markdown.text, bang.start()) if bang.start() >= done else None
+        if match and (match[1] or not _is_in_code_span(markdown.before(match.start()))):
+            group, done = 2 if match[2] else 1, match.end()
+            if command := match[group].strip():
+                found.append(Injection(markdown.span(match, group), _with_arguments(skill, fill(skill, command))))
+    return found
+
+
+def _is_in_code_span(before: str) -> bool:
+    """Whether one backtick is open. Claude Code does not take two for the start of a span."""
+    return re.search(r"(?<![!`])`[^`]*+$", re.sub(r"`[^`]++`", " ", before)) is not None
+
+
+def is_injected(skill: Skill, offset: int) -> bool:
+    found = skill.derive(injections)
+    index = bisect_right(found, offset, key=lambda injection: injection.span.start)
+    return index > 0 and offset < found[index - 1].span.end
+
+
+def is_filled_in(skill: Skill, variable: str) -> bool:
+    where = facts.load("skills")["variables"].get(variable)
+    return where == "any" or (where == "skill" and not skill.is_command) or (where == "plugin" and bool(skill.plugin))
+
+
+def fill(skill: Skill, text: str) -> str:
+    """The text with Claude Code's variables filled in."""
+    if "${" not in text:
+        return text
+    root = PLUGIN if skill.plugin else PROJECT
+    values = {
+        "CLAUDE_PROJECT_DIR": PROJECT,
+        "CLAUDE_PLUGIN_ROOT": PLUGIN,
+        "CLAUDE_SKILL_DIR": paths.join(root, paths.relative(skill.folder, skill.document.scope.root)),
+    }
+
+    def value(match: re.Match[str]) -> str:
+        is_option = skill.plugin and match[1].startswith("user_config.")
+        return values.get(match[1], ARGUMENT) if is_option or is_filled_in(skill, match[1]) else match[0]
+
+    return re.sub(r"\$\{([\w.]++)\}", value, text)
+
+
+def _with_arguments(skill: Skill, command: str) -> str:
+    names = {"ARGUMENTS", *skill.argument_names}
+    return re.sub(
+        r"(?<!\\)\$(\w++)(\[\d+\])?",
+        lambda match: ARGUMENT if match[1] in names or match[1].isdigit() else match[0],
+        command,
+    )
+
+
+def _policy(skill: Skill) -> Policy | None:
+    """The skill's rules and the project's. None where no command can ask, or a sandbox or another shell decides."""
+    files = [document.derive(settings) for document in skill.document.scope.of(Kind.SETTINGS)]
+    shared = [entry for file in files for entry in file.entries]
+    own = [fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed]
+    is_sandboxed = any(file.get("sandbox", "enabled").value is True for file in files)
+    if is_sandboxed or ("Bash" in own and not shared) or str(skill.fields.get("shell")).lower() == "powershell":
+        return None
+    modes = (file.get("permissions", "defaultMode").text for file in files)
+    mode = next((mode for mode in modes if mode in ("acceptEdits", "bypassPermissions")), "default")
+    policy = Policy([*listed("allow", own), *shared], PROJECT, mode=mode)
+    folders = (item.text for file in files for item in file.get("permissions", "additionalDirectories").items)
+    return policy._replace(directories=[policy.absolute(folder) for folder in folders if folder])
+
+
+def decision(skill: Skill, command: str) -> Decision | None:
+    """None where there is nothing to decide, or it cannot be told from the files."""
+    policy = skill.derive(_policy)
+    return decide(Call("Bash", command), policy) if policy and not command.startswith(ARGUMENT) else None

@@ -1,0 +1,5 @@
+"""Skills and commands: who can run them, their fields, their rules, their agents and their bodies."""
+
+from agentlint.claude.skills.rules import agents, fields, injected, links, loading, placeholders, tools, variables
+
+__all__ = ["agents", "fields", "injected", "links", "loading", "placeholders", "tools", "variables"]

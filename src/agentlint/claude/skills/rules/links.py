@@ -1,0 +1,90 @@
+"""Files that a body points the model to. Claude Code notices none that is missing."""
+
+import re
+from collections.abc import Iterator
+
+from agentlint import paths
+from agentlint.claude import launch
+from agentlint.claude.skills.injections import is_filled_in, is_injected
+from agentlint.claude.skills.skill import Installed, Skill
+from agentlint.finding import Problem, code
+from agentlint.project.files import FILE, FOLDER
+from agentlint.rules import edits
+from agentlint.rules.registry import WARNING, Group
+from agentlint.source import Span
+
+rule = Group("skills")
+_FILE = r"[\w./-]{1,200}\.[A-Za-z]{1,5}+(?![\w/*{<$-]|\.\w)"
+_BUNDLES = ("scripts", "references")
+
+
+def _anchored(skill: Skill) -> Iterator[tuple[Span, str]]:
+    """Paths from a variable. In code, one from the plugin's root may belong to a plugin that the model is to write."""
+    markdown = skill.markdown
+    folders = {"CLAUDE_SKILL_DIR": skill.folder, "CLAUDE_PLUGIN_ROOT": skill.document.scope.root}
+    for match in skill.dollars.get("variable", ()):
+        name, rest = match[0][2:-1], re.compile(f"/({_FILE})").match(markdown.text, match.end())
+        is_example = name == "CLAUDE_PLUGIN_ROOT" and markdown.is_code(match.start())
+        if rest and name in folders and is_filled_in(skill, name) and not is_example:
+            yield markdown.span(rest, 1), paths.join(folders[name], rest[1])
+
+
+def _relative(skill: Skill) -> Iterator[tuple[Span, str]]:
+    """Links, and files of the skill's own folders that the model is told to use. The project's root may have them."""
+    markdown, scope = skill.markdown, skill.document.scope
+    links = markdown.search("]", rf"\]\((?![/.]{{3}}\)|/|www\.)({_FILE})(?:#[^\s)]{{0,100}})?\)")
+    for bundle in _BUNDLES:
+        if scope.files.entries(skill.folder).get(bundle) == FOLDER:
+            links += re.compile(rf"({bundle}/(?<=[\s`]{bundle}/){_FILE})").finditer(markdown.text, markdown.start)
+    for match in links:
+        path = paths.join(skill.folder, match[1])
+        if not scope.files.entry(path) and not scope.files.entry(paths.join(scope.root, match[1])):
+            is_told = re.search(r"(?i)\b(run|read|see|python3?|bash|node) `?$", markdown.before(match.start())[-12:])
+            if not markdown.is_code(match.start()) if match[0][0] == "]" else is_told:
+                yield markdown.span(match, 1), path
+
+
+@rule("linked-file-missing", WARNING)
+def linked_file_missing(installed: Installed) -> Iterator[Problem]:
+    """A skill links to a file, or names one of its scripts, that does not exist.
+
+    The skill loads without complaint, and the model's attempt to read or run the file fails.
+    """
+    skill = installed.skill
+    scope = skill.document.scope
+    missing: dict[str, Span] = {}
+    for span, path in (*_anchored(skill), *(() if skill.is_command else _relative(skill))):
+        if path not in missing and launch.is_missing(scope, path) and not is_injected(skill, span.start):
+            missing[path] = span
+    for path, span in list(missing.items())[:1]:
+        others = f" (and {len(missing) - 1} more)" * (len(missing) > 1)
+        message = f"{code(span.text)}{others} does not exist, so the model cannot use it"
+        yield Problem(span, message, launch.remedy(scope, path))
+
+
+@rule("mentioned-file-missing", WARNING, fixable=True)
+def mentioned_file_missing(installed: Installed) -> Iterator[Problem]:
+    """An `@file` in a body names nothing in the project.
+
+    The path counts from the project and not from the skill's folder. Nothing is attached, and no message says so.
+    """
+    skill = installed.skill
+    scope, markdown = skill.document.scope, skill.markdown
+    for match in markdown.search("@", rf"@(?<!\S@)({_FILE})"):
+        path, span = paths.join(scope.root, match[1]), markdown.span(match)
+        if (
+            (scope.files.entry(path) and not skill.plugin)
+            or match[1].startswith("/")
+            or markdown.is_code(match.start())
+        ):
+            continue
+        if not skill.is_command and scope.files.kind(paths.join(skill.folder, match[1])) == FILE:
+            meant = f"@${{CLAUDE_SKILL_DIR}}/{match[1].removeprefix('./')}"
+            message = (
+                f"{code(match[0])} counts from the project and not from the skill's folder, so nothing is attached"
+            )
+            yield Problem(span, message, f"write {code(meant)}", fix=edits.respell(span, match[0], meant))
+            return
+        if not skill.plugin and ("/" in match[1] or match[1].endswith(".md")) and launch.is_missing(scope, path):
+            yield Problem(span, f"{code(match[1])} does not exist, so nothing is attached", launch.remedy(scope, path))
+            return

@@ -1,0 +1,165 @@
+"""Whether a skill or a command can be found and run, by a person and by the model."""
+
+from collections.abc import Iterator
+
+from agentlint import paths
+from agentlint.claude import facts
+from agentlint.claude.skills.skill import Installed, Options, Skill, by_any_name
+from agentlint.finding import Label, Problem, code
+from agentlint.project.document import Kind
+from agentlint.project.scope import Scope, is_readme
+from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.source import Span
+from agentlint.syntax.node import Cause
+
+rule = Group("skills")
+_DESCRIBE = "add a `description` to the frontmatter that says what it does and when to use it"
+
+
+def _top(skill: Skill) -> Span:
+    return skill.document.source.line(1)
+
+
+def _lacks_description(skill: Skill) -> Span | None:
+    """Where to say so, unless a fault in the header is the cause, or the model is not meant to see it."""
+    if skill.description or not skill.model_may_run:
+        return None
+    fault, frontmatter, declaration = skill.document.fault, skill.document.frontmatter, skill.declaration
+    if (fault and fault.cause is not Cause.NO_HEADER) or not frontmatter or frontmatter.cut:
+        return None
+    if declaration and declaration["description"]:
+        return None
+    return skill.root["description"].key_span if "description" in skill.fields else _top(skill)
+
+
+@rule("skill-not-listed", ERROR)
+def skill_not_listed(options: Options) -> Iterator[Problem]:
+    """A plugin's skill has no description.
+
+    It can be typed, but it is left out of the list from which the model chooses.
+    """
+    skill = options.skill
+    if skill.plugin and not skill.is_command and (span := _lacks_description(skill)):
+        yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
+
+
+def _undescribed(plugin: Scope) -> list[str]:
+    commands = (document for document in plugin.of(Kind.COMMAND) if not is_readme(document.path))
+    return [document.path for document in commands if _lacks_description(document.derive(Skill))]
+
+
+@rule("skill-without-description", WARNING)
+def skill_without_description(options: Options) -> Iterator[Problem]:
+    """A project's skill, or a plugin's command, has no description.
+
+    The model gets only the first line of the skill, and does not see the command at all. Some plugins describe none of
+    their commands, so there is one finding a plugin.
+    """
+    skill = options.skill
+    if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
+        return
+    if skill.is_command and (undescribed := skill.document.scope.derive(_undescribed))[:1] == [skill.document.path]:
+        more = f", nor {len(undescribed) - 1} more like it" * (len(undescribed) > 1)
+        message = f"this plugin's command has no usable description, so the model never sees it{more}"
+        yield Problem(span, message, _DESCRIBE)
+    elif not skill.is_command and not isinstance(skill.fields.get("description"), list | dict):
+        yield Problem(span, "this skill has no description, so the model chooses it by its first line alone", _DESCRIBE)
+
+
+@rule("readme-becomes-command", WARNING)
+def readme_becomes_command(options: Options) -> Iterator[Problem]:
+    """A README lies in `commands/`, where every Markdown file is a command."""
+    skill = options.skill
+    document = skill.document
+    if skill.is_command and document.name == "README.md" and not skill.fields and not document.scope.is_collection:
+        yield Problem(_top(skill), f"this README loads as {code(f'/{skill.id}')}", "move it out of `commands/`")
+
+
+@rule("description-cut", WARNING)
+def description_cut(skill: Skill) -> Iterator[Problem]:
+    """A skill's `description` and `when_to_use` are together longer than 1,536 characters.
+
+    The model never sees the rest, which is often the part that says when to use the skill.
+    """
+    limit = facts.load("skills")["listing_limit"]
+    if (length := len(skill.description)) > limit and skill.model_may_run:
+        message = f"the model sees only the first {limit:,} of these {length:,} characters"
+        node = skill.root["description"] or skill.root["when_to_use"]
+        yield Problem(node.key_span, message, "shorten it, and put when to use it first")
+
+
+@rule("nobody-can-invoke", ERROR)
+def nobody_can_invoke(options: Options) -> Iterator[Problem]:
+    """The model is barred from a skill that no person can type.
+
+    `user-invocable: false`, or a space in the folder's name, leaves only the model to run it.
+    """
+    skill = options.skill
+    if skill.model_may_run or skill.user_may_run or any(each.node.key == "user-invocable" for each in skill.violations):
+        return
+    if hidden := skill.root["user-invocable"] if not skill.is_on("user-invocable") else None:
+        message = f"`disable-model-invocation` is set too, so nobody can run this {skill.noun}"
+        yield Problem(hidden.key_span, message, "remove one of the two")
+    else:
+        message = f"{code(skill.name)} cannot be typed and the model is barred from it, so nobody can run it"
+        yield Problem(_top(skill), message, "rename it without the space")
+
+
+@rule("name-cannot-be-typed", WARNING)
+def name_cannot_be_typed(skill: Skill) -> Iterator[Problem]:
+    """The folder of a skill, or the file of a command, has a space in its name.
+
+    What follows the space is taken for an argument, so only the model can run it.
+    """
+    is_typed = " " not in skill.document.path or skill.user_may_run
+    if not is_typed and skill.model_may_run and "user-invocable" not in skill.fields:
+        yield Problem(_top(skill), f"{code(f'/{skill.id}')} cannot be typed", "rename it without the space")
+
+
+def _hides(scope: Scope) -> dict[str, Skill]:
+    """The hidden namesake of each command that has one, by the command's path."""
+    skills = (document.derive(Skill) for document in scope.of(Kind.SKILL))
+    return {winner.document.path: skill for skill in skills if (winner := skill.hidden_by) and winner.is_command}
+
+
+@rule("skill-name-clash", ERROR)
+def skill_name_clash(installed: Installed) -> Iterator[Problem]:
+    """A command and a skill, or two of either, have one name.
+
+    Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill.
+    """
+    skill = installed.skill
+    scope = skill.document.scope
+    winner, name = skill.hidden_by, code(f"/{skill.id}")
+    if winner and (skill.is_command or not winner.is_command) and not skill.refusal:
+        message = f"{name} runs {paths.relative(winner.document.path, scope.root)}, so this {skill.noun} never runs"
+        yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
+    elif skill.is_command and (hidden := scope.derive(_hides).get(skill.document.path)):
+        message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
+        yield Problem(_top(skill), message, "rename or remove one", [Label(_top(hidden), "hidden")])
+
+
+@rule("skill-name-taken", WARNING)
+def skill_name_taken(installed: Installed) -> Iterator[Problem]:
+    """A skill's `name` belongs to another skill or command.
+
+    The name of a folder or a file beats it, and of two equal names the first wins. The skill still runs by its folder.
+    """
+    skill = installed.skill
+    scope, alias = skill.document.scope, skill.alias
+    if alias and alias != skill.name and not skill.hidden_by:
+        other = scope.derive(by_any_name).get(alias)
+        if other and other.document.real_path != skill.document.real_path:
+            message = f"{code(alias)} runs {paths.relative(other.document.path, scope.root)}, and not this {skill.noun}"
+            yield Problem(skill.root["name"].span, message, f"write {code(skill.name)}")
+
+
+@rule("reserved-skill-name", ERROR)
+def reserved_skill_name(skill: Skill) -> Iterator[Problem]:
+    """A project's skill is called `claude-api`.
+
+    Other built-in skills can be replaced, but Claude Code keeps this one and drops the project's.
+    """
+    if skill.is_reserved:
+        message = f"the built-in {code(skill.name)} cannot be replaced, so this skill will not load"
+        yield Problem(_top(skill), message, "rename the folder")

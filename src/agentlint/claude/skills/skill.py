@@ -1,0 +1,267 @@
+"""A skill or a command: its names, whether it loads, and who may run it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from agentlint import paths, schemas
+from agentlint.claude import facts
+from agentlint.claude.definition import Definition
+from agentlint.claude.layout.plugins import Plugin
+from agentlint.claude.plugins import plugin
+from agentlint.claude.tools import Entry, entries
+from agentlint.project.document import Document, Kind
+from agentlint.project.scope import Scope
+from agentlint.schemas.validation import Violation, violations
+from agentlint.source import Span
+from agentlint.spelling import near_miss, respelling
+from agentlint.syntax.markdown import Markdown
+from agentlint.syntax.node import Cause, Node
+
+_DOLLAR = (
+    r"\$(?<!\\\$)(?:(?P<position>\d)(?!\w|[.]\d|,\d\d\d)|(?P<arguments>ARGUMENTS(?:\[\d+\])?)"
+    r"|(?P<false>\{(?:ARGUMENTS|ARGS|arguments|args|\d)\}|(?:ARGUMENT|ARGS|arguments|args)\b|@|\{HOME\}(?=/))"
+    r"|(?P<variable>\{CLAUDE_\w++(?::-[^{}\n]{0,80})?\}|CLAUDE_\w++)|\{user_config\.(?P<option>[\w-]++)\})"
+)
+_BANG = r"!(?:(?= ?`)|(?<=```!)|(?<=[`\n]!)(?=[a-z]))"
+
+
+class Skill(Definition):
+    """Commands too: Claude Code reads both alike."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, document.root)
+        self.is_command = document.kind is Kind.COMMAND
+        self.noun = "command" if self.is_command else "skill"
+        self.fields: dict[str, Any] = self.root.value if self.root.is_map else {}
+        """The header as plain data. Skills are many, and asking this for a key costs less than making a node."""
+        self.description = _listed_text(self.fields.get("description"), self.fields.get("when_to_use"))
+        """What the header gives the model to choose it by."""
+        self.markdown = Markdown(self.body or Span(document.source, 0, 0))
+
+    @cached_property
+    def bangs(self) -> list[re.Match[str]]:
+        """Each `!` that may be meant to inject a command."""
+        return self.markdown.search("!", _BANG)
+
+    @cached_property
+    def dollars(self) -> dict[str | None, list[re.Match[str]]]:
+        """What starts with `$` in the body, by its group in _DOLLAR."""
+        found: dict[str | None, list[re.Match[str]]] = {}
+        for match in self.markdown.search("$", _DOLLAR):
+            found.setdefault(match.lastgroup, []).append(match)
+        return found
+
+    @cached_property
+    def violations(self) -> list[Violation]:
+        return violations(self.root, "skill", ("hooks",))
+
+    @property
+    def folder(self) -> str:
+        return paths.parent(self.document.path)
+
+    @property
+    def declaration(self) -> Node | None:
+        """The entry of a manifest's `commands` map that names this file, and may describe it."""
+        return self.plugin.derive(_declared_commands).get(self.document.path) if self.plugin else None
+
+    @cached_property
+    def name(self) -> str:
+        """From the folder or the file, with a command's sub-folders: `a/b.md` is `a:b`."""
+        document = self.document
+        if not self.is_command:
+            is_root = self.plugin and self.folder == self.plugin.root
+            return (self.alias if is_root else None) or paths.name(self.folder)
+        if declaration := self.declaration:
+            return declaration.key
+        stem = [] if document.name == "SKILL.md" else [document.name.removesuffix(".md")]
+        return ":".join(document.subfolders + stem) or paths.name(self.folder)
+
+    @property
+    def alias(self) -> str | None:
+        """The header's `name`, where it can be typed as well."""
+        name = self.fields.get("name")
+        return name if type(name) is str and name and " " not in name and (self.plugin or not self.is_command) else None
+
+    @property
+    def id(self) -> str:
+        """What follows the `/`."""
+        return f"{self.plugin.name}:{self.name}" if self.plugin else self.name
+
+    def is_on(self, flag: str) -> bool:
+        return flag in self.fields and str(self.fields[flag]).strip().lower() in facts.load("skills")["truths"]
+
+    @property
+    def model_may_run(self) -> bool:
+        return not self.is_on("disable-model-invocation")
+
+    @property
+    def user_may_run(self) -> bool:
+        """A name with a space cannot be typed."""
+        is_shown = "user-invocable" not in self.fields or self.is_on("user-invocable")
+        return is_shown and (" " not in self.name or self.alias is not None)
+
+    @property
+    def waits_for_paths(self) -> bool:
+        """Whether it is held back until a file that matches `paths` is read."""
+        patterns = [node.text for node in self.root["paths"].strings]
+        return not self.plugin and not self.is_command and any(text not in ("", "**") for text in patterns)
+
+    @property
+    def forks(self) -> bool:
+        return self.fields.get("context") == "fork"
+
+    @cached_property
+    def allowed(self) -> list[Entry]:
+        """The permission rules that it approves while it runs."""
+        return entries(self.root["allowed-tools"])
+
+    @property
+    def denied(self) -> list[Entry]:
+        key = "disallowed-tools" if "disallowed-tools" in self.fields else "disallowedTools"
+        return entries(self.root[key]) if key in self.fields else []
+
+    @property
+    def argument_names(self) -> list[str]:
+        """A string is split at spaces only, so a comma stays in the name."""
+        field = self.root["arguments"]
+        return field.value.split() if field.text else [item.text for item in field.items if item.text]
+
+    @property
+    def may_be_a_plugins(self) -> bool:
+        """Whether it is met outside a plugin, but lies in a collection or is also loaded by a plugin."""
+        scope = self.document.scope
+        return not self.plugin and (scope.is_collection or self.document.real_path in scope.derive(_shared_with_plugin))
+
+    @property
+    def is_reserved(self) -> bool:
+        return not self.plugin and not self.is_command and self.name in facts.load("skills")["reserved"]
+
+    @property
+    def refusal(self) -> str | None:
+        """Why Claude Code does not take this file, whatever other files there are. A bad header only loses fields."""
+        fault = self.document.fault
+        if fault and (not self.document.frontmatter or fault.cause is Cause.TOO_LARGE):
+            return fault.text
+        return "a built-in skill keeps its name" if self.is_reserved else None
+
+    @property
+    def hidden_by(self) -> "Skill | None":
+        """The namesake that runs in its place."""
+        scope = self.document.scope
+        winner = None if scope.is_collection else scope.derive(by_name).get(self.name)
+        return winner if winner and winner.document.real_path != self.document.real_path else None
+
+    @property
+    def absence(self) -> str | None:
+        """Why it cannot be run. None if it loads."""
+        if refusal := self.refusal or (self.plugin and plugin.refusal(self.plugin)):
+            return refusal
+        winner = self.hidden_by
+        return f"a {winner.noun} has the same name" if winner else None
+
+
+def _listed_text(description: object, when_to_use: object) -> str:
+    text = "" if description is None or type(description) in (list, dict) else str(description).strip()
+    return f"{text} - {when_to_use}".removeprefix(" - ") if when_to_use else text
+
+
+def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
+    maps = (field for field in plugin.field("commands") if field.is_map)
+    return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
+
+
+def _shared_with_plugin(scope: Scope) -> set[str]:
+    plugins = (other for other in scope.workspace.scopes_at(scope.root) if other.is_plugin)
+    return {document.real_path for other in plugins for document in other.documents}
+
+
+def skills(document: Document) -> list[Skill]:
+    """The skill or command that a document defines, if it does."""
+    return [document.derive(Skill)] if document.kind in (Kind.SKILL, Kind.COMMAND) else []
+
+
+def by_name(scope: Scope) -> dict[str, Skill]:
+    """What each name runs. In a project a skill beats a command, and in a plugin the command wins.
+
+    Ask through `scope.derive(by_name)`.
+    """
+    found: dict[str, Skill] = {}
+    for kind in (Kind.COMMAND, Kind.SKILL) if scope.is_plugin else (Kind.SKILL, Kind.COMMAND):
+        for document in scope.of(kind):
+            skill = document.derive(Skill)
+            if not skill.refusal:
+                found.setdefault(skill.name, skill)
+    return found
+
+
+def by_any_name(scope: Scope) -> dict[str, Skill]:
+    """With the headers' names too, of which the first wins, and which yield to those of folders and files."""
+    named = scope.derive(by_name)
+    return {skill.alias: skill for skill in reversed(named.values()) if skill.alias} | named
+
+
+@lru_cache(maxsize=1024)
+def meant_field(key: str) -> str | None:
+    """The field that an unknown key stands for. Short keys are often plain metadata, such as `agents` or `mode`."""
+    fields, others = schemas.load("skill")["properties"], facts.load("skills")["meant"]
+    if key in fields:
+        return None
+    known = [field for field in fields if field not in ("disallowedTools", "metadata", "license", "compatibility")]
+    if other := respelling(key, others):
+        return str(others[other])
+    return respelling(key, known) or near_miss(key, (field for field in known if len(field) > 8))
+
+
+@lru_cache(maxsize=1024)
+def _is_option(key: str) -> bool:
+    is_constrained = key != "hooks" and schemas.load("skill")["properties"].get(key, {}).keys() > {"description"}
+    is_field = is_constrained or key in facts.load("skills")["unsupported"] or key == "metadata"
+    return (is_field and key != "description") or meant_field(key) is not None
+
+
+# Skills are half of all files, and most are a name, a description and prose. Rules that need more visit these parts.
+class Options(NamedTuple):
+    """A header that does more than describe its skill."""
+
+    skill: Skill
+
+
+class ToolRules(NamedTuple):
+    """`allowed-tools` or `disallowed-tools`."""
+
+    skill: Skill
+
+
+class Dollars(NamedTuple):
+    """A body with arguments or variables."""
+
+    skill: Skill
+
+
+class Bangs(NamedTuple):
+    """A body that injects commands, or tries to."""
+
+    skill: Skill
+
+
+class Installed(NamedTuple):
+    """A skill in a project or a plugin, which has neighbours."""
+
+    skill: Skill
+
+
+def subjects(document: Document) -> Iterator[object]:
+    yield (skill := document.derive(Skill))
+    fields = skill.fields
+    if any(map(_is_option, fields)) or not skill.description or (skill.is_command and "name" in fields):
+        yield Options(skill)
+        if "allowed-tools" in fields or "disallowed-tools" in fields or "disallowedTools" in fields:
+            yield ToolRules(skill)
+    if skill.dollars:
+        yield Dollars(skill)
+    if skill.bangs:
+        yield Bangs(skill)
+    if not document.scope.is_collection:
+        yield Installed(skill)

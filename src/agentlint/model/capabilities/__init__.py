@@ -1,9 +1,0 @@
-"""What a set of documents allows, and what a change to them does to that.
-
-changes = compare(snapshot(documents_before), snapshot(documents_after))
-"""
-
-from agentlint.model.capabilities.changes import Change, compare
-from agentlint.model.capabilities.holders import Holder, differing, is_refused, snapshot
-
-__all__ = ["Change", "Holder", "compare", "differing", "is_refused", "snapshot"]

@@ -1,5 +1,0 @@
-"""Agents: whether they load, their keys, their tools, their modes and their prompts."""
-
-from agentlint.rules.agents import advice, fields, loading, main_agent, modes, prompt, tool_lists, tool_names
-
-__all__ = ["advice", "fields", "loading", "main_agent", "modes", "prompt", "tool_lists", "tool_names"]

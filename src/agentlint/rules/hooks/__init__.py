@@ -1,5 +1,0 @@
-"""Hooks, wherever they stand: their shape, their place, their matchers, their commands and their code."""
-
-from agentlint.rules.hooks import commands, guards, matchers, placement, shape
-
-__all__ = ["commands", "guards", "matchers", "placement", "shape"]

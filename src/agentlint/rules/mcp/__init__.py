@@ -1,5 +1,0 @@
-"""MCP servers: their entries, what they run, their variables, and how agents name them."""
-
-from agentlint.rules.mcp import agents, commands, entries, variables
-
-__all__ = ["agents", "commands", "entries", "variables"]

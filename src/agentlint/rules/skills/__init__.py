@@ -1,5 +1,0 @@
-"""Skills and commands: who can run them, their fields, their rules, their agents and their bodies."""
-
-from agentlint.rules.skills import agents, fields, injected, links, loading, placeholders, tools, variables
-
-__all__ = ["agents", "fields", "injected", "links", "loading", "placeholders", "tools", "variables"]

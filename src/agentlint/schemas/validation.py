@@ -1,0 +1,146 @@
+"""Checks data against `schemas/` with jsonschema, and reduces its errors to one violation for each mistake.
+
+The schemas use five keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
+whose fault costs only that field. `x-closed` marks an object in which an unknown key is fatal and not just ignored.
+`x-meant` maps keys that people write to the keys that they mean. `x-scope` is the first layer that may set a setting.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from agentlint import schemas
+from agentlint.schemas import Schema
+from agentlint.spelling import near_miss
+from agentlint.syntax.node import Node, Pointer
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
+
+_ANNOTATIONS = ("$comment", "description", "examples", "title")
+_OF_KEYS = {"type", "required", "properties", "additionalProperties"}
+_MAX_REMEMBERED = 256
+
+
+class Breach(Enum):
+    WRONG_TYPE = auto()
+    BAD_VALUE = auto()
+    BAD_KEY = auto()
+    MISSING_KEY = auto()
+    UNKNOWN_KEY = auto()
+
+
+class Violation(NamedTuple):
+    """`node` is the value at fault: a false node for a missing key. `schema` holds the keyword that failed."""
+
+    breach: Breach
+    node: Node
+    schema: Schema
+    is_lenient: bool
+    """Whether it lies in a field marked `x-lenient`, or is an unknown key that is merely ignored."""
+    meant: str | None = None
+    """For an unknown key, the known one that it is close to."""
+    instead: Node | None = None
+    """For a missing key, the entry that was probably meant as it."""
+
+    def is_under(self, node: Node) -> bool:
+        return self.node.pointer[: len(node.pointer)] == node.pointer
+
+
+def violations(node: Node, reference: str, skip: Collection[str] = ()) -> list[Violation]:
+    """What is wrong with a value, by a schema such as `agent` or `hooks#/$defs/handler`.
+
+    `skip` names keys of the value that another part of the model checks.
+    """
+    if not node:
+        return []
+    found: dict[Pointer, Violation] = {}
+    outer, fields = _validators(reference)
+    for error in outer.errors(node.value):
+        _add(found, node, schemas.load(reference), error)
+    if fields and node.is_map:
+        for key, value in node.value.items():
+            if key in fields and key not in skip:
+                for error in fields[key].errors(value):
+                    _add(found, node[key], schemas.load(reference)["properties"][key], error)
+    taken = {violation.instead.pointer for violation in found.values() if violation.instead}
+    return [violation for pointer, violation in found.items() if pointer not in taken]
+
+
+def prepare() -> None:
+    """Loads jsonschema now, so that processes forked later need not each do it."""
+    _validators("agent")
+
+
+class _Part:
+    """A validator that is asked only once about values which its schema cannot tell apart."""
+
+    def __init__(self, validator: "Validator", schema: Schema, *, is_outer: bool = False) -> None:
+        keywords = {key for key in schema if key not in _ANNOTATIONS and not key.startswith("x-")}
+        self._validator = validator
+        self._sees_only_type = keywords <= {"type"}
+        self._sees_only_keys = is_outer and keywords <= _OF_KEYS and not schema.get("additionalProperties")
+        self._errors: dict[object, list[ValidationError]] = {}
+
+    def errors(self, value: Any) -> list["ValidationError"]:
+        if self._sees_only_keys and type(value) is dict:
+            seen: object = tuple(value)
+        else:
+            seen = type(value) if self._sees_only_type and type(value) is not float else repr(value)
+        if seen not in self._errors:
+            if len(self._errors) > _MAX_REMEMBERED:
+                self._errors.clear()
+            self._errors[seen] = list(self._validator.iter_errors(value))
+        return self._errors[seen]
+
+
+@cache
+def _validators(reference: str) -> tuple[_Part, dict[str, _Part]]:
+    """A validator for each field, and one for the rest. jsonschema would build a new one at every step down."""
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    schema = schemas.load(reference)
+    fields = schema.get("properties", {})
+    outer = Draft202012Validator(schema | {"properties": dict.fromkeys(fields, True)}, registry=Registry())
+    parts = {key: _Part(outer.evolve(schema=field), field) for key, field in fields.items() if field is not True}
+    return _Part(outer, schema, is_outer=True), parts
+
+
+def _add(found: dict[Pointer, Violation], top: Node, top_schema: Schema, error: "ValidationError") -> None:
+    schema: Any = top_schema
+    is_lenient = schema.get("x-lenient", False)
+    for step in list(error.absolute_schema_path)[:-1]:
+        schema = schema[step]
+        is_lenient = schema.get("x-lenient", is_lenient) if isinstance(schema, dict) else is_lenient
+    for violation in _split(top.at(tuple(error.absolute_path)), schema, is_lenient, error):
+        pointer = violation.node.pointer
+        if pointer not in found or violation.breach.value < found[pointer].breach.value:
+            found[pointer] = violation
+
+
+def _split(node: Node, schema: Schema, is_lenient: bool, error: "ValidationError") -> Iterator[Violation]:
+    """jsonschema points at the parent for whatever concerns a key, and lumps the unknown keys together."""
+    if error.validator == "required":
+        for key in schema["required"]:
+            if not node[key]:
+                others = (entry for entry in node.entries if entry.key not in schema.get("properties", ()))
+                instead = next((entry for entry in others if _meant(entry.key, schema, [key]) == key), None)
+                yield Violation(Breach.MISSING_KEY, node[key], schema, is_lenient, instead=instead)
+    elif error.validator == "additionalProperties":
+        known = schema.get("properties", {})
+        for key in node.value:
+            if key not in known and not any(re.search(pattern, key) for pattern in schema.get("patternProperties", ())):
+                is_ignored = is_lenient or not schema.get("x-closed")
+                yield Violation(Breach.UNKNOWN_KEY, node[key], schema, is_ignored, _meant(key, schema, known))
+    elif "propertyNames" in error.absolute_schema_path:
+        yield Violation(Breach.BAD_KEY, node[str(error.instance)], schema, is_lenient)
+    else:
+        yield Violation(Breach.WRONG_TYPE if error.validator == "type" else Breach.BAD_VALUE, node, schema, is_lenient)
+
+
+def _meant(key: str, schema: Schema, known: Collection[str]) -> str | None:
+    return schema.get("x-meant", {}).get(key) or near_miss(key, known)

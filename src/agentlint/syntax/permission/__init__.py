@@ -1,6 +1,0 @@
-"""Permission rules such as `Bash(git push *)`, as settings, a skill's `allowed-tools` and a hook's `if` write them."""
-
-from agentlint.syntax.permission.flaws import flaw_of
-from agentlint.syntax.permission.rule import MAX_STUDIED, Flaw, Kind, Place, Rule, parse, rejection
-
-__all__ = ["MAX_STUDIED", "Flaw", "Kind", "Place", "Rule", "flaw_of", "parse", "rejection"]
