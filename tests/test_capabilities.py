@@ -6,6 +6,7 @@ import pytest
 
 from agentlint import paths
 from agentlint.claude.capabilities import compare, snapshot
+from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
@@ -21,7 +22,7 @@ def changes(before, after):
     def holders(files):
         texts = {name: text if isinstance(text, str) else json.dumps(text) for name, text in files.items()}
         overlay = OverlayFiles(DiskFiles(), {f"{root}/{name}": text.encode() for name, text in texts.items()})
-        return snapshot(discover(Workspace(overlay), [root]).documents)
+        return snapshot(discover(Workspace(HOSTS, overlay), [root]).documents)
 
     found = compare(holders(before), holders(after))
     return [f"{'! ' * each.widens}{each.message}{f': {each.cause}' * bool(each.cause)}" for each in found]

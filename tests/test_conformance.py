@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from agentlint.finding import Severity
+from agentlint.hosts import all_rules
 from agentlint.rules.fixtures import Fixture
-from agentlint.rules.registry import all_rules
 from conformance import HarnessError, drift, install, probe, programs, question, replay, sandbox
 from conformance.differential import calls, headers, tool_lists
 from conformance.inside.model import MAIN, SUB, ScriptedModel

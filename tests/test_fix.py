@@ -9,6 +9,7 @@ from agentlint.claude.capabilities import compare, snapshot
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
 from agentlint.finding import Finding, Fix, Place, Severity
+from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("project")
 
 
 def workspace(files):
-    return Workspace(OverlayFiles(DiskFiles(), {paths.absolute(name): data for name, data in files.items()}))
+    return Workspace(HOSTS, OverlayFiles(DiskFiles(), {paths.absolute(name): data for name, data in files.items()}))
 
 
 def fixed(files, check=check, unsafe=False):
@@ -155,7 +156,7 @@ def test_a_fix_is_not_applied_to_other_bytes_than_it_was_made_for(project):
         project({AGENT: agent("model: haiku", "allowed-tools: Read")})
         return outcome
 
-    mended = mend(Workspace(DiskFiles()), [paths.absolute(".")], then_edit)
+    mended = mend(Workspace(HOSTS, DiskFiles()), [paths.absolute(".")], then_edit)
     assert (mended.rewrites, mended.held) == ({}, {Held.CHANGED: 1})
 
 

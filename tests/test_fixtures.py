@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from agentlint.hosts import all_rules
 from agentlint.rules.docs import Page
 from agentlint.rules.fixtures import Fixture
-from agentlint.rules.registry import all_rules
 from support import findings
 
 every_rule = pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.id)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from agentlint import paths
 from agentlint.claude import hooks
 from agentlint.engine.run import check
+from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
 from agentlint.project.workspace import Workspace
@@ -16,7 +17,7 @@ from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_plugin, in_s
 
 
 def handlers(root):
-    documents = discover(Workspace(DiskFiles()), [paths.absolute(str(root))], None).documents
+    documents = discover(Workspace(HOSTS, DiskFiles()), [paths.absolute(str(root))], None).documents
     return [handler for document in documents for handler in hooks.handlers(document)]
 
 
@@ -76,6 +77,6 @@ def test_no_input_crashes_the_rules(tmp_path_factory, value, script):
     files = in_plugin(value) | in_settings(value) | {".claude/settings.local.json": {"hooks": runner}}
     contents = {f"{root}/{name}": json.dumps(data).encode() for name, data in files.items()}
     contents |= {f"{root}/a.{ending}": script.encode() for ending in ("sh", "py", "js")}
-    outcome = check(Workspace(OverlayFiles(DiskFiles(), contents)), [root])
+    outcome = check(Workspace(HOSTS, OverlayFiles(DiskFiles(), contents)), [root])
     assert outcome.crashes == []
     assert f"{root}/a.js" in outcome.files

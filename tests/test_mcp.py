@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 
 from agentlint import schemas
 from agentlint.claude.mcp import servers
+from agentlint.hosts import HOSTS
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
 from support import agent, findings, run, write
@@ -317,7 +318,7 @@ def test_the_agent_schema_alone_judges_servers(value, is_valid):
     ],
 )
 def test_the_model_says_what_starts(tmp_path, files, expected):
-    [scope] = Workspace(DiskFiles()).scopes_at(write(tmp_path, files).as_posix())
+    [scope] = Workspace(HOSTS, DiskFiles()).scopes_at(write(tmp_path, files).as_posix())
     assert [(one.prefix, one.target, one.starts) for one in servers.names(scope).values()] == expected
 
 

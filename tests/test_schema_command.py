@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
-from agentlint.cli import KINDS
+from agentlint.hosts import FORCEABLE
 from support import run
 
 HOOKS = {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]}
@@ -17,7 +17,7 @@ def accepts(kind, value):
     return Draft202012Validator(json.loads(run("schema", kind).stdout), registry=Registry()).is_valid(value)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", FORCEABLE)
 def test_each_is_a_standard_schema_that_stands_alone(project, kind):
     text = run("schema", kind).stdout
     schema = json.loads(text)

@@ -6,6 +6,7 @@ import pytest
 
 from agentlint import schemas
 from agentlint.claude.skills.skill import skills
+from agentlint.hosts import HOSTS
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
 from support import agent, findings, posix_only, run, write
@@ -249,7 +250,7 @@ DECLARED = {"name": "kit", "commands": {"ship": {"source": "./more/a.md", "descr
     ],
 )
 def test_the_model_says_what_loads(tmp_path, files, expected):
-    [scope] = Workspace(DiskFiles()).scopes_at(write(tmp_path, files).as_posix())
+    [scope] = Workspace(HOSTS, DiskFiles()).scopes_at(write(tmp_path, files).as_posix())
     found = [one for document in scope.documents for one in skills(document)]
     assert {(one.noun, one.id, one.absence is None) for one in found} == expected
 

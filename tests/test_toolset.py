@@ -4,6 +4,7 @@ import pytest
 
 from agentlint import paths
 from agentlint.claude.agents.agent import agents
+from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
@@ -14,8 +15,8 @@ from support import agent
 def toolset(project):
     def read(*lines):
         project({".claude/agents/finder.md": agent(*lines)})
-        (document,) = discover(Workspace(DiskFiles()), [paths.absolute(".")]).documents
-        return document.derive(agents)[0].tools
+        (document,) = discover(Workspace(HOSTS, DiskFiles()), [paths.absolute(".")]).documents
+        return agents(document)[0].tools
 
     return read
 

@@ -9,6 +9,7 @@ from random import Random
 
 from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.tools import CONDITIONAL, Toolset
+from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
@@ -30,8 +31,8 @@ def compare(generate: Callable[[Random, str], str], claude: Path, random: Random
     servers = {path: json.dumps({"mcpServers": entries}) for path, entries in SURROUNDINGS.items()}
     with tempfile.TemporaryDirectory() as project:
         probe.write(Path(project), files | servers | {"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
-        documents = discover(Workspace(DiskFiles()), [project]).documents
-        found = {document.path: agent for document in documents for agent in document.derive(agents)}
+        documents = discover(Workspace(HOSTS, DiskFiles()), [project]).documents
+        found = {document.path: agent for document in documents for agent in agents(document)}
         models = [found[f"{project}/{path}"] for path in files]
         # The first spawn gives `subagents` its list form, even in a batch of one.
         spawns = [f"--spawn={name}" for name in (probe.CONTROL, *(agent.id for agent in models))]

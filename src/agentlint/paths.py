@@ -70,3 +70,11 @@ def relative(path: str, folder: str) -> str:
     if is_within(path, folder):
         return path[len(folder) :].lstrip("/") or "."
     return posixpath.relpath(f"/{path}", f"/{folder}") if path.partition("/")[0] == folder.partition("/")[0] else path
+
+
+def stable_path(path: str, folder: str) -> str:
+    """The way from a folder to a file, the same through whichever link the file was named."""
+    real, real_folder = on_disk(path), on_disk(f"{folder}/")
+    if is_within(real, real_folder) and os.path.exists(real):
+        return relative(real, real_folder)
+    return relative(path, folder)

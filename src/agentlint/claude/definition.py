@@ -7,14 +7,15 @@ from functools import cache, cached_property
 
 from agentlint.claude import facts
 from agentlint.claude.layout.plugins import Plugin
-from agentlint.project.document import Derives, Document
+from agentlint.keeping import Keeper
+from agentlint.project.document import Document
 from agentlint.schemas.validation import Violation
 from agentlint.source import Span
 from agentlint.spelling import near_miss
 from agentlint.syntax.node import Node
 
 
-class Definition(Derives, ABC):
+class Definition(Keeper, ABC):
     """`root` holds the fields. It is a false node if the frontmatter is missing or does not parse."""
 
     def __init__(self, document: Document, root: Node) -> None:

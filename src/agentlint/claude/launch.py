@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from agentlint import paths
 from agentlint.claude import facts
 from agentlint.finding import code
+from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 
@@ -53,10 +54,11 @@ def is_missing(scope: Scope, path: str) -> bool:
     if not paths.is_within(path, scope.root) or scope.files.kind(path) or not scope.may_read(real):
         return False
     is_built = not set(paths.relative(path, scope.root).split("/")[:-1]).isdisjoint(facts.load("mcp")["built"])
-    is_in_submodule = any(paths.is_within(real, folder) for folder in scope.derive(_submodules))
+    is_in_submodule = any(paths.is_within(real, folder) for folder in _submodules(scope))
     return not (is_built or is_in_submodule or scope.workspace.is_ignored(path))
 
 
+@kept
 def _submodules(scope: Scope) -> list[str]:
     modules = scope.read(f"{scope.boundary}/.gitmodules")
     folders = re.findall(r"(?m)^[ \t]*path = (.+?)\r?$", modules.text) if modules else []

@@ -13,10 +13,6 @@ from agentlint import UserError, __version__
 from agentlint.source import printable
 
 COMMANDS = ("check", "show", "permissions", "diff", "new", "rules", "explain", "schema", "hook", "lsp")
-KINDS = (
-    *("agent", "agents-json", "skill", "command", "plugin", "enact", "codex", "marketplace", "settings", "hooks"),
-    *("mcp", "lsp"),
-)
 
 colour_option = click.option(
     "--color",

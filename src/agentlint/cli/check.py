@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from agentlint.cli import KINDS, colour_option
+from agentlint.cli import colour_option
+from agentlint.hosts import FORCEABLE
 
 _FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 _FILE = click.Path(dir_okay=False, readable=False)
@@ -31,7 +32,7 @@ _RULES: dict[str, Any] = {"multiple": True, "metavar": "RULES", "callback": _spl
 @click.option("--ignore", **_RULES, help="Do not run these rules or groups.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these paths, written as in .gitignore.")
 @click.option("--tracked", is_flag=True, help="See only the files that git tracks.")
-@click.option("--as", "kind", type=click.Choice(KINDS), help="Take the named files as this kind.")
+@click.option("--as", "kind", type=click.Choice(FORCEABLE), help="Take the named files as this kind.")
 @click.option("--stdin-filename", type=_FILE, help="The path that `-` stands for.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--verbose", is_flag=True, help="Show each info in full.")

@@ -11,12 +11,13 @@ from agentlint.cli import complain
 from agentlint.config import FILE_NAMES, Config, Finder
 from agentlint.engine.run import Outcome, check, merge
 from agentlint.finding import Severity, count
+from agentlint.hosts import HOSTS, KINDS
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Terminal, show
 from agentlint.project import git
-from agentlint.project.document import HEADER_SCHEMAS, Kind
 from agentlint.project.files import MAX_BYTES, DiskFiles, Files, OverlayFiles, TrackedFiles
 from agentlint.project.workspace import Workspace
-from agentlint.report import Report, shown_path
+from agentlint.report import Report
 from agentlint.report.formats import render
 from agentlint.report.progress import progress
 from agentlint.syntax.globs import Paths
@@ -48,7 +49,7 @@ class Options(NamedTuple):
 
     @property
     def stdin_path(self) -> str:
-        is_json = self.kind and self.kind not in HEADER_SCHEMAS
+        is_json = self.kind and KINDS[self.kind].syntax == "json"
         return paths.absolute(self.stdin_filename or ("stdin.json" if is_json else "stdin.md"))
 
     def amend(self, config: Config) -> Config:
@@ -103,12 +104,12 @@ def _examine(
     options: Options, targets: list[str], disk: DiskFiles, config: Config
 ) -> tuple[Outcome, dict[str, "Rewrite"]]:
     """The findings, after any fixes, which are so far only in memory."""
-    forced = Kind(options.kind) if options.kind else None
+    forced = KINDS[options.kind] if options.kind else None
     piped = {options.stdin_path: sys.stdin.buffer.read(MAX_BYTES + 1)} if "-" in options.named else {}
     outcomes = []
     rewrites: dict[str, Rewrite] = {}
     for files, own in _by_repository(targets) if options.tracked else [(disk, targets)]:
-        workspace = Workspace(OverlayFiles(files, piped) if piped else files, config)
+        workspace = Workspace(HOSTS, OverlayFiles(files, piped) if piped else files, config)
         if options.tracked:
             _refuse_untracked(own, workspace.files)
         if options.fix or options.diff:

@@ -4,6 +4,7 @@ import click
 
 from agentlint import UserError
 from agentlint.cli import colour_option
+from agentlint.hosts import HOSTS
 
 
 @click.command()
@@ -16,8 +17,7 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
 
     It compares the whole repository's work tree with REF, which is HEAD by default.
     """
-    from agentlint import config, paths
-    from agentlint.claude.capabilities import compare, differing, snapshot
+    from agentlint import capabilities, config, paths
     from agentlint.output.terminal import Terminal, show
     from agentlint.project import git, history
     from agentlint.project.regions import documents_in
@@ -29,8 +29,10 @@ def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
         raise UserError("`diff` needs a git repository, and this folder is in none")
     settings = config.load(root)
     with history.commit_files(root, ref) as past:
-        before, after = (documents_in(Workspace(files, settings), [root]) for files in (past, history.work_tree(root)))
-        changes = compare(*map(snapshot, differing(before, after)))
+        before, after = (
+            documents_in(Workspace(HOSTS, files, settings), [root]) for files in (past, history.work_tree(root))
+        )
+        changes = capabilities.changes(before, after)
     if form == "text":
         show(changes_text(changes, ref, Terminal(sys.stdout, colour)))
     else:

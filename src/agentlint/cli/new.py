@@ -5,6 +5,8 @@ from typing import BinaryIO
 import click
 
 from agentlint import UserError
+from agentlint.claude import kinds
+from agentlint.hosts import HOSTS
 
 _GENERATED = {"identifier": "name", "whenToUse": "description", "systemPrompt": "prompt"}
 
@@ -46,9 +48,9 @@ def command(
     from agentlint import paths
     from agentlint.claude.frontmatter.header_writer import header
     from agentlint.finding import code
+    from agentlint.output.paths import shown_path
     from agentlint.output.terminal import Terminal, show
     from agentlint.project import writing
-    from agentlint.report import shown_path
 
     given = _read(generated) if generated else {}
     name, description = name or given.get("name"), description or given.get("description")
@@ -107,20 +109,21 @@ def _vet(path: str, data: bytes, description: str) -> list[str]:
     from agentlint.claude.agents.agent import agents
     from agentlint.engine.run import check
     from agentlint.finding import Severity
+    from agentlint.output.paths import shown_path
     from agentlint.project.discovery import discover
-    from agentlint.project.document import Kind
     from agentlint.project.files import DiskFiles, OverlayFiles
     from agentlint.project.workspace import Workspace
-    from agentlint.report import shown_path
 
     if os.path.lexists(path):
         raise UserError(f"{shown_path(path)} exists, and is left as it is")
-    workspace = Workspace(OverlayFiles(DiskFiles(), {path: data}), config.load(path)._replace(exclude=(), finder=None))
-    [agent] = discover(workspace, [path], Kind.AGENT).documents[0].derive(agents)
+    workspace = Workspace(
+        HOSTS, OverlayFiles(DiskFiles(), {path: data}), config.load(path)._replace(exclude=(), finder=None)
+    )
+    [agent] = agents(discover(workspace, [path], kinds.AGENT).documents[0])
     if agent.namesakes:
         raise UserError(f"{shown_path(agent.namesakes[0].document.path)} already has this name")
     remarks = []
-    for finding in check(workspace, [path], Kind.AGENT).findings:
+    for finding in check(workspace, [path], kinds.AGENT).findings:
         remark = f"{finding.severity}[{finding.rule}]: {finding.message}{f'; {finding.help}' * bool(finding.help)}"
         if finding.severity is Severity.ERROR:
             raise UserError(f"nothing was written, because the agent would not pass `check`. {remark}")

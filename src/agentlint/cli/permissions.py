@@ -5,6 +5,7 @@ import click
 
 from agentlint import schemas
 from agentlint.cli import colour_option
+from agentlint.hosts import HOSTS
 
 _MODES = schemas.load("settings")["properties"]["permissions"]["properties"]["defaultMode"]["enum"]
 
@@ -52,5 +53,5 @@ def command(
     if flagged and flagged.lstrip().startswith("{"):
         path = f"{here}/--settings"
         files = OverlayFiles(files, {path: os.fsencode(flagged)})
-    answer = Session(Workspace(files), here, path, rules).answer(call, mode, agent)
+    answer = Session(Workspace(HOSTS, files), here, path, rules).answer(call, mode, agent)
     show(answer_json(answer) if form == "json" else answer_text(answer, Terminal(sys.stdout, colour)))

@@ -10,10 +10,10 @@ from agentlint.cli import colour_option
 @colour_option
 def command(form: str, colour: str) -> None:
     """List the rules."""
+    from agentlint.hosts import all_rules
     from agentlint.output.terminal import Terminal, show
     from agentlint.report.rules import rules_json, rules_text
     from agentlint.rules.docs import reference
-    from agentlint.rules.registry import all_rules
 
     rules = all_rules().values()
     if form == "text":

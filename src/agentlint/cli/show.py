@@ -4,6 +4,7 @@ import click
 
 from agentlint import UserError
 from agentlint.cli import colour_option
+from agentlint.hosts import HOSTS
 
 
 @click.command()
@@ -26,7 +27,7 @@ def command(named: tuple[str, ...], name: str | None, form: str, colour: str) ->
     from agentlint.spelling import near_miss
 
     targets, disk = [paths.absolute(path) for path in named or ["."]], DiskFiles()
-    found = documents_in(Workspace(disk, Finder(names_in=disk.entries).at(targets[0])), targets)
+    found = documents_in(Workspace(HOSTS, disk, Finder(names_in=disk.entries).at(targets[0])), targets)
     if named and not any(document.counts for document in found):
         raise UserError("nothing to show in the named paths")
     holders = sorted((each for each in snapshot(found) if each.kind in KINDS), key=lambda each: each.document.path)

@@ -2,33 +2,42 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude.layout.plugins import DEFAULT_FILES, Declared
-from agentlint.claude.plugins.plugin import OtherManifest
+from agentlint.claude.layout.plugins import JSON_FIELDS, Declared
 from agentlint.claude.plugins.rules.manifests import missing_path
+from agentlint.codex import kinds
+from agentlint.codex.plugin import OtherManifest
 from agentlint.finding import Problem, code
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document, Stray
 from agentlint.project.files import FILE, FOLDER
+from agentlint.project.kinds import STRAY
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import violations
 
 rule = Group("other-hosts")
-_DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {field: path for field, (_, path) in DEFAULT_FILES.items()}
+_DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {
+    field: kind.in_plugin[0] for field, kind in JSON_FIELDS.items()
+}
 _KINDS = {"skills": FOLDER, "hooks": FILE, "mcpServers": FILE, "apps": FILE, "logo": FILE}
 
 
-@rule("invalid-enact-manifest", ERROR, fixable=True, kinds=[Kind.ENACT])
-def invalid_enact_manifest(manifest: OtherManifest) -> Iterator[Problem]:
-    """`.agents/plugin.json` breaks Enact's specification.
+def subjects(document: Document) -> list[OtherManifest]:
+    is_manifest = document.kind not in (kinds.APPS, STRAY)
+    return [OtherManifest(document)] if is_manifest else []
 
-    It needs a `name`. An `author` needs a `name` too, and an `interface` needs `displayName` and `shortDescription`.
+
+@Group("layout")("component-in-manifest-folder", ERROR)
+def component_in_manifest_folder(stray: Stray) -> Iterator[Problem]:
+    """A component of an Enact or Codex plugin lies beside the manifest.
+
+    Components belong in the plugin's root, next to `.agents/` or `.codex-plugin/`.
     """
-    for violation in manifest.violations:
-        yield explain(violation, "this is no valid Enact manifest")
+    if stray.evidence:
+        yield Problem(stray.evidence, f"{stray.why}, so it is not part of the plugin", stray.remedy)
 
 
-@rule("invalid-codex-manifest", ERROR, fixable=True, kinds=[Kind.CODEX])
+@rule("invalid-codex-manifest", ERROR, fixable=True, kinds=[kinds.MANIFEST])
 def invalid_codex_manifest(manifest: OtherManifest) -> Iterator[Problem]:
     """A field of `.codex-plugin/plugin.json` has a type that makes the whole manifest unreadable to Codex."""
     for violation in manifest.violations:
@@ -46,7 +55,7 @@ def codex_field_dropped(manifest: OtherManifest) -> Iterator[Problem]:
 
 def _is_discarded(manifest: OtherManifest, declared: Declared) -> bool:
     text = str(declared.node.text)
-    return manifest.document.kind is Kind.CODEX and (
+    return manifest.document.kind is kinds.MANIFEST and (
         not text.startswith("./") or text == "./" or ".." in text.split("/")
     )
 
@@ -87,12 +96,12 @@ def host_path_not_found(manifest: OtherManifest) -> Iterator[Problem]:
             yield Problem(node.span, f"{code(str(node.text))} is no {wanted}, so {loss}", f"name a {wanted}")
 
 
-@rule("invalid-apps-file", ERROR, kinds=[Kind.APPS])
+@rule("invalid-apps-file", ERROR, kinds=[kinds.APPS])
 def invalid_apps_file(document: Document) -> Iterator[Problem]:
     """A Codex plugin's `.app.json` is not a map of apps, each with an `id`.
 
     Enact does not specify the file's shape, so there it only has to be JSON.
     """
-    if document.scope.near_misses == Kind.CODEX:
+    if document.scope.host.name == "codex":
         for violation in violations(document.root, "apps"):
             yield explain(violation, "Codex loads none of these apps")._replace(fix=None)

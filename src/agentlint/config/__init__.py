@@ -19,7 +19,7 @@ class Policy(NamedTuple):
 
     paths: Paths | None = None
     reason: str = ""
-    forbidden_tools: tuple[str, ...] = ()
+    forbidden_tools: tuple["Setting", ...] = ()
     allowed_models: tuple[str, ...] | None = None
     allowed_modes: tuple[str, ...] | None = None
     required_fields: tuple[str, ...] = ()

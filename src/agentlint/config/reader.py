@@ -2,15 +2,12 @@
 
 import os
 import posixpath
-import re
 
 from agentlint import UserError, schemas
-from agentlint.claude import facts
 from agentlint.config import Config, Policy
 from agentlint.config.setting import Setting, shown
 from agentlint.finding import Severity, code
 from agentlint.source import Source
-from agentlint.spelling import near_miss
 from agentlint.syntax.globs import Paths, is_bounded
 
 _KEYS = ("select", "ignore", "exclude", "baseline", "severity", "per-path-ignores", "known", "policy")
@@ -99,7 +96,7 @@ def _policy(table: Setting, folder: str, known: dict[str, frozenset[str]]) -> Po
     return Policy(
         paths=_paths(table.get("paths"), folder),
         reason=table.get("reason").text(),
-        forbidden_tools=tuple(_tool(name, known) for name in table.get("forbidden-tools").strings()),
+        forbidden_tools=tuple(table.get("forbidden-tools").strings()),
         allowed_models=None if models.value is None else _texts(models),
         allowed_modes=None if modes.value is None else asked_modes,
         required_fields=tuple(
@@ -108,15 +105,3 @@ def _policy(table: Setting, folder: str, known: dict[str, frozenset[str]]) -> Po
         ),
         max_turns=turns.value,
     )
-
-
-def _tool(setting: Setting, known: dict[str, frozenset[str]]) -> str:
-    """A misspelled name would forbid nothing."""
-    tools = facts.load("tools")
-    name: str = tools["aliases"].get(setting.text(), setting.text())
-    names = [tool for kind in ("inherited", "search", "conditional", "main_only") for tool in tools[kind]]
-    if name in names or name in known.get("tools", ()) or re.fullmatch(r"mcp__(\*|[\w-]+(__\*)?)", name):
-        return name
-    meant = near_miss(name.partition("(")[0], names)
-    hint = f"did you mean {code(meant)}?" if meant else "if it is new, add it to `known.tools`"
-    raise setting.error(f"{code(name)} is no tool, so it would forbid nothing; {hint}")

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from agentlint import UserError, paths
 from agentlint.config import Config
 from agentlint.config.setting import shown
-from agentlint.engine.fingerprints import fingerprints, stable_path
+from agentlint.engine.fingerprints import fingerprints
 from agentlint.engine.run import Outcome
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
+from agentlint.hosts import all_rules
+from agentlint.paths import stable_path
 from agentlint.project import writing
-from agentlint.rules.registry import all_rules
 from agentlint.source import Source
 from agentlint.syntax.json import read_json
 

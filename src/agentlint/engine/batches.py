@@ -42,7 +42,10 @@ def check_all(
                 document.forget()
         return results, list(workspace.sources)
 
+    # What is imported now need not be imported again by each process.
     validation.prepare()
+    for kind, host in {(document.kind, document.scope.host) for document in documents}:
+        selection.checks(kind, host)
     gc.freeze()  # What exists now lasts for the run, and a collector that looked at it would unshare its pages.
     try:
         done = spread(work, len(batches), partial(progress, len(documents)) if progress else iter)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude.subjects import subjects
 from agentlint.engine.findings import finding
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
+from agentlint.hosts import all_rules
 from agentlint.project.document import Document
 from agentlint.rules.suppressions import Suppression
 from agentlint.syntax.suppression import Comment, comments
@@ -30,7 +30,8 @@ def check_document(document: Document, selection: Selection) -> Result:
     try:
         if not document.counts:
             return Result(document.real_path)
-        found = tuple(_findings(subjects(document), document, selection))
+        subjects = selection.checks(document.kind, document.scope.host).subjects(document)
+        found = tuple(_findings(subjects, document, selection))
         result = Result(document.real_path, True, not document.fault, found)
         written = comments(document.frontmatter) if document.frontmatter else None
         return _suppress(result, written, document, selection) if written else result
@@ -39,11 +40,12 @@ def check_document(document: Document, selection: Selection) -> Result:
 
 
 def _findings(visited: Iterable[object], document: Document, selection: Selection) -> Iterator[Finding]:
+    checks = selection.checks(document.kind, document.scope.host)
     for subject in visited:
-        for rule in selection.visiting(type(subject), document.kind):
+        for rule in checks.rules_for(subject):
             for problem in rule.check(subject):
                 path = problem.span.source.path
-                if selection.runs(rule.id, path, document.scope.files.real(path)):
+                if not selection.is_ignored_in(rule, path, document.scope.files.real(path)):
                     yield finding(rule, problem)
 
 
@@ -61,7 +63,7 @@ def _suppress(result: Result, written: list[Comment], document: Document, select
                 used.append(document.source.position(name.start))
             elif selection.runs(name.text, document.path, document.real_path):
                 idle.append(name)
-        suppressions.append(Suppression(comment, idle))
+        suppressions.append(Suppression(comment, idle, all_rules()))
     kept = (each for index, each in enumerate(result.findings) if index not in silenced)
     own = _findings(suppressions if result.is_parsed else (), document, selection)
     return result._replace(findings=(*kept, *own), used=tuple(used))

@@ -9,16 +9,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from agentlint import paths
-from agentlint.claude.capabilities import compare, is_refused, snapshot
-from agentlint.claude.layout.plugins import Marketplace
+from agentlint import capabilities, paths
 from agentlint.engine.run import Outcome
 from agentlint.engine.splice import apart, splice
 from agentlint.finding import Finding
 from agentlint.project import writing
 from agentlint.project.discovery import discover
-from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
+from agentlint.project.document import Document
 from agentlint.project.files import OverlayFiles
+from agentlint.project.kinds import FileKind
 from agentlint.project.workspace import Workspace
 from agentlint.source import Source
 
@@ -59,7 +58,7 @@ class Mended(NamedTuple):
 
 
 def mend(
-    workspace: Workspace, targets: Sequence[str], check: Check, *, forced: Kind | None = None, unsafe: bool = False
+    workspace: Workspace, targets: Sequence[str], check: Check, *, forced: FileKind | None = None, unsafe: bool = False
 ) -> Mended:
     """`targets` are absolute. `check` is asked about them at the start and the end, and between about changed files."""
     loop = _Loop(workspace, targets, check, forced, unsafe)
@@ -131,7 +130,7 @@ class _Loop:
     """All files advance together, so that a pass costs one check however many there are."""
 
     def __init__(
-        self, workspace: Workspace, targets: Sequence[str], check: Check, forced: Kind | None, unsafe: bool
+        self, workspace: Workspace, targets: Sequence[str], check: Check, forced: FileKind | None, unsafe: bool
     ) -> None:
         self.workspace, self.check, self.forced, self.unsafe = workspace, check, forced, unsafe
         self.is_named = paths.within_any({workspace.files.real(target) for target in targets})
@@ -142,7 +141,7 @@ class _Loop:
 
     def workspace_with(self, trials: Mapping[str, bytes]) -> Workspace:
         contents = {path: file.data for path, file in self.changed().items()} | dict(trials)
-        return Workspace(OverlayFiles(self.workspace.files, contents), self.workspace.config)
+        return self.workspace.anew(OverlayFiles(self.workspace.files, contents))
 
     def why_held(self, finding: Finding) -> Held:
         file = self.files.get(self.workspace.files.real(finding.place.path))
@@ -212,7 +211,7 @@ class _Loop:
     def _side_effect(self, path: str, documents: list[Document]) -> Held | None:
         if self.unsafe:
             return None
-        changes = compare(snapshot(_affected(self.files[path].documents)), snapshot(_affected(documents)))
+        changes = capabilities.changes(list(_affected(self.files[path].documents)), list(_affected(documents)))
         if any(change.widens for change in changes):
             return Held.WIDENS
         return Held.DISABLES if any(change.aspect == "loading" for change in changes) else None
@@ -227,7 +226,7 @@ class _Loop:
         """What each file is read as. A script is no document."""
         grouped: dict[str, list[Document]] = {path: [] for path in files}
         if workspace.config.exclude:  # A nearer configuration may have let the file in.
-            workspace = Workspace(workspace.files, workspace.config._replace(exclude=()))
+            workspace = workspace.anew(config=workspace.config._replace(exclude=()))
         for document in discover(workspace, _names(files), self.forced).documents:
             grouped.get(document.real_path, []).append(document)
         return grouped
@@ -243,10 +242,14 @@ def _failure(file: _File, batch: list[Finding], documents: list[Document], findi
         return Held.NO_CURE if findings == file.findings else None
     if len(documents) < len(file.documents) or _faults(documents) > _faults(file.documents):
         return Held.UNPARSED
-    if any(map(is_refused, documents)) and not any(map(is_refused, file.documents)):
+    if any(map(_is_refused, documents)) and not any(map(_is_refused, file.documents)):
         return Held.REFUSED
     removed = Counter(map(_identity, file.findings)) - Counter(map(_identity, findings))
     return None if Counter(map(_identity, batch)) <= removed else Held.NO_CURE
+
+
+def _is_refused(document: Document) -> bool:
+    return document.scope.host.is_refused(document)
 
 
 def _faults(documents: list[Document]) -> int:
@@ -267,7 +270,7 @@ def _affected(documents: list[Document]) -> Iterator[Document]:
     """A definition's file decides only about itself. Any other decides about its scope, or a marketplace's plugins."""
     for document in documents:
         scope = document.scope
-        yield from [document] if document.kind in HEADER_SCHEMAS else scope.documents or [document]
-        for folder in scope.listings if isinstance(scope, Marketplace) else ():
+        yield from [document] if document.kind.has_header else scope.documents or [document]
+        for folder in scope.listed_folders:
             plugins = (inner for inner in scope.workspace.scopes_at(folder) if inner.is_plugin)
             yield from (listed for plugin in plugins for listed in plugin.documents)

@@ -4,12 +4,17 @@ import os
 from collections.abc import Iterator
 
 from agentlint import paths
+from agentlint.hosts import HOSTS, KINDS
 from agentlint.project import git
 
-_OWN_NAMES = (".claude", ".agents", ".codex-plugin")
-_COMPONENT_FOLDERS = ("agents", "commands", "skills", "hooks", "monitors")
-_JSON_NAMES = ("agents.json", "mcp.json", "lsp.json", "app.json", "plugin.json", "marketplace.json", "hooks.json")
-_NAMING_FOLDERS = (".claude", ".claude/agents", ".claude-plugin", "agents", "hooks")
+_PLACES = [(kind, place) for kind in KINDS.values() for place in (*kind.in_project, *kind.in_plugin)]
+_OWN_NAMES = tuple(name for host in HOSTS for name in host.markers if name.startswith("."))
+_COMPONENT_FOLDERS = {place.partition("/")[0] for _, place in _PLACES if "/" in place}
+_FILE_NAMES = (
+    *(place.lstrip(".") for _, place in _PLACES if "/" not in place),
+    *(name for kind in KINDS.values() for name in kind.anywhere),
+)
+_NAMING_FOLDERS = {paths.parent(place) for kind, place in _PLACES if kind.may_name_scripts}
 _HEAD = 64 * 1024
 
 
@@ -17,11 +22,11 @@ def may_matter(path: str) -> bool:
     """Whether a file may be a definition, or one that a hook or a manifest names. It errs towards yes."""
     root = git.root_of(path) or ""
     *folders, name = paths.relative(path, root).split("/")
-    if any(part.startswith(_OWN_NAMES) for part in (paths.name(root), *folders, name)) or name.endswith(_JSON_NAMES):
+    if any(part.startswith(_OWN_NAMES) for part in (paths.name(root), *folders, name)) or name.endswith(_FILE_NAMES):
         return True
     if name.lower().endswith((".md", ".json")) and any(folder in _COMPONENT_FOLDERS for folder in folders):
         return True
-    if name == "SKILL.md" or (name.endswith(".md") and b"description:" in _head(path)):
+    if name.endswith(".md") and b"description:" in _head(path):
         return True
     folder = path
     while folder != root and "/" in folder:

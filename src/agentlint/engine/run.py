@@ -10,8 +10,8 @@ from agentlint.engine.document import Result, check_document
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
 from agentlint.project.discovery import Found
-from agentlint.project.document import Kind
 from agentlint.project.files import Files
+from agentlint.project.kinds import FileKind
 from agentlint.project.regions import regions
 from agentlint.project.workspace import Workspace
 from agentlint.rules.suppressions import UNUSED
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 def check(
-    workspace: Workspace, targets: Sequence[str], forced: Kind | None = None, progress: Progress | None = None
+    workspace: Workspace, targets: Sequence[str], forced: FileKind | None = None, progress: Progress | None = None
 ) -> Outcome:
     """`targets` are absolute paths. With `forced`, each is a file of that kind."""
     return merge([_check(*region, progress) for region in regions(workspace, targets, forced)], workspace.files)

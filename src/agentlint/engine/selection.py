@@ -1,14 +1,51 @@
 """Which rules run, where, and how severe they are."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from importlib import import_module
+from typing import Any
 
 from agentlint import UserError
 from agentlint.config import Config
 from agentlint.finding import code
-from agentlint.project.document import Kind
-from agentlint.rules.registry import OPT_IN, Rule, all_rules
+from agentlint.hosts import HOSTS, all_rules
+from agentlint.project.document import Document
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
+from agentlint.rules.registry import FOR_ANY_HOST, OPT_IN, Rule, rules_in
 from agentlint.spelling import near_miss
+
+Gate = Callable[[Any], object] | None
+
+
+class Checks:
+    """The selected rules for one kind of file in one host's scopes. Only their modules are imported."""
+
+    def __init__(self, kind: FileKind, host: Host, choose: Callable[[Rule], Rule | None]) -> None:
+        modules = list(dict.fromkeys((*FOR_ANY_HOST, *host.checks, *kind.checks)))
+        chosen = (choose(rule) for rule in rules_in(modules) if rule.kinds is None or kind in rule.kinds)
+        self._rules = [rule for rule in chosen if rule]
+        # A file in another host's format gets no model, since that host's facts do not hold for it.
+        modelled = modules if kind in host.kinds else FOR_ANY_HOST
+        self._finders = [find for name in modelled if (find := getattr(import_module(name), "subjects", None))]
+        self._by_subject = cache(self._visiting)
+
+    def subjects(self, document: Document) -> Iterator[object]:
+        for find in self._finders:
+            yield from find(document)
+
+    def rules_for(self, subject: object) -> Iterator[Rule]:
+        visited: type = type(subject)
+        for gate, rules in self._by_subject(visited).items():
+            if gate is None or gate(subject):
+                yield from rules
+
+    def _visiting(self, subject: type) -> dict[Gate, list[Rule]]:
+        by_gate: dict[Gate, list[Rule]] = {}
+        for rule in self._rules:
+            if issubclass(subject, rule.visits):
+                by_gate.setdefault(rule.when, []).append(rule)
+        return by_gate
 
 
 class Selection:
@@ -18,24 +55,44 @@ class Selection:
         for name, setting in config.mentions.items():
             if name not in _sets():
                 raise setting.error(_unknown(name))
-        ignored = expand(config.ignore) - (set(config.select) - set(config.ignore))
-        broad_first = sorted(config.severities, key=lambda name: -len(_sets()[name]) - (name not in all_rules()))
-        severities = {id: config.severities[name] for name in broad_first for id in _sets()[name]}
-        self.rules = {
-            id: rule._replace(severity=severities[id]) if id in severities else rule
-            for id in sorted(expand(config.select or ("default",)) - ignored)
-            if (rule := all_rules()[id])
-        }
-        self.visiting: Callable[[type, Kind], list[Rule]] = cache(
-            lambda subject, kind: [r for r in self.rules.values() if issubclass(subject, r.visits) and kind in r.kinds]
-        )
-        self._ignores = [(paths, expand(names)) for paths, names in config.per_path_ignores]
+        expand((*config.ignore, *config.select))
+        for policy in config.policies:
+            for host in HOSTS:
+                host.check_policy(policy, config.known)
+        self._config = config
+        self.checks = cache(self._checks)
 
-    def runs(self, rule: str, *names: str) -> bool:
-        """Whether a rule speaks of a file, given by each of its paths."""
-        return rule in self.rules and not any(
-            rule in ids and any(map(paths.cover, names)) for paths, ids in self._ignores
+    def _checks(self, kind: FileKind, host: Host) -> Checks:
+        return Checks(kind, host, self._choose)
+
+    def _choose(self, rule: Rule) -> Rule | None:
+        """The rule with its configured severity, if it is selected."""
+        config, names = self._config, _names(rule)
+        is_asked_for = rule.id in config.select and rule.id not in config.ignore
+        is_ignored = any(name in config.ignore for name in names) and not is_asked_for
+        if is_ignored or not any(name in (config.select or ("default",)) for name in names):
+            return None
+        severities = (config.severities[name] for name in names if name in config.severities)
+        return rule._replace(severity=next(severities, rule.severity))
+
+    def is_ignored_in(self, rule: Rule, *paths: str) -> bool:
+        """Whether `per-path-ignores` keeps a rule from a file, given by each of its paths."""
+        return any(
+            any(name in ignored for name in _names(rule)) and any(map(patterns.cover, paths))
+            for patterns, ignored in self._config.per_path_ignores
         )
+
+    def runs(self, id: str, *paths: str) -> bool:
+        """Whether a rule exists, is selected and speaks of a file."""
+        rule = all_rules().get(id)
+        return rule is not None and self._choose(rule) is not None and not self.is_ignored_in(rule, *paths)
+
+
+def _names(rule: Rule) -> tuple[str, ...]:
+    """The names that select a rule, the narrowest first."""
+    if rule.group in OPT_IN:
+        return rule.id, rule.group, "all"
+    return rule.id, rule.group, "default", "all"
 
 
 def expand(names: Iterable[str]) -> set[str]:
@@ -54,7 +111,7 @@ def selectors() -> list[str]:
 def _sets() -> dict[str, set[str]]:
     sets: dict[str, set[str]] = {}
     for rule in all_rules().values():
-        for name in (rule.id, rule.group, "all", *["default"] * (rule.group not in OPT_IN)):
+        for name in _names(rule):
             sets.setdefault(name, set()).add(rule.id)
     return sets
 

@@ -10,15 +10,14 @@ from pygls import uris
 from pygls.lsp.server import LanguageServer
 
 from agentlint import UserError, __version__, config, paths
-from agentlint.claude.editor import Known
 from agentlint.engine.relevance import may_matter
 from agentlint.engine.single import check_file, document_at
+from agentlint.hosts import all_rules
 from agentlint.lsp import cursor, findings
 from agentlint.lsp.buffer import Buffer
 from agentlint.lsp.vocabulary import Word, words
-from agentlint.project.document import HEADER_SCHEMAS
 from agentlint.project.files import DiskFiles, Files, OverlayFiles
-from agentlint.rules.registry import all_rules
+from agentlint.project.host import Known
 
 _PAUSE = 0.3
 """Seconds without an edit, after which the other open files are checked again."""
@@ -70,12 +69,13 @@ class Server(LanguageServer):
         document = buffer and document_at(self.files(), buffer.source.path)
         if not buffer or not document:
             return None
-        locate = cursor.in_header if document.kind in HEADER_SCHEMAS else cursor.in_json
+        locate = cursor.in_header if document.kind.has_header else cursor.in_json
         known: Known = {}
         with suppress(UserError):  # The diagnostics show it.
             known = config.load(buffer.source.path).known
         found = locate(buffer.source, buffer.offset(position))
-        return found and (found, words(document.kind, found, known))
+        host = document.scope.workspace.host_of(document.kind)
+        return found and (found, words(host, document.kind, found, known))
 
 
 server = Server()

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from agentlint import UserError, paths
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
+from agentlint.project.kinds import STRAY, FileKind
 from agentlint.project.walk import Walk
 from agentlint.project.workspace import Workspace
-
-_NAME_SCRIPTS = (Kind.SETTINGS, Kind.HOOKS, Kind.PLUGIN, Kind.MARKETPLACE, Kind.AGENT, Kind.SKILL, Kind.COMMAND)
 
 
 class Found(NamedTuple):
@@ -18,7 +17,7 @@ class Found(NamedTuple):
     """Documents elsewhere whose hooks may run a script in the named paths."""
 
 
-def discover(workspace: Workspace, targets: Sequence[str], forced: Kind | None = None) -> Found:
+def discover(workspace: Workspace, targets: Sequence[str], forced: FileKind | None = None) -> Found:
     """`targets` are absolute. With `forced`, each is a file of that kind."""
     walks = [Walk(workspace, target) for target in targets]
     if forced:
@@ -32,37 +31,39 @@ def discover(workspace: Workspace, targets: Sequence[str], forced: Kind | None =
         and not (config.exclude and config.excludes(document.path))
     )
     around = {scope: None for walk in walks if walk.may_hold_scripts for scope in walk.context.scopes}
-    nearby = (each for scope in around if not is_named(scope.root) for each in scope.of(*_NAME_SCRIPTS))
-    return Found(documents, [document for document in nearby if not is_named(document.path)])
+    nearby = (each for scope in around if not is_named(scope.root) for each in scope.documents)
+    return Found(
+        documents, [document for document in nearby if document.kind.may_name_scripts and not is_named(document.path)]
+    )
 
 
 def _candidates(walks: list[Walk]) -> Iterator[Document]:
     """A file that some scope loads is no near miss, and none that a scope knows belongs to a collection."""
-    loose = [document for walk in walks for document in walk.loose()]
+    loose = [document for walk in walks for host in walk.workspace.hosts for document in host.loose_files(walk)]
     scopes = {scope: None for walk in walks for scope in walk.scopes}
     known = [document for scope in scopes for document in scope.documents]
-    loaded = {document.real_path for document in known if document.kind is not Kind.STRAY}
+    loaded = {document.real_path for document in known if document.kind is not STRAY}
     for document in known:
-        if document.kind is not Kind.STRAY or document.path not in loaded:
+        if document.kind is not STRAY or document.path not in loaded:
             yield document
     claimed = {document.real_path for document in known}
     yield from (document for document in loose if document.real_path not in claimed)
 
 
-def _forced(walks: list[Walk], kind: Kind) -> Iterator[Document]:
+def _forced(walks: list[Walk], kind: FileKind) -> Iterator[Document]:
     scopes = {scope: None for walk in walks for scope in walk.scopes}
     known = {document.path: document for scope in scopes for document in scope.of(kind)}
     for walk in walks:
         if walk.is_folder:
             raise UserError("--as takes files, not folders")
-        yield known.get(walk.target) or Document(kind, walk.target, walk.collection)
+        yield known.get(walk.target) or Document(kind, walk.target, walk.collection(walk.workspace.host_of(kind)))
 
 
 def _once(documents: Iterable[Document]) -> list[Document]:
     """A file with several names is checked once as a project's and once as a plugin's, by its own name if seen."""
-    unique: dict[tuple[Kind, str, bool], Document] = {}
+    unique: dict[tuple[FileKind, str, bool], Document] = {}
     for document in documents:
-        key = (document.kind, document.real_path, document.scope.is_plugin and document.scope.is_claude)
+        key = (document.kind, document.real_path, document.scope.is_plugin and document.is_native)
         if key not in unique or (document.path == document.real_path != unique[key].path):
             unique[key] = document
     return list(unique.values())

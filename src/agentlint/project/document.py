@@ -1,67 +1,27 @@
-"""One file that Claude Code or another host would read. It is opened and parsed only when asked."""
+"""One file that a host would read. It is opened and parsed only when asked."""
 
 import errno
 import re
-from collections.abc import Callable
-from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING
 
-from agentlint import paths, schemas
-from agentlint.claude.frontmatter.reading import Frontmatter
+from agentlint import paths
+from agentlint.keeping import Keeper
 from agentlint.project import git
 from agentlint.project.files import FILE, FOLDER, LINK
+from agentlint.project.kinds import STRAY, FileKind
 from agentlint.source import Source, Span
-from agentlint.syntax.json import read_json
+from agentlint.syntax.header import Header
 from agentlint.syntax.node import Cause, Fault, Node, Tree
 
 if TYPE_CHECKING:
     from agentlint.project.scope import Scope
 
-T = TypeVar("T")
 
-
-class Kind(StrEnum):
-    AGENT = "agent"
-    AGENTS_JSON = "agents-json"
-    SKILL = "skill"
-    COMMAND = "command"
-    PLUGIN = "plugin"
-    ENACT = "enact"
-    CODEX = "codex"
-    APPS = "apps"
-    MARKETPLACE = "marketplace"
-    SETTINGS = "settings"
-    HOOKS = "hooks"
-    MCP = "mcp"
-    LSP = "lsp"
-    MONITORS = "monitors"
-    MEMORY = "memory"
-    STRAY = "stray"
-
-
-HEADER_SCHEMAS = {Kind.AGENT: "agent", Kind.SKILL: "skill", Kind.COMMAND: "skill"}
-# Claude Code skips a larger file.
-_MAX_BYTES = {Kind.AGENT: 1_048_576, Kind.SKILL: 1_000_000}
-
-
-class Derives:
-    """Lets the model keep what it works out about a document or a scope, so that all rules share one answer."""
-
-    def __init__(self) -> None:
-        self._derived: dict[object, Any] = {}
-
-    def derive(self, work_out: Callable[[Self], T]) -> T:
-        if work_out not in self._derived:
-            self._derived[work_out] = work_out(self)
-        result: T = self._derived[work_out]
-        return result
-
-
-class Document(Derives):
+class Document(Keeper):
     """`base` is the folder in which the search found it, such as `agents/`. Sub-folders count from there."""
 
-    def __init__(self, kind: Kind, path: str, scope: "Scope", base: str | None = None) -> None:
+    def __init__(self, kind: FileKind, path: str, scope: "Scope", base: str | None = None) -> None:
         super().__init__()
         self.kind = kind
         self.path = path
@@ -71,14 +31,24 @@ class Document(Derives):
 
     def forget(self) -> None:
         """Lets go of the text and all that came from it. It is read again if it is asked for."""
-        self._derived = {}
-        for name in ("_opened", "frontmatter", "tree"):
+        super().forget()
+        for name in ("_opened", "_parsed", "frontmatter", "tree"):
             self.__dict__.pop(name, None)
+
+    @property
+    def is_native(self) -> bool:
+        """False for a file in one host's format that lies in another's plugin, where the first one's facts are void."""
+        return self.kind in self.scope.host.kinds
 
     @property
     def counts(self) -> bool:
         """Whether the file is what its place suggests. Only a guess has to look inside."""
         return True
+
+    @property
+    def has_its_shape(self) -> bool:
+        """Whether the text alone would tell its kind. Naming a file makes it count without that."""
+        return self.counts
 
     @property
     def name(self) -> str:
@@ -99,25 +69,20 @@ class Document(Derives):
         return self._opened[0]
 
     @cached_property
-    def frontmatter(self) -> Frontmatter | None:
-        """None for a file that is not Markdown or cannot be read."""
+    def _parsed(self) -> Header | Tree:
         source, fault = self._opened
-        if fault or self.kind not in HEADER_SCHEMAS:
-            return None
-        return Frontmatter(source, schemas.load(HEADER_SCHEMAS[self.kind])["properties"])
+        if fault or self.kind is STRAY:
+            return Tree(source, fault=fault)
+        return self.scope.workspace.host_of(self.kind).read(self, source)
+
+    @cached_property
+    def frontmatter(self) -> Header | None:
+        """None for a file that is not Markdown or cannot be read."""
+        return self._parsed if isinstance(self._parsed, Header) else None
 
     @cached_property
     def tree(self) -> Tree:
-        source, fault = self._opened
-        if self.frontmatter:
-            return self.frontmatter.tree
-        if fault or self.kind in (Kind.MEMORY, Kind.STRAY):
-            return Tree(source, fault=fault)
-        if self.kind is Kind.SETTINGS and not source.text.strip():
-            return Tree(source, {}, is_json=True)
-        if fault := self._encoding_fault():
-            return Tree(source, is_json=True, fault=fault)
-        return read_json(source)
+        return self._parsed.tree if isinstance(self._parsed, Header) else self._parsed
 
     @property
     def root(self) -> Node:
@@ -148,29 +113,17 @@ class Document(Derives):
             if error.errno == errno.EFBIG:
                 return refuse(Cause.LIMIT, str(error.strerror))
             return refuse(Cause.UNREADABLE, f"the file cannot be read ({error.strerror})")
-        if len(data) > (limit := _MAX_BYTES.get(self.kind, len(data))) and self.scope.is_claude:
-            return refuse(Cause.TOO_LARGE, f"the file is over Claude Code's limit of {limit:,} bytes", "split it up")
+        if (limit := self.kind.max_bytes) and len(data) > limit and self.is_native:
+            text = f"the file is over {self.scope.host.title}'s limit of {limit:,} bytes"
+            return refuse(Cause.TOO_LARGE, text, "split it up")
         return Source(self.path, data), None
-
-    def _encoding_fault(self) -> Fault | None:
-        """Settings may be UTF-16 as PowerShell writes it. A plugin's hooks and servers may not even have a BOM."""
-        source = self.source
-        if source.encoding == "utf-8" or (self.kind is Kind.SETTINGS and source.data.startswith(b"\xff\xfe")):
-            return None
-        if source.encoding != "utf-8-sig":
-            cause = f"the file is {source.encoding[:6].upper()}, not UTF-8"
-        elif self.kind in (Kind.HOOKS, Kind.MCP) and self.scope.is_plugin and self.scope.is_claude:
-            cause = "the file starts with a byte order mark, which is not JSON here"
-        else:
-            return None
-        return Fault(Cause.ENCODING, Span(source, 0, 1), cause, "save it as UTF-8 without a byte order mark")
 
 
 class Stray(Document):
     """A file in a near-miss place. It was meant as a `meant`, and `remedy` says where that is read."""
 
     def __init__(self, path: str, scope: "Scope", meant: str, why: str, remedy: str, holds: str = "") -> None:
-        super().__init__(Kind.STRAY, path, scope)
+        super().__init__(STRAY, path, scope)
         self.meant = meant
         self.why = why
         self.remedy = remedy

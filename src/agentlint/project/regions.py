@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from agentlint import paths
 from agentlint.project import git
 from agentlint.project.discovery import Found, discover
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
+from agentlint.project.kinds import FileKind
 from agentlint.project.workspace import Workspace
 
 
 def regions(
-    outer: Workspace, targets: Sequence[str], forced: Kind | None = None
+    outer: Workspace, targets: Sequence[str], forced: FileKind | None = None
 ) -> Iterator[tuple[Workspace, list[str], Found]]:
     """Each workspace with its targets and documents. A folder with its own configuration counts as named."""
     config_at, pending = outer.config.at, list(targets)
     while pending:
         config = config_at(pending[0])
         own = [target for target in pending if config_at(target) is config]
-        workspace = outer if config is outer.config else Workspace(outer.files, config)
+        workspace = outer if config is outer.config else outer.anew(config=config)
         found = discover(workspace, own, forced)
         documents = []
         nested: dict[str, None] = {}

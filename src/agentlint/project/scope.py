@@ -1,20 +1,22 @@
-"""A folder whose files Claude Code reads together: a project, a plugin or a marketplace."""
+"""A folder whose files a host reads together: a project, a plugin or a marketplace."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from agentlint import paths
-from agentlint.claude import facts
-from agentlint.project.document import Derives, Document, Kind, Stray
+from agentlint.keeping import Keeper
+from agentlint.project.document import Document
 from agentlint.project.files import FILE, FOLDER, LINK
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
 from agentlint.source import Source
 
 if TYPE_CHECKING:
     from agentlint.project.workspace import Workspace
 
 
-class Scope(Derives):
+class Scope(Keeper):
     """Used as it is for a collection: definitions that people copy from, which have no neighbours.
 
     Nothing outside `boundary`, the repository, is ever opened.
@@ -22,32 +24,39 @@ class Scope(Derives):
 
     is_collection = True
     is_plugin = False
-    is_claude = True
-    """False under another host's manifest alone, where no claim about Claude Code holds."""
-    near_misses = ""
-    """This kind of scope's table in `facts/layout.toml`."""
 
-    def __init__(self, workspace: "Workspace", root: str, boundary: str) -> None:
+    def __init__(self, workspace: "Workspace", root: str, boundary: str, host: Host) -> None:
         super().__init__()
         self.workspace = workspace
         self.files = workspace.files
         self.root = root
         self.boundary = boundary
+        self.host = host
 
     @cached_property
     def documents(self) -> list[Document]:
         """What is loaded from here, then the near misses."""
-        return [*self._find(), *self.strays()]
+        return list(self._find())
+
+    @property
+    def is_home(self) -> bool:
+        """Whether it is the user's own folder, which nobody else gets."""
+        return False
+
+    @property
+    def listed_folders(self) -> Collection[str]:
+        """The folders elsewhere that it makes scopes of, as a marketplace does with its plugins."""
+        return ()
 
     def forget(self) -> None:
-        self._derived = {}
+        super().forget()
         for document in self.documents:
             document.forget()
 
-    def of(self, *kinds: Kind) -> list[Document]:
+    def of(self, *kinds: FileKind) -> list[Document]:
         return [document for document in self.documents if document.kind in kinds]
 
-    def at_or_above(self, kind: Kind) -> list[Document]:
+    def at_or_above(self, kind: FileKind) -> list[Document]:
         """The documents of every scope around this folder, the outermost first."""
         return [document for outer in self.workspace.context(self.root).scopes for document in outer.of(kind)]
 
@@ -68,9 +77,14 @@ class Scope(Derives):
     def _find(self) -> Iterator[Document]:
         yield from ()
 
-    def _file(self, kind: Kind, relative: str) -> Iterator[Document]:
-        if self.files.entry(path := f"{self.root}/{relative}"):
-            yield Document(kind, path, self)
+    def at_place(self, kind: FileKind, place: str) -> Iterator[Document]:
+        """The files at one of a kind's places that is no folder."""
+        above, star, below = place.partition("/*/")
+        path = f"{self.root}/{above}"
+        candidates = [f"{path}/{name}/{below}" for name in sorted(self.files.entries(path))] if star else [path]
+        for path in candidates:
+            if self.files.entry(path):
+                yield Document(kind, path, self)
 
     def below(self, folder: str, is_leaf: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
         """Every file under a folder, through links too, in order. A leaf folder is given in place of its files.
@@ -97,26 +111,6 @@ class Scope(Derives):
             return False
         kind = self.files.kind(path)
         return kind is None or (kind == FOLDER and not self.may_read(self.files.real(path)))
-
-    def strays(self) -> Iterator[Stray]:
-        """The files in the near-miss places of `facts/layout.toml`."""
-        for first, rows in _near_misses(self.near_misses).items():
-            if first in self.files.entries(self.root):
-                for relative, row in rows:
-                    why = f"{row.get('host', 'Claude Code')} does not read `{relative}`"
-                    for path in self.below(f"{self.root}/{relative}".rstrip("/")):
-                        if not relative.endswith("/") or (path.endswith((".md", ".json")) and not is_readme(path)):
-                            yield Stray(path, self, row["meant"], why, row["remedy"], row.get("holds", ""))
-
-
-@cache
-def _near_misses(table: str) -> dict[str, list[tuple[str, dict[str, Any]]]]:
-    """The rows by the first name of each path, since nearly all of those are absent."""
-    rows: dict[str, list[tuple[str, dict[str, Any]]]] = {}
-    for row in facts.load("layout").get(table, ()):
-        for relative in row["paths"]:
-            rows.setdefault(relative.partition("/")[0], []).append((relative, row))
-    return rows
 
 
 def is_readme(path: str) -> bool:

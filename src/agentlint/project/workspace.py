@@ -1,23 +1,29 @@
 """What surrounds a folder. It is worked out from the top down, so every way to name a file gives one verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude.layout.plugins import MANIFESTS, Listing, Marketplace, OtherPlugin, Plugin
-from agentlint.claude.layout.projects import Project
 from agentlint.config import Config
-from agentlint.project.document import Kind
 from agentlint.project.files import FILE, Files
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope
 from agentlint.source import Source
 from agentlint.syntax.globs import Paths
 
-_MARKERS = frozenset(
-    {".git", ".gitignore", ".claude", ".mcp.json", ".claude-plugin", ".agents", ".codex-plugin"}
-    | {"plugin.json", "marketplace.json", ".claude_plugin", "claude-plugin", ".claude-plugins"}
-)
-_COMPONENTS = ("agents", "commands", "skills", "hooks", ".mcp.json")
+
+class Site(NamedTuple):
+    """A folder that a host is asked about."""
+
+    workspace: "Workspace"
+    folder: str
+    boundary: str
+    """The repository, outside which nothing is opened."""
+    listed_by: Scope | None
+    """The scope above that lists this folder."""
+    claimed: Sequence[Scope]
+    """What other hosts have made of it."""
 
 
 class Context(NamedTuple):
@@ -26,7 +32,8 @@ class Context(NamedTuple):
     repository: str | None = None
     """The git root, or without git the outermost scope."""
     ignores: tuple[Paths, ...] = ()
-    listings: dict[str, list[Listing]] = {}  # noqa: RUF012 - never changed in place
+    listed: Mapping[str, Scope] = {}
+    """The folders that those scopes list, each with the nearest scope that does."""
 
     def is_ignored(self, path: str) -> bool:
         """Whether a `.gitignore` names this very path. A folder's path ends in `/`."""
@@ -39,13 +46,24 @@ class Context(NamedTuple):
 class Workspace:
     """One look at the files: everything that is read or worked out is kept until the workspace goes."""
 
-    def __init__(self, files: Files, config: Config | None = None) -> None:
+    def __init__(self, hosts: Sequence[Host], files: Files, config: Config | None = None) -> None:
+        self.hosts = hosts
         self.files = files
         self.config = config or Config()
         self.home = paths.home()
         self.sources: dict[str, Source | None] = {}
         """The files other than documents that were read, such as hooks' scripts."""
         self._contexts: dict[str, Context] = {}
+        self._markers = frozenset({".git", ".gitignore"}).union(*(host.markers for host in hosts))
+        self._owners = {kind: host for host in hosts for kind in host.kinds}
+
+    def anew(self, files: Files | None = None, config: Config | None = None) -> "Workspace":
+        """A fresh look, at other files or under another configuration."""
+        return Workspace(self.hosts, files or self.files, config or self.config)
+
+    def host_of(self, kind: FileKind) -> Host:
+        """The host whose format a kind is."""
+        return self._owners[kind]
 
     def context(self, folder: str) -> Context:
         unknown: list[str] = []
@@ -60,7 +78,7 @@ class Workspace:
 
     def enter(self, outer: Context, folder: str) -> Context:
         """The context of a folder, given its parent's. It spares a walk the look-up for the many plain folders."""
-        is_plain = _MARKERS.isdisjoint(self.files.entries(folder)) and folder not in outer.listings
+        is_plain = self._markers.isdisjoint(self.files.entries(folder)) and folder not in outer.listed
         return outer if is_plain and self.home not in (folder, paths.parent(folder)) else self.context(folder)
 
     def scopes_at(self, folder: str) -> list[Scope]:
@@ -83,46 +101,25 @@ class Workspace:
 
     def _enter(self, context: Context, folder: str) -> Context:
         entries = self.files.entries(folder)
-        if _MARKERS.isdisjoint(entries) and folder not in context.listings:
+        if self._markers.isdisjoint(entries) and folder not in context.listed:
             return context
         is_git_root = ".git" in entries
         repository = folder if is_git_root or context.repository is None else context.repository
-        boundary = self.files.real(repository)
-        scopes, listings = [], context.listings
-        if ".claude-plugin" in entries and self.files.entry(f"{folder}/.claude-plugin/marketplace.json"):
-            scopes.append(marketplace := Marketplace(self, folder, boundary))
-            listings = listings | marketplace.listings
-        found = (*scopes, *self._scopes(folder, boundary, listings.get(folder, [])))
+        found: list[Scope] = []
+        lister = context.listed.get(folder)
+        for host in reversed(self.hosts):
+            if not host.markers.isdisjoint(entries) or (lister and lister.host is host):
+                found += host.scopes(Site(self, folder, self.files.real(repository), lister, tuple(found)))
+        listed = {each: scope for scope in found for each in scope.listed_folders}
         ignores = context.ignores
         if entries.get(".gitignore") == FILE and (lines := self._lines(f"{folder}/.gitignore")):
             ignores = (*ignores, Paths(folder, lines))
         return Context(
-            (*context.scopes, *found), repository if found or is_git_root else context.repository, ignores, listings
+            (*context.scopes, *found),
+            repository if found or is_git_root else context.repository,
+            ignores,
+            {**context.listed, **listed} if listed else context.listed,
         )
-
-    def _scopes(self, folder: str, boundary: str, listed: list[Listing]) -> Iterator[Scope]:
-        entries = self.files.entries(folder)
-        hosts = [
-            host
-            for host, path in MANIFESTS.items()
-            if path.partition("/")[0] in entries and self.files.entry(f"{folder}/{path}")
-        ]
-        is_plugin = Kind.PLUGIN in hosts or bool(listed) or (not hosts and self._has_misplaced_manifest(folder))
-        if is_plugin:
-            yield Plugin(self, folder, boundary, listed)
-        yield from (OtherPlugin(self, folder, boundary, host) for host in hosts if host is not Kind.PLUGIN)
-        if ".claude" in entries or (
-            ".mcp.json" in entries and not (hosts or is_plugin or paths.name(folder).startswith(".claude"))
-        ):
-            yield Project(self, folder, boundary)
-
-    def _has_misplaced_manifest(self, folder: str) -> bool:
-        """Such a folder loads as a plugin without a manifest, which is worth a finding."""
-        entries = self.files.entries(folder)
-        if paths.name(folder).startswith(".") or not any(name in entries for name in _COMPONENTS):
-            return False
-        plugin = Plugin(self, folder, self.files.real(folder), [])
-        return any(stray.meant == "manifest" and stray.counts for stray in plugin.strays())
 
     def _lines(self, path: str) -> list[str]:
         try:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from agentlint.claude.capabilities import Change
+from agentlint.capabilities import Change
 from agentlint.finding import code, count
+from agentlint.output.json import dump
+from agentlint.output.paths import repository_path, shown_path
 from agentlint.output.terminal import Line, Terminal, inert
-from agentlint.report import repository_path, shown_path
-from agentlint.report.json import dump
 from agentlint.source import printable
 
 # A comment on GitHub holds 65,536 characters.

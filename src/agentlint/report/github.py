@@ -1,8 +1,9 @@
 """`--format github`: workflow commands, which GitHub Actions shows as annotations."""
 
 from agentlint.finding import Finding, Severity
+from agentlint.output.paths import repository_path
 from agentlint.output.terminal import Terminal, inert
-from agentlint.report import Report, repository_path
+from agentlint.report import Report
 from agentlint.report.text import ending
 from agentlint.source import printable
 

@@ -2,8 +2,9 @@
 
 from agentlint.engine.fingerprints import fingerprints
 from agentlint.finding import Severity
-from agentlint.report import Report, repository_path, with_help
-from agentlint.report.json import dump, whole
+from agentlint.output.json import dump, whole
+from agentlint.output.paths import repository_path
+from agentlint.report import Report, with_help
 from agentlint.source import printable
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.INFO: "info"}

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from agentlint.finding import Finding, count
-from agentlint.report import shown_path, with_help
-from agentlint.report.json import dump
+from agentlint.output.json import dump
+from agentlint.output.paths import shown_path
+from agentlint.report import with_help
 from agentlint.source import printable
 
 _BUDGET = 8_000  # Past 10,000 characters, Claude Code puts the text in a file and shows a preview.

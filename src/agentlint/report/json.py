@@ -1,10 +1,9 @@
 """`--format json`."""
 
-import json
-from typing import Any
-
 from agentlint.finding import Severity
-from agentlint.report import Report, shown_path
+from agentlint.output.json import dump, whole
+from agentlint.output.paths import shown_path
+from agentlint.report import Report
 
 
 def findings_json(report: Report) -> str:
@@ -27,13 +26,3 @@ def findings_json(report: Report) -> str:
     summary |= {"baselined": report.hidden, "fixed": report.fixed}
     stale = [{"rule": whole(entry.rule), "path": whole(shown_path(entry.path))} for entry in report.stale]
     return dump({"findings": rows, "summary": summary, "stale_baseline_entries": stale})
-
-
-def dump(value: Any) -> str:
-    """One line of ASCII. A CI runner obeys `##[` anywhere in a log, so that is escaped too, which loses nothing."""
-    return json.dumps(value).replace("##[", "##\\u005b") + "\n"
-
-
-def whole(text: str) -> str:
-    """Strict parsers refuse half a surrogate pair, as in a file name that is not UTF-8, so it is spelled out."""
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()

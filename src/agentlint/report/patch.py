@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from agentlint.credentials import mask
 from agentlint.engine.fix import Rewrite
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Terminal
-from agentlint.report import shown_path
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

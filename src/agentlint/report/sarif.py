@@ -9,10 +9,12 @@ from urllib.parse import quote
 from agentlint import __version__
 from agentlint.engine.fingerprints import fingerprints
 from agentlint.finding import Finding, Place, Severity
-from agentlint.report import Report, repository_path, with_help
-from agentlint.report.json import dump
+from agentlint.hosts import all_rules
+from agentlint.output.json import dump
+from agentlint.output.paths import repository_path
+from agentlint.report import Report, with_help
 from agentlint.rules.docs import Page
-from agentlint.rules.registry import Rule, all_rules
+from agentlint.rules.registry import Rule
 from agentlint.source import printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

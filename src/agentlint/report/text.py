@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agentlint.finding import Finding, Place, Severity, count
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal, width_of
-from agentlint.report import Report, shown_path
+from agentlint.report import Report
 from agentlint.source import printable
 
 STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.INFO: "bold cyan"}

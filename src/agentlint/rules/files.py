@@ -1,24 +1,43 @@
 """Files of any kind that cannot be read or parsed."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from agentlint.claude import losses
-from agentlint.claude.losses import Repeats, Unparsed
 from agentlint.finding import Label, Problem, code
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
-from agentlint.syntax.node import Cause
+from agentlint.syntax.node import Cause, Fault
 
 rule = Group("files")
+
+
+class Unparsed(NamedTuple):
+    """A document that gives no data."""
+
+    document: Document
+    fault: Fault
+
+
+class Repeats(NamedTuple):
+    """A document in which a later key replaces an earlier one."""
+
+    document: Document
+
+
+def subjects(document: Document) -> Iterator[object]:
+    yield document
+    if fault := document.fault:
+        yield Unparsed(document, fault)
+    elif document.tree.has_repeats:
+        yield Repeats(document)
 
 
 def faults(document: Document, cause: Cause, consequence: str = "") -> Iterator[Problem]:
     """The document's fault, if it has this cause, with what it costs."""
     if (fault := document.fault) and fault.cause is cause:
-        yield Problem(
-            fault.span, f"{fault.text}, so {consequence or losses.of_fault(document)}", fault.help, fix=fault.fix
-        )
+        loss = consequence or document.scope.workspace.host_of(document.kind).fault_loss(document)
+        yield Problem(fault.span, f"{fault.text}, so {loss}", fault.help, fix=fault.fix)
 
 
 @rule("unreadable-file", ERROR)
@@ -60,7 +79,7 @@ def file_too_large(unparsed: Unparsed) -> Iterator[Problem]:
 
     The limits are 64 KB of frontmatter, 1,048,576 bytes for an agent and 1,000,000 bytes for a skill.
     """
-    if unparsed.document.scope.is_claude:
+    if unparsed.document.is_native:
         yield from faults(unparsed.document, Cause.TOO_LARGE)
 
 

@@ -5,14 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 
 from agentlint import credentials
-from agentlint.claude.layout.projects import Project
 from agentlint.finding import Fix, Problem, code
-from agentlint.project.document import HEADER_SCHEMAS, Document, Kind
+from agentlint.project.document import Document
 from agentlint.rules.registry import WARNING, Group
 from agentlint.source import Edit, Span
 
 rule = Group("security")
-_PROMPTS = (*HEADER_SCHEMAS, Kind.AGENTS_JSON, Kind.MEMORY)
 _HIDDEN = "[\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]+|[\ufe00-\ufe0f]{3,}"
 _FLAG_TAGS = "[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _JOINERS = "\u200b\u200c\u200d\u2060"
@@ -21,9 +19,9 @@ _DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 
 def _is_private(document: Document) -> bool:
     scope = document.scope
-    if isinstance(scope, Project) and scope.is_home:
+    if scope.is_home:
         return True
-    is_local = document.name == "settings.local.json" or scope.workspace.is_ignored(document.path)
+    is_local = document.name in scope.host.personal_files or scope.workspace.is_ignored(document.path)
     return is_local and not document.is_committed
 
 
@@ -70,7 +68,7 @@ def _is_needed(text: str, match: re.Match[str]) -> bool:
     )
 
 
-@rule("invisible-character", WARNING, fixable=True, kinds=_PROMPTS)
+@rule("invisible-character", WARNING, fixable=True)
 def invisible_character(document: Document) -> Iterator[Problem]:
     """A prompt holds characters that are invisible or change the direction of the text.
 
@@ -78,7 +76,7 @@ def invisible_character(document: Document) -> Iterator[Problem]:
     emoji, the tags of flags and the marks that Persian, Hebrew or Indic text needs are left alone.
     """
     source = document.source
-    if source.text.isascii() or not _may_hide_text(source.data):
+    if not document.kind.is_prompt or source.text.isascii() or not _may_hide_text(source.data):
         return
     found = [
         match for match in re.finditer(_HIDDEN, source.text) if match.start() and not _is_needed(source.text, match)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import WARNING, Group, all_rules
+from agentlint.rules.registry import WARNING, Group
 from agentlint.source import Edit, Span
 from agentlint.spelling import near_miss
 from agentlint.syntax.suppression import Comment
@@ -18,6 +18,8 @@ class Suppression(NamedTuple):
     comment: Comment
     idle: Collection[Span]
     """The names of rules that ran and had nothing to say there."""
+    rule_ids: Collection[str]
+    """Those of all rules."""
 
 
 @rule("invalid-suppression", WARNING)
@@ -36,8 +38,8 @@ def invalid_suppression(suppression: Suppression) -> Iterator[Problem]:
         yield Problem(comment.span, "this comment silences nothing", "write `# agentlint: ignore[rule-id]`")
     else:
         for name in comment.names:
-            if name.text not in all_rules():
-                meant = near_miss(name.text, all_rules())
+            if name.text not in suppression.rule_ids:
+                meant = near_miss(name.text, suppression.rule_ids)
                 remedy = f"did you mean {code(meant)}?" if meant else "use the id in the finding's brackets"
                 yield Problem(name, f"{code(name.text)} is no rule, so this silences nothing", remedy)
 

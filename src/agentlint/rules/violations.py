@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from agentlint.claude import facts
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
 from agentlint.schemas.validation import Breach, Violation
@@ -106,7 +105,7 @@ def _bad_value(node: Node, schema: dict[str, Any], consequence: str, safe: bool)
         return Problem(node.span, message)
     remedy, fix = f"write {_expected(schema)}", None
     truth = _TRUTHS.get(str(node.value).lower())
-    if retired := facts.load("retired").get(node.key, {}).get(text):
+    if retired := schema.get("x-retired", {}).get(text):
         remedy = retired
     elif truth is not None and any(choice is truth for choice in choices):
         fix = edits.set_value(node, truth, safe=safe)

@@ -1,8 +1,9 @@
 """Checks data against `schemas/` with jsonschema, and reduces its errors to one violation for each mistake.
 
-The schemas use five keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
+The schemas use these keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
 whose fault costs only that field. `x-closed` marks an object in which an unknown key is fatal and not just ignored.
 `x-meant` maps keys that people write to the keys that they mean. `x-scope` is the first layer that may set a setting.
+`x-retired` maps values that older guides teach to what to write now.
 """
 
 import re

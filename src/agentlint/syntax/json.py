@@ -124,3 +124,15 @@ def _diagnose(source: Source, error: json.JSONDecodeError) -> Fault:
         return fault(f"a {missing} is missing before this, so the file is not JSON", f"add the {missing}")
     word = re.split(r"[\s,:\]}]", text[at : at + 700], maxsplit=1)[0] or char
     return fault(f"{code(word)} is not JSON here", "put keys and text in double quotes", length=len(word))
+
+
+def read_utf8_json(source: Source, *, takes_mark: bool = True) -> Tree:
+    """As `read_json`, for a reader that knows only UTF-8, with or without a byte order mark."""
+    if source.encoding == "utf-8" or (source.encoding == "utf-8-sig" and takes_mark):
+        return read_json(source)
+    if source.encoding == "utf-8-sig":
+        cause = "the file starts with a byte order mark, which is not JSON here"
+    else:
+        cause = f"the file is {source.encoding[:6].upper()}, not UTF-8"
+    fault = Fault(Cause.ENCODING, Span(source, 0, 1), cause, "save it as UTF-8 without a byte order mark")
+    return Tree(source, is_json=True, fault=fault)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.source import Span
+from agentlint.syntax.header import Header
 
 _COMMENT = r"(?i)(?<!\S)#[ \t]*agentlint(?:[ \t]*:|[ \t-]+(?:ignore|disable))[^\r\n]*"
 _WELL_FORMED = r"#[ \t]*agentlint:[ \t]*ignore\[([^\]]*)\]"
@@ -22,7 +22,7 @@ class Comment(NamedTuple):
     """Those of the next key and its value."""
 
 
-def comments(frontmatter: Frontmatter) -> list[Comment]:
+def comments(frontmatter: Header) -> list[Comment]:
     if "agentlint" not in frontmatter.text:
         return []
     header, source = frontmatter.header, frontmatter.source
@@ -39,7 +39,7 @@ def comments(frontmatter: Frontmatter) -> list[Comment]:
     return found
 
 
-def _texts(frontmatter: Frontmatter) -> list[tuple[int, int]]:
+def _texts(frontmatter: Header) -> list[tuple[int, int]]:
     """The quoted and block strings, in which a `#` starts no comment."""
     extents = (node.extent for node in frontmatter.tree.root.strings)
     return sorted((extent.start, extent.end) for extent in extents if extent.text.startswith(("'", '"', "|", ">")))

@@ -4,12 +4,13 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from agentlint.claude import hooks
+from agentlint.claude import hooks, kinds
 from agentlint.claude.definition import Definition
 from agentlint.claude.permissions import mode_named
 from agentlint.claude.plugins import plugin
 from agentlint.claude.tools import Toolset
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.schemas.validation import Violation, violations
 from agentlint.source import Span
@@ -22,7 +23,7 @@ _OVERRIDING_MODES = ("acceptEdits", "auto", "bypassPermissions")
 class Agent(Definition):
     def __init__(self, document: Document, root: Node) -> None:
         super().__init__(document, root)
-        self.is_json = document.kind is Kind.AGENTS_JSON
+        self.is_json = document.kind is kinds.AGENTS_JSON
 
     @cached_property
     def violations(self) -> list[Violation]:
@@ -69,7 +70,7 @@ class Agent(Definition):
         if fault and not (self.plugin and self.document.frontmatter and fault.cause is not Cause.TOO_LARGE):
             return fault.text
         if self.is_json:
-            return "Claude Code refuses the `--agents` value" if self.document.derive(is_refused_json) else None
+            return "Claude Code refuses the `--agents` value" if is_refused_json(self.document) else None
         if self.plugin:
             return None
         if key := next((key for key in ("name", "description") if key in self.faulty), None):
@@ -83,7 +84,7 @@ class Agent(Definition):
 
     @property
     def _same_id(self) -> list["Agent"]:
-        return [] if self.refusal or self.is_json else self.document.scope.derive(by_id).get(self.id, [])
+        return [] if self.refusal or self.is_json else by_id(self.document.scope).get(self.id, [])
 
     @property
     def hidden_by(self) -> "Agent | None":
@@ -136,7 +137,7 @@ class Agent(Definition):
     @property
     def is_main(self) -> bool:
         """Whether a settings file makes it the session's main agent. `--agent` can do that for any agent."""
-        return not {self.name, self.id}.isdisjoint(self.document.scope.derive(_main_agents))
+        return not {self.name, self.id}.isdisjoint(_main_agents(self.document.scope))
 
 
 class FaultyFields(NamedTuple):
@@ -145,16 +146,17 @@ class FaultyFields(NamedTuple):
     agent: Agent
 
 
+@kept
 def agents(document: Document) -> list[Agent]:
-    """The agents that a document defines. Ask through `document.derive(agents)`."""
-    if document.kind is Kind.AGENTS_JSON:
+    """The agents that a document defines."""
+    if document.kind is kinds.AGENTS_JSON:
         return [Agent(document, entry) for entry in document.root.entries if entry.is_map and not is_wrapper(entry)]
-    return [Agent(document, document.root)] if document.kind is Kind.AGENT else []
+    return [Agent(document, document.root)] if document.kind is kinds.AGENT else []
 
 
 def agent_at(document: Document, pointer: Pointer) -> Agent | None:
     """The agent whose fields stand at that place in the document."""
-    return next((each for each in document.derive(agents) if each.root.pointer == pointer), None)
+    return next((each for each in agents(document) if each.root.pointer == pointer), None)
 
 
 def is_wrapper(entry: Node) -> bool:
@@ -162,21 +164,24 @@ def is_wrapper(entry: Node) -> bool:
     return entry.key == "agents" and all(inner.is_map for inner in entry.entries or entry.items)
 
 
+@kept
 def is_refused_json(document: Document) -> bool:
     """One bad value anywhere in `--agents` JSON stops Claude Code."""
     return any(not violation.is_lenient for violation in violations(document.root, "agents-json"))
 
 
+@kept
 def by_id(scope: Scope) -> dict[str, list[Agent]]:
-    """The agents of a project or plugin whose own file is in order. Ask through `scope.derive(by_id)`."""
+    """The agents of a project or plugin whose own file is in order."""
     found: dict[str, list[Agent]] = {}
-    for document in sorted(scope.of(Kind.AGENT), key=lambda document: document.path):
-        for agent in document.derive(agents):
+    for document in sorted(scope.of(kinds.AGENT), key=lambda document: document.path):
+        for agent in agents(document):
             if not agent.refusal:
                 found.setdefault(agent.id, []).append(agent)
     return found
 
 
+@kept
 def _main_agents(scope: Scope) -> set[str | None]:
-    nodes = [document.root["agent"] for document in scope.at_or_above(Kind.SETTINGS)] + plugin.default_agent(scope)
+    nodes = [document.root["agent"] for document in scope.at_or_above(kinds.SETTINGS)] + plugin.default_agent(scope)
     return {node.text for node in nodes}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agentlint.claude import facts, hooks
+from agentlint.claude import facts, hooks, kinds
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.capabilities import guards
 from agentlint.claude.mcp import servers
@@ -13,10 +13,10 @@ from agentlint.claude.settings.settings import Settings
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import entries
 from agentlint.finding import code
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.syntax.node import Node
 
-_STILL_MATCH = (grammar.Kind.UNFAMILIAR_TOOL, grammar.Kind.COMMAND_LINE)
+_STILL_MATCH = (grammar.FlawKind.UNFAMILIAR_TOOL, grammar.FlawKind.COMMAND_LINE)
 _GIVEN = ("env", "headers", "headersHelper")
 
 
@@ -52,7 +52,7 @@ def of_agent(agent: Agent) -> Iterator[Ability]:
         yield Ability("skill", entry.text, entry.node)
     if isolation := agent.field("isolation"):
         yield Ability("limit", f"isolation: {isolation.text}", isolation)
-    for field in agent.document.derive(servers.agent_fields):
+    for field in servers.agent_fields(agent.document):
         if field.field.parent.pointer == agent.root.pointer:
             yield from (Ability("server", str(name.text), name) for name in field.references)
             yield from map(_server, field.servers)
@@ -105,8 +105,8 @@ def of_shared(document: Document) -> Iterator[Ability]:
     yield from map(_server, servers.servers(document))
     yield from _hooks(document)
     root = document.root
-    holders = [root] if document.kind in (Kind.LSP, Kind.MONITORS) else []
-    if document.kind is Kind.PLUGIN:
+    holders = [root] if document.kind in (kinds.LSP, kinds.MONITORS) else []
+    if document.kind is kinds.PLUGIN:
         holders = [root["lspServers"], root["monitors"], root["experimental"]["monitors"]]
     for program in (each for holder in holders for each in holder.entries or holder.items):
         if program["command"].text:

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.capabilities.abilities import Ability
 from agentlint.claude.capabilities.holders import Holder
-from agentlint.claude.settings.settings import settings
+from agentlint.claude.frontmatter.reading import frontmatter_of
+from agentlint.claude.settings.settings import settings_of
 from agentlint.claude.tools import SEARCH, Entry
 from agentlint.finding import code
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.source import Span
 from agentlint.syntax.node import Node
 
@@ -77,7 +79,7 @@ def of_weakening(old: Ability, ability: Ability) -> Why:
 def _skipped(document: Document) -> Why | None:
     if fault := document.fault:
         return Why(f"the {'header is lost' if document.frontmatter else 'file is skipped'}: {fault.text}", fault.span)
-    file = document.derive(settings) if document.kind is Kind.SETTINGS else None
+    file = settings_of(document) if document.kind is kinds.SETTINGS else None
     if file and file.refusal:
         fatal = next((violation.node.span for violation in file.violations if not violation.is_lenient), None)
         return Why(f"the file is skipped: {file.refusal}", fatal)
@@ -87,7 +89,8 @@ def _skipped(document: Document) -> Why | None:
 def _unread(old: Node, document: Document) -> Why | None:
     """A key on the way to the value that is still written, but under another name or past the header's end."""
     before, after = old.tree.root, document.root
-    cut = document.frontmatter.cut if document.frontmatter else None
+    frontmatter = frontmatter_of(document)
+    cut = frontmatter.cut if frontmatter else None
     if cut and old.pointer and old.pointer[0] in cut.lost_keys:
         return Why(f"the header now ends above {code(str(old.pointer[0]))}", cut.fence)
     for step in old.pointer:

@@ -1,8 +1,8 @@
 """The differences between two snapshots."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
+from agentlint.capabilities import Change
 from agentlint.claude import facts
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.capabilities import causes, guards
@@ -16,20 +16,6 @@ from agentlint.credentials import mask
 from agentlint.finding import code, series
 
 _QUOTED = 200
-
-
-class Change(NamedTuple):
-    """`aspect` is `loading`, a choice such as `mode`, or a key of `facts/capabilities.toml`. Credentials are masked."""
-
-    kind: str
-    name: str
-    aspect: str
-    message: str
-    values: tuple[str, ...]
-    widens: bool
-    cause: str
-    path: str
-    line: int | None
 
 
 def compare(before: Iterable[Holder], after: Iterable[Holder]) -> list[Change]:

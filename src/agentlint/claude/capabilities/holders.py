@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.capabilities import abilities
 from agentlint.claude.capabilities.abilities import Ability, Choice
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.plugins import plugin
-from agentlint.claude.settings.settings import settings
+from agentlint.claude.settings.settings import settings_of
 from agentlint.claude.skills.skill import Skill, skills
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 
-_SHARED = (Kind.SETTINGS, Kind.MCP, Kind.HOOKS, Kind.PLUGIN, Kind.MARKETPLACE, Kind.LSP, Kind.MONITORS)
+_SHARED = (kinds.SETTINGS, kinds.MCP, kinds.HOOKS, kinds.PLUGIN, kinds.MARKETPLACE, kinds.LSP, kinds.MONITORS)
 
 
 class Holder:
@@ -61,7 +62,7 @@ class Holder:
     def choices(self) -> dict[str, Choice]:
         if self.agent:
             return abilities.choices_of_agent(self.agent)
-        files = [document.derive(settings) for document in self.documents if document.kind is Kind.SETTINGS]
+        files = [settings_of(document) for document in self.documents if document.kind is kinds.SETTINGS]
         # The local file comes last and wins. If its mode is one that a project may not set, no other stands in.
         asking = [file for file in files if not file.refusal and file.root["permissions"]["defaultMode"]]
         node = asking[-1].get("permissions", "defaultMode") if asking else None
@@ -69,18 +70,18 @@ class Holder:
 
     def _pooled(self) -> Iterator[Ability]:
         for document in self.documents:
-            if document.kind is Kind.SETTINGS:
-                yield from abilities.of_settings(document.derive(settings))
+            if document.kind is kinds.SETTINGS:
+                yield from abilities.of_settings(settings_of(document))
             yield from abilities.of_shared(document)
 
 
 def is_refused(document: Document) -> bool:
     """Whether Claude Code drops the settings file, the agent or the plugin for what this file says."""
-    if document.kind is Kind.SETTINGS:
-        return bool(document.derive(settings).refusal)
+    if document.kind is kinds.SETTINGS:
+        return bool(settings_of(document).refusal)
     if document.kind in _SHARED and isinstance(document.scope, Plugin):
         return bool(plugin.refusal(document.scope))
-    return any(agent.refusal for agent in document.derive(agents))
+    return any(agent.refusal for agent in agents(document))
 
 
 def differing(before: list[Document], after: list[Document]) -> list[list[Document]]:
@@ -100,13 +101,13 @@ def snapshot(documents: Iterable[Document]) -> list[Holder]:
     pools: dict[Scope, Holder] = {}
     for document in documents:
         scope = document.scope
-        if not scope.is_claude or document.kind is Kind.STRAY or not document.counts:
+        if not document.is_native or not document.counts:
             continue
-        holders += (Holder("agent", agent.id, document, agent) for agent in document.derive(agents))
+        holders += (Holder("agent", agent.id, document, agent) for agent in agents(document))
         holders += (Holder(skill.noun, skill.id, document, skill) for skill in skills(document))
         if scope not in pools and isinstance(scope, Plugin):
             pools[scope] = Holder("plugin", scope.name, scope.manifest or document)
         if document.kind in _SHARED:
-            kind = "marketplace" if document.kind is Kind.MARKETPLACE else "project"
+            kind = "marketplace" if document.kind is kinds.MARKETPLACE else "project"
             pools.setdefault(scope, Holder(kind, "", document)).documents.append(document)
     return holders + list(pools.values())

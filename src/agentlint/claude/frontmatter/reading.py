@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from agentlint.claude.frontmatter import header_faults, repair
+from agentlint.project.document import Document
 from agentlint.source import Edit, Source, Span
 from agentlint.syntax import yaml
+from agentlint.syntax.header import Header
 from agentlint.syntax.node import Cause, Fault, Layout, Offsets, Tree
 
 MAX_HEADER = 64 * 1024
@@ -22,8 +24,8 @@ class Cut(NamedTuple):
     lost_keys: list[str]
 
 
-class Frontmatter:
-    """`tree` holds the fields, or the fault for which there are none. `fields` names the keys of this kind of file."""
+class Frontmatter(Header):
+    """A header as Claude Code reads it, with what its repair pass did."""
 
     def __init__(self, source: Source, fields: Collection[str]) -> None:
         self.source = source
@@ -32,7 +34,6 @@ class Frontmatter:
         """Where strict YAML fails, if the repair pass ran."""
         self.repairs: list[Edit] = []
         self.text = ""
-        """The header's, between its fences."""
         opener = _OPENER.match(source.text) if source.encoding.startswith("utf-8") else None
         end = source.text.find("---", opener.end()) if opener else -1
         if opener and end >= 0:
@@ -113,3 +114,8 @@ class Frontmatter:
         offsets = {pointer: moved(offsets) for pointer, offsets in layout.offsets.items()}
         repeats = [(pointer, moved(offsets)) for pointer, offsets in layout.repeats]
         return Layout(offsets | {(): (0, 3, *offsets.get((), (0, 0, 0, 0))[2:])}, repeats)
+
+
+def frontmatter_of(document: Document) -> Frontmatter | None:
+    """A document's header, with what only Claude Code's reading has."""
+    return document.frontmatter if isinstance(document.frontmatter, Frontmatter) else None

@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 
+from agentlint.claude import kinds
 from agentlint.claude.definition import Definition, ModelName, judge_model
 from agentlint.claude.frontmatter.header_faults import PROSE_FIELDS
-from agentlint.claude.losses import Unparsed
+from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.finding import Fix, Label, Problem, code, series
-from agentlint.project.document import Kind
 from agentlint.rules import edits
-from agentlint.rules.files import faults
+from agentlint.rules.files import Unparsed, faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 from agentlint.source import Edit, Span
 from agentlint.syntax.node import Cause
@@ -21,8 +21,8 @@ rule = Group("frontmatter")
 def _header_faults(unparsed: Unparsed, cause: Cause) -> Iterator[Problem]:
     document = unparsed.document
     # A plugin's agent has every tool without its header, so getting the header back can only take some away.
-    narrows = document.kind is Kind.AGENT and document.scope.is_plugin
-    for problem in faults(document, cause) if document.scope.is_claude else ():
+    narrows = document.kind is kinds.AGENT and document.scope.is_plugin
+    for problem in faults(document, cause) if document.is_native else ():
         yield problem._replace(fix=problem.fix and problem.fix._replace(safe=narrows))
 
 
@@ -63,7 +63,7 @@ def frontmatter_cut(definition: Definition) -> Iterator[Problem]:
     prompt text, so an agent that loses `tools` gets every tool.
     """
     yield from faults(definition.document, Cause.HEADER_CUT)
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     if definition.root and frontmatter and (cut := frontmatter.cut):
         lost = f"{series(map(code, cut.lost_keys))} below it {'is' if len(cut.lost_keys) == 1 else 'are'} not read"
         effect = lost if cut.lost_keys else "the value is cut short"
@@ -79,7 +79,7 @@ def yaml_repaired(definition: Definition) -> Iterator[Problem]:
     The repair pass quotes top-level values and replaces leading tabs. It also breaks `|` and `>` blocks and turns
     trailing comments into values, so a harmless edit can lose the whole header. Other tools reject the file.
     """
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     if definition.root and frontmatter and frontmatter.repaired_at:
         fix = Fix("write the header as Claude Code repairs it", tuple(frontmatter.repairs), safe=True)
         message = "this line is not valid YAML, and loads only after Claude Code's repair"
@@ -92,7 +92,7 @@ def yaml_repaired(definition: Definition) -> Iterator[Problem]:
 
 
 def _joined_comments(definition: Definition) -> Iterator[tuple[str, Span]]:
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     for edit in frontmatter.repairs if frontmatter and definition.root else ():
         source = definition.document.source
         key = source.line_at(edit.start).text.partition(":")[0]
@@ -108,7 +108,7 @@ def comment_joins_value(definition: Definition) -> Iterator[Problem]:
     When any line of the header is invalid YAML, the pass quotes every value that holds a `#`. Then
     `tools: Read # never Bash` grants Bash, and `true # note` is no longer true.
     """
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     if not (frontmatter and frontmatter.repaired_at):
         return
     for key, comment in _joined_comments(definition):
@@ -123,7 +123,7 @@ def value_cut_at_hash(definition: Definition) -> Iterator[Problem]:
 
     In `see issue #12`, the model gets only `see issue`. A real comment, with a space after the `#`, is left alone.
     """
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     if not frontmatter or " #" not in frontmatter.text:
         return
     for node in (definition.root[key] for key in PROSE_FIELDS):
@@ -142,7 +142,7 @@ def first_word_lost(definition: Definition) -> Iterator[Problem]:
 
     YAML takes that word for a tag or an anchor, and the model never sees it.
     """
-    frontmatter = definition.document.frontmatter
+    frontmatter = frontmatter_of(definition.document)
     if frontmatter and (": !" in frontmatter.text or ": &" in frontmatter.text):
         node = definition.root["description"]
         word = re.match(r"[&!](?!!)\S*(?= +[^\"'|>])", node.extent.text) if node.text else None

@@ -13,7 +13,7 @@ __all__ = ["Group", "Handler", "Owner", "Section", "handlers", "is_event", "subj
 
 def voids_owner(document: Document) -> bool:
     """Whether the document's hooks are so malformed that Claude Code drops the agent, settings file or plugin."""
-    return any(owner.is_void for owner in document.derive(owners))
+    return any(owner.is_void for owner in owners(document))
 
 
 def handlers(document: Document) -> list[Handler]:
@@ -22,7 +22,7 @@ def handlers(document: Document) -> list[Handler]:
 
 
 def subjects(document: Document) -> Iterator[object]:
-    for owner in document.derive(owners):
+    for owner in owners(document):
         yield owner
         for section in owner.sections:
             yield section

@@ -27,7 +27,7 @@ def defects(handler: "Handler") -> Iterator[Defect]:
     flaw = grammar.flaw_of(condition.text, "if", handler.owner.scope.workspace.config.known.get("tools", ()))
     rule, matcher = grammar.parse(condition.text), handler.group.matcher
     is_matched = rule.tool in matched(matcher.text) or matcher.matches(rule.name) is not False
-    if flaw and flaw.kind is not grammar.Kind.UNFAMILIAR_TOOL:
+    if flaw and flaw.kind is not grammar.FlawKind.UNFAMILIAR_TOOL:
         message = f"{code(condition.text)} is never true, so this handler never runs: {flaw.reason}"
         remedy = flaw.help if len(flaw.spellings) < 2 else "write one handler for each rule"
         yield Defect(Cause.CONDITION, condition.span, message, remedy)

@@ -6,11 +6,10 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import paths
-from agentlint.claude import facts
+from agentlint.claude import facts, kinds
 from agentlint.claude.hooks.code import Code, readers
 from agentlint.claude.launch import is_interpreter, is_script, program
 from agentlint.claude.layout.projects import Project
-from agentlint.project.document import Kind
 from agentlint.source import Source, Span
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Command
@@ -106,7 +105,7 @@ class Invocation:
             return scope.root if isinstance(scope, Project) and not scope.is_home else None
         if owner.plugin:
             return owner.plugin.root
-        is_skill = owner.document.kind is Kind.SKILL and not scope.is_collection
+        is_skill = owner.document.kind is kinds.SKILL and not scope.is_collection
         return paths.parent(owner.document.path) if is_skill else None
 
     def path(self, launch: Launch) -> str | None:

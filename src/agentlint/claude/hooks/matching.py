@@ -70,7 +70,7 @@ def _agent(group: "Group", part: str) -> Miss | None:
 
     owner, matcher = group.owner, Matcher(part)
     scope = owner.plugin or owner.scope
-    own = {} if scope.is_collection else scope.derive(by_id)
+    own = {} if scope.is_collection else by_id(scope)
     known = [*facts.load("agents")["built_in"], *own]
     if any(matcher.matches(name) is not False for name in known):
         return None

@@ -5,14 +5,15 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agentlint.claude import losses
+from agentlint.claude import kinds, losses
 from agentlint.claude.hooks import shape
 from agentlint.claude.hooks.defects import Cause, Defect
 from agentlint.claude.hooks.events import is_event
 from agentlint.claude.hooks.section import Section
 from agentlint.claude.hooks.shape import Misshape, Reach, Shape
 from agentlint.claude.layout.plugins import Marketplace, Plugin
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.schemas.validation import violations
 from agentlint.syntax.node import Node
@@ -36,10 +37,10 @@ class Place(Enum):
 
 
 PLACES = {
-    Kind.SETTINGS: Place.SETTINGS,
-    **dict.fromkeys((Kind.PLUGIN, Kind.HOOKS, Kind.MARKETPLACE), Place.PLUGIN),
-    **dict.fromkeys((Kind.AGENT, Kind.AGENTS_JSON), Place.AGENT),
-    **dict.fromkeys((Kind.SKILL, Kind.COMMAND), Place.SKILL),
+    kinds.SETTINGS: Place.SETTINGS,
+    **dict.fromkeys((kinds.PLUGIN, kinds.HOOKS, kinds.MARKETPLACE), Place.PLUGIN),
+    **dict.fromkeys((kinds.AGENT, kinds.AGENTS_JSON), Place.AGENT),
+    **dict.fromkeys((kinds.SKILL, kinds.COMMAND), Place.SKILL),
 }
 
 
@@ -73,7 +74,7 @@ class Owner:
     @property
     def env(self) -> dict[str, object]:
         """The variables that the settings at or above it set."""
-        return self.scope.derive(_settings_env)
+        return _settings_env(self.scope)
 
     @property
     def in_subagent(self) -> bool:
@@ -82,7 +83,7 @@ class Owner:
     @cached_property
     def _maps(self) -> list[Node]:
         """The maps of events. A manifest may list several, among paths."""
-        is_manifest = self.document.kind in (Kind.PLUGIN, Kind.MARKETPLACE)
+        is_manifest = self.document.kind in (kinds.PLUGIN, kinds.MARKETPLACE)
         return [node for node in (self.node.one_or_many if is_manifest else [self.node]) if node.is_map]
 
     @cached_property
@@ -102,20 +103,20 @@ class Owner:
     def misshapes(self) -> list[Misshape]:
         found = [*self._misshapes(), *(each for section in self.sections for each in section.misshapes)]
         # These two forms forgive nothing within `hooks`.
-        if self.document.kind in (Kind.AGENTS_JSON, Kind.MARKETPLACE):
+        if self.document.kind in (kinds.AGENTS_JSON, kinds.MARKETPLACE):
             found = [each._replace(reach=Reach.OWNER) for each in found]
         return [self._stray, *found] if self._stray else found
 
     def _misshapes(self) -> Iterator[Misshape]:
         kind, node = self.document.kind, self.node
-        if kind is Kind.HOOKS:
+        if kind is kinds.HOOKS:
             reach = Reach.OWNER if any(map(shape.is_group, self.root.items)) else Reach.ALL_HOOKS
             for violation in violations(self.root, "hooks#/$defs/file"):
                 yield Misshape(Shape.MALFORMED, violation.node, reach, violation)
             if not (node or self._stray or self.root["modules"]):
                 holders = (entry for entry in self.root.entries if entry.value and (entry.is_map or entry.is_list))
                 yield from [Misshape(Shape.OUTSIDE, entry, Reach.ALL_HOOKS) for entry in holders][:1]
-        if not self._maps and kind not in (Kind.PLUGIN, Kind.MARKETPLACE) and (reach_of_type := self._not_a_map()):
+        if not self._maps and kind not in (kinds.PLUGIN, kinds.MARKETPLACE) and (reach_of_type := self._not_a_map()):
             yield from (Misshape(Shape.MALFORMED, node, reach_of_type, each) for each in violations(node, "hooks"))
         for events in self._maps:
             if shape.is_group(events) and (events["matcher"] or node.is_list):
@@ -130,8 +131,8 @@ class Owner:
 
     def _not_a_map(self) -> Reach | None:
         """What it costs that `hooks` is no map. None where it is absent, or blank and harmless."""
-        node, is_strict = self.node, self.document.kind in (Kind.AGENT, Kind.AGENTS_JSON, Kind.HOOKS)
-        if not node or not (node.value or (is_strict and node.is_list) or self.document.kind is Kind.AGENTS_JSON):
+        node, is_strict = self.node, self.document.kind in (kinds.AGENT, kinds.AGENTS_JSON, kinds.HOOKS)
+        if not node or not (node.value or (is_strict and node.is_list) or self.document.kind is kinds.AGENTS_JSON):
             return None
         return Reach.OWNER if is_strict or any(item.is_map for item in node.items) else Reach.ALL_HOOKS
 
@@ -145,7 +146,7 @@ class Owner:
             return _REACHES[reach]
         if self.place is Place.SKILL:
             return f"this {self.document.kind} loads with no hooks and no `allowed-tools`"
-        if self.document.kind is Kind.MARKETPLACE:
+        if self.document.kind is kinds.MARKETPLACE:
             return "this plugin cannot be installed"
         return "the whole plugin will not load" if self.place is Place.PLUGIN else losses.of_file(self.document)
 
@@ -157,12 +158,12 @@ class Owner:
             message = "a forked skill's hooks are never registered, so none of them will run"
             remedy = "move them to the agent that the skill runs in, or drop `context: fork`"
             return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, remedy)]
-        if self.document.kind is Kind.COMMAND and self.plugin:
+        if self.document.kind is kinds.COMMAND and self.plugin:
             has_guard = any(section.event.is_in("guards") for section in self.sections)
             message = "a plugin's command cannot have hooks, so none of them will run"
             message += ", and it loses its `allowed-tools`" * (has_guard and bool(self.root["allowed-tools"]))
             return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, "make it a skill")]
-        switches = [(each, each.root["disableAllHooks"]) for each in self.scope.of(Kind.SETTINGS)]
+        switches = [(each, each.root["disableAllHooks"]) for each in self.scope.of(kinds.SETTINGS)]
         settings, switch = next((pair for pair in reversed(switches) if pair[1]), (None, None))
         if settings and switch and switch.value is True:
             message = f"`disableAllHooks` is set in {settings.name}, so none of these hooks will run"
@@ -181,26 +182,28 @@ class Owner:
         if self.defects:
             return self.defects[0].message
         if self.place is Place.SETTINGS:
-            return self.document.derive(settings.settings).refusal
+            return settings.settings_of(self.document).refusal
         if self.place is Place.SKILL:
-            return self.document.derive(skill.Skill).absence
+            return skill.skill_of(self.document).absence
         if self.agent:
             return self.agent.absence
         return plugin.refusal(self.plugin) if self.plugin else None
 
 
+@kept
 def _settings_env(scope: Scope) -> dict[str, object]:
-    documents = scope.at_or_above(Kind.SETTINGS)
+    documents = scope.at_or_above(kinds.SETTINGS)
     return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
 
 
+@kept
 def owners(document: Document) -> list[Owner]:
-    """Those with any hooks. A plugin's agent has none, whatever it says. Ask through `document.derive(owners)`."""
+    """Those with any hooks. A plugin's agent has none, whatever it says."""
     kind, root = document.kind, document.root
-    if kind not in PLACES or not document.scope.is_claude or (kind is Kind.AGENT and document.scope.is_plugin):
+    if kind not in PLACES or not document.is_native or (kind is kinds.AGENT and document.scope.is_plugin):
         return []
-    if kind in (Kind.AGENTS_JSON, Kind.MARKETPLACE):
-        roots = root.entries if kind is Kind.AGENTS_JSON else root["plugins"].items
+    if kind in (kinds.AGENTS_JSON, kinds.MARKETPLACE):
+        roots = root.entries if kind is kinds.AGENTS_JSON else root["plugins"].items
         return [Owner(document, each, None) for each in roots if each["hooks"]]
     stray = shape.outside(root)
-    return [Owner(document, root, stray)] if stray or root["hooks"] or (root and kind is Kind.HOOKS) else []
+    return [Owner(document, root, stray)] if stray or root["hooks"] or (root and kind is kinds.HOOKS) else []

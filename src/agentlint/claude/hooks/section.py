@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from agentlint.claude import kinds
 from agentlint.claude.hooks.defects import Cause, Defect
 from agentlint.claude.hooks.events import Event, event
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.matcher import Form, Matcher
 from agentlint.claude.hooks.shape import Misshape, Reach, Shape
-from agentlint.project.document import Kind
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.syntax.node import Node
 
@@ -57,7 +57,11 @@ class Section:
             message = f"`{name}` does not fire in a subagent, so these hooks run only if it is the main agent"
             return [Defect(Cause.MAIN_ONLY, self.node.key_span, message, f"{remedy}, or start it with `--agent`")]
         is_for_later = any(g.matcher.form is not Form.EVERYTHING and g.matcher.matches("compact") for g in self.groups)
-        if self.event.is_in("not_in_skills") and owner.document.kind in (Kind.SKILL, Kind.COMMAND) and not is_for_later:
+        if (
+            self.event.is_in("not_in_skills")
+            and owner.document.kind in (kinds.SKILL, kinds.COMMAND)
+            and not is_for_later
+        ):
             message = f"a {owner.document.kind}'s hooks are not registered when `{name}` fires, so these never run"
             return [Defect(Cause.NEVER_FIRES, self.node.key_span, message, f"{remedy}, or to a plugin's hooks.json")]
         return []

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from agentlint.claude import kinds
 from agentlint.claude.hooks import launching
 from agentlint.claude.hooks.code.unclosed import unclosed
 from agentlint.claude.hooks.defects import Cause, Defect
 from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
 from agentlint.claude.launch import program
 from agentlint.finding import code
-from agentlint.project.document import Kind
 from agentlint.project.files import FILE
 from agentlint.source import Span
 from agentlint.spelling import near_miss
@@ -62,10 +62,10 @@ def _server(handler: "Handler") -> Iterator[Defect]:
 
 def _plugin_variables(handler: "Handler", call: Invocation) -> Iterator[Defect]:
     kind = handler.owner.document.kind
-    if kind in (Kind.HOOKS, Kind.PLUGIN, Kind.MARKETPLACE) or "CLAUDE_PLUGIN_" not in handler.command:
+    if kind in (kinds.HOOKS, kinds.PLUGIN, kinds.MARKETPLACE) or "CLAUDE_PLUGIN_" not in handler.command:
         return
-    has_root = kind is Kind.SKILL or (
-        kind is Kind.COMMAND and (handler.owner.plugin or handler.owner.scope.is_collection)
+    has_root = kind is kinds.SKILL or (
+        kind is kinds.COMMAND and (handler.owner.plugin or handler.owner.scope.is_collection)
     )
     pattern = "CLAUDE_PLUGIN_DATA" if has_root else "CLAUDE_PLUGIN_(?:ROOT|DATA)"
     # Claude Code refuses the braced form on sight. The other is merely empty, which matters at the start of a path.

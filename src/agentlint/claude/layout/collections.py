@@ -1,13 +1,21 @@
 """Definitions outside any `.claude/` or plugin. Their place only suggests what they are, so their text must agree."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from agentlint import schemas
-from agentlint.claude import facts
-from agentlint.project.document import Document, Kind
+from agentlint import paths, schemas
+from agentlint.claude import facts, kinds
+from agentlint.claude.layout.near_misses import strays
+from agentlint.claude.layout.projects import Project
+from agentlint.project.document import Document
+from agentlint.project.files import FOLDER
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
+from agentlint.project.walk import Walk
+from agentlint.project.workspace import Context
 
 _HEADER = re.compile(r"\s*---[ \t]*\r?\n")
 _HEADER_SEARCHED = 70_000
@@ -16,7 +24,7 @@ _TRANSLATIONS = tuple(f"/{name}" for name in _LAYOUT["translations"])
 _NOT_AGENT_FILES = tuple(_LAYOUT["not_agent_files"])
 
 
-class Spot(NamedTuple):
+class Surroundings(NamedTuple):
     """What the names of the folders above say of a Markdown file."""
 
     folder_kind: str | None = None
@@ -26,17 +34,23 @@ class Spot(NamedTuple):
     is_foreign: bool = False
     """Within another tool's folder, or a translation."""
 
-    def enter(self, folder: str, has_skill: bool) -> "Spot":
-        parent, _, name = folder.rpartition("/")
-        if name in _LAYOUT["other_tools"] or (parent.endswith(_TRANSLATIONS) and _is_locale(name)):
+    def enter(self, folder: str, has_skill: bool) -> "Surroundings":
+        name = paths.name(folder)
+        if is_foreign(folder):
             return self._replace(is_foreign=True)
         if name == ".claude":
             return self._replace(is_closed=True)
         if has_skill or self.folder_kind == "skill":
-            return Spot("skill", self.is_closed, self.is_foreign)
+            return self._replace(folder_kind="skill")
         if name in ("agents", "commands") or (not self.folder_kind and name in _LAYOUT["not_agents"]):
             return self._replace(folder_kind=name)
         return self
+
+
+def is_foreign(folder: str) -> bool:
+    """Whether a folder is another tool's, or holds a translation."""
+    parent, _, name = folder.rpartition("/")
+    return name in _LAYOUT["other_tools"] or (parent.endswith(_TRANSLATIONS) and _is_locale(name))
 
 
 def _is_locale(name: str) -> bool:
@@ -44,12 +58,20 @@ def _is_locale(name: str) -> bool:
 
 
 class Guess(Document):
-    """A file that counts only if it has the shape of its kind."""
+    """A file that counts only if it has the shape of its kind, or the user names it."""
+
+    def __init__(self, kind: FileKind, path: str, scope: Scope, *, is_named: bool = False) -> None:
+        super().__init__(kind, path, scope)
+        self._is_named = is_named
+
+    @property
+    def counts(self) -> bool:
+        return self._is_named or self.has_its_shape
 
     @cached_property
-    def counts(self) -> bool:
+    def has_its_shape(self) -> bool:
         text = self.source.text
-        if self.kind is Kind.AGENTS_JSON:
+        if self.kind is kinds.AGENTS_JSON:
             return _is_agent_map(self.root.value) if self.root else '"prompt"' in text and '"description"' in text
         if not (opener := _HEADER.match(text)):
             return False
@@ -57,7 +79,7 @@ class Guess(Document):
         header = text[opener.end() - 1 : _HEADER_SEARCHED if end < 0 else end]
         if "\n{%" in header or ": {{" in header:  # A template, which another tool fills in.
             return False
-        return self.kind is Kind.COMMAND or ("\nname:" in header and "\ndescription:" in header)
+        return self.kind is kinds.COMMAND or ("\nname:" in header and "\ndescription:" in header)
 
 
 def _is_agent_map(data: Any) -> bool:
@@ -80,19 +102,80 @@ def is_documentation(name: str) -> bool:
     return is_readme(name) or name.endswith(_NOT_AGENT_FILES)
 
 
-def guess(path: str, name: str, spot: Spot, scope: Scope, *, is_bare: bool, is_named: bool) -> Document | None:
+def loose_files(walk: Walk, host: Host) -> Iterator[Document]:
+    """The documents in a named path that no scope claims, unless through a link."""
+    collection, name = walk.collection(host), paths.name(walk.target)
+    if walk.leaves_repository:
+        yield Document(kinds.AGENT, walk.target, collection)  # It reports that the link leaves.
+        return
+    if walk.is_folder:
+        yield from _in_folders(walk, collection)
+    elif name.endswith(".md") or name == "agents.json":
+        found = _guess(walk.target, name, _start_surroundings(walk), collection, is_bare=True, is_named=True)
+        if found:
+            yield found
+    if not walk.context.scopes:  # With no `.claude/` at all, its near misses are the more likely.
+        yield from strays(Project(walk.workspace, walk.start, walk.boundary, host), "project")
+
+
+def _in_folders(walk: Walk, collection: Scope) -> Iterator[Document]:
+    surroundingss: dict[str, Surroundings] = {}
+    for folder, context in walk.folders.items():
+        is_start = folder == walk.start
+        surroundings = surroundingss[folder] = (
+            _start_surroundings(walk)
+            if is_start
+            else _surroundings(walk, folder, surroundingss[paths.parent(folder)], context)
+        )
+        is_named = is_start and paths.name(folder) == "agents"
+        is_bare = not context.scopes
+        takes_any = is_named or (
+            not surroundings.is_closed and (is_bare or surroundings.folder_kind in ("agents", "commands"))
+        )
+        entries = walk.files.entries(folder)
+        if not (takes_any or "SKILL.md" in entries or "agents.json" in entries):
+            continue
+        for name, kind in entries.items():
+            if (name in ("SKILL.md", "agents.json") or (takes_any and name.endswith(".md"))) and kind != FOLDER:
+                found = _guess(f"{folder}/{name}", name, surroundings, collection, is_bare=is_bare, is_named=is_named)
+                if found and not context.is_ignored(found.path):
+                    yield found
+
+
+def _surroundings(walk: Walk, folder: str, above: Surroundings, context: Context) -> Surroundings:
+    if folder == context.repository or (context.scopes and context.scopes[-1].root == folder):
+        is_plugin = any(scope.is_plugin for scope in context.scopes)
+        above = Surroundings(is_closed=is_plugin, is_foreign=above.is_foreign and folder != context.repository)
+    return above.enter(folder, "SKILL.md" in walk.files.entries(folder))
+
+
+def _start_surroundings(walk: Walk) -> Surroundings:
+    surroundings, top = Surroundings(), walk.context.repository
+    folders = [walk.start]
+    while "/" in folders[-1] and folders[-1] != top and paths.parent(folders[-1]) != walk.workspace.home:
+        folders.append(paths.parent(folders[-1]))
+    for folder in reversed(folders):
+        surroundings = _surroundings(walk, folder, surroundings, walk.workspace.context(folder))
+    return surroundings
+
+
+def _guess(
+    path: str, name: str, surroundings: Surroundings, scope: Scope, *, is_bare: bool, is_named: bool
+) -> Document | None:
     """`is_bare`: no project or manifest lies above. `is_named`: the user named the file, or its `agents/` folder."""
-    if spot.is_foreign:
+    if surroundings.is_foreign:
         return None
     if name == "agents.json":
-        return Guess(Kind.AGENTS_JSON, path, scope)
-    if spot.is_closed and not is_named:
+        return Guess(kinds.AGENTS_JSON, path, scope)
+    if surroundings.is_closed and not is_named:
         return None
     if name == "SKILL.md":
-        return Document(Kind.SKILL, path, scope, path.rsplit("/", 2)[0])
-    if spot.folder_kind == "commands":
-        return (Document if is_named else Guess)(Kind.COMMAND, path, scope)
-    is_agent_place = spot.folder_kind == "agents" or (spot.folder_kind is None and (is_bare or is_named))
+        return Document(kinds.SKILL, path, scope, path.rsplit("/", 2)[0])
+    if surroundings.folder_kind == "commands":
+        return Guess(kinds.COMMAND, path, scope, is_named=is_named)
+    is_agent_place = surroundings.folder_kind == "agents" or (
+        surroundings.folder_kind is None and (is_bare or is_named)
+    )
     if not is_agent_place or is_documentation(name):
         return None
-    return (Document if is_named else Guess)(Kind.AGENT, path, scope)
+    return Guess(kinds.AGENT, path, scope, is_named=is_named)

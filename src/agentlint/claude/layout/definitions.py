@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.project.document import Document, Kind, Stray
+from agentlint.claude import kinds
+from agentlint.project.document import Document, Stray
 from agentlint.project.files import FILE, LINK
+from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
 
 _NAMED_AND_DESCRIBED = r"""(?s)\A(?=.*?^\s{0,4}"?name"?\s?[:=])(?=.*?^\s{0,4}"?description"?\s?[:=])"""
@@ -13,13 +15,27 @@ _LIKE_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _RESERVED_SKILL_FOLDERS = ("synced", "anthropic-skills")
 
 
+def at_place(scope: Scope, kind: FileKind, place: str) -> Iterator[Document]:
+    """The documents at one of the places in a kind's row."""
+    if place.endswith("/"):
+        return search(scope, kind, f"{scope.root}/{place[:-1]}")
+    return scope.at_place(kind, place)
+
+
+def search(scope: Scope, kind: FileKind, folder: str) -> Iterator[Document]:
+    """The documents in a folder. A kind without a search of its own has every `.md` file below it."""
+    if own_search := {kinds.AGENT: agents, kinds.COMMAND: commands, kinds.SKILL: skills}.get(kind):
+        return own_search(scope, folder)
+    return (Document(kind, path, scope, folder) for path in scope.below(folder) if path.endswith(".md"))
+
+
 def agents(scope: Scope, folder: str) -> Iterator[Document]:
     for path in scope.below(folder):
         name = paths.name(path)
         if scope.is_plugin and "/node_modules/" in path[len(folder) :]:
             continue
         if name.endswith((".md", ".MD") if scope.is_plugin else ".md") or scope.is_broken_link(path):
-            yield _found(Kind.AGENT, path, scope, folder)
+            yield _found(kinds.AGENT, path, scope, folder)
         elif name.lower().endswith((*_LIKE_MARKDOWN, ".yaml", ".yml", ".json", ".txt")) or "." not in name:
             remedy = "make it a `.md` file with YAML frontmatter"
             yield Stray(path, scope, "agent", "only `.md` files are read as agents", remedy, _NAMED_AND_DESCRIBED)
@@ -32,19 +48,19 @@ def commands(scope: Scope, folder: str) -> Iterator[Document]:
     for path in scope.below(folder, is_skill):
         name = paths.name(path)
         if name.endswith(".md") or scope.is_broken_link(path):
-            yield _found(Kind.COMMAND, path, scope, folder)
+            yield _found(kinds.COMMAND, path, scope, folder)
         elif scope.files.entry(path) != FILE and is_skill(path):
-            yield Document(Kind.COMMAND, f"{path}/SKILL.md", scope, folder)
+            yield Document(kinds.COMMAND, f"{path}/SKILL.md", scope, folder)
         elif name.lower().endswith((*_LIKE_MARKDOWN, ".txt")) or (name.endswith(".toml") and not scope.is_plugin):
             holds = "" if name.lower().endswith(_LIKE_MARKDOWN) else rf"{_HAS_HEADER}|\$ARGUMENTS|^prompt ?="
             yield Stray(path, scope, "command", "only `.md` files are read as commands", "make it a `.md` file", holds)
 
 
-def _found(kind: Kind, path: str, scope: Scope, folder: str) -> Document:
+def _found(kind: FileKind, path: str, scope: Scope, folder: str) -> Document:
     if scope.is_plugin and scope.files.entry(path) == LINK and scope.files.kind(path) == FILE:
         why = f"a plugin's search for {kind}s skips links"
         return Stray(
-            path, scope, kind.value, why, f"put the file itself here, or name it under `{kind}s` in plugin.json"
+            path, scope, kind.name, why, f"put the file itself here, or name it under `{kind}s` in plugin.json"
         )
     return Document(kind, path, scope, folder)
 
@@ -52,19 +68,19 @@ def _found(kind: Kind, path: str, scope: Scope, folder: str) -> Document:
 def skills(scope: Scope, folder: str) -> Iterator[Document]:
     """The skills one level below a folder."""
     if scope.is_broken_link(folder):
-        yield Document(Kind.SKILL, folder, scope)
+        yield Document(kinds.SKILL, folder, scope)
         return
     for name, kind in sorted(scope.files.entries(folder).items()):
         path = f"{folder}/{name}"
         entries = {} if kind == FILE else scope.files.entries(path)
         if scope.is_broken_link(path):
-            yield Document(Kind.SKILL, path, scope, folder)
+            yield Document(kinds.SKILL, path, scope, folder)
         elif "SKILL.md" in entries and name in _RESERVED_SKILL_FOLDERS and not scope.is_plugin:
             yield Stray(
                 f"{path}/SKILL.md", scope, "skill", f"the folder name `{name}` is reserved", "rename the folder"
             )
         elif "SKILL.md" in entries:
-            yield Document(Kind.SKILL, f"{path}/SKILL.md", scope, folder)
+            yield Document(kinds.SKILL, f"{path}/SKILL.md", scope, folder)
         elif ".claude-plugin" not in entries and not name.startswith((".", "_")):
             yield from _stray_skills(scope, folder, path)
 

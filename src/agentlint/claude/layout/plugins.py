@@ -1,30 +1,24 @@
 """A plugin, for Claude Code or for another host, and the paths that its manifest names."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.claude import kinds
 from agentlint.claude.layout import definitions
-from agentlint.project.document import Document, Kind
+from agentlint.claude.layout.near_misses import strays
+from agentlint.project.document import Document
 from agentlint.project.files import FOLDER
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
+from agentlint.project.workspace import Site
 from agentlint.syntax.node import Node
 
-if TYPE_CHECKING:
-    from agentlint.project.workspace import Workspace
-
-MANIFESTS = {
-    Kind.PLUGIN: ".claude-plugin/plugin.json",
-    Kind.ENACT: ".agents/plugin.json",
-    Kind.CODEX: ".codex-plugin/plugin.json",
-}
-DEFAULT_FILES = {
-    "hooks": (Kind.HOOKS, "hooks/hooks.json"),
-    "mcpServers": (Kind.MCP, ".mcp.json"),
-    "lspServers": (Kind.LSP, ".lsp.json"),
-}
-REPLACING_FIELDS = {"agents": (Kind.AGENT, definitions.agents), "commands": (Kind.COMMAND, definitions.commands)}
+JSON_FIELDS = {"hooks": kinds.HOOKS, "mcpServers": kinds.MCP, "lspServers": kinds.LSP}
+"""The fields that name more files of a kind."""
+REPLACING_FIELDS = {"agents": kinds.AGENT, "commands": kinds.COMMAND}
 """The fields that switch their default folder off."""
 
 
@@ -54,15 +48,15 @@ class AnyPlugin(Scope):
     def _existing(self, *fields: Node) -> list[str]:
         return [found.path for field in fields for found in self.declared(field) if found.path and found.kind]
 
-    def _json_files(self, kind: Kind, default: str, *fields: Node) -> Iterator[Document]:
-        yield from self._file(kind, default)
+    def _json_files(self, kind: FileKind, *fields: Node) -> Iterator[Document]:
+        yield from self.at_place(kind, kind.in_plugin[0])
         yield from (Document(kind, path, self) for path in self._existing(*fields) if path.endswith(".json"))
 
     @cached_property
     def documents(self) -> list[Document]:
         """A file that is both named and found by default loads once."""
-        unique: dict[tuple[Kind, str], Document] = {}
-        for document in (*self._find(), *self.strays()):
+        unique: dict[tuple[FileKind, str], Document] = {}
+        for document in self._find():
             unique.setdefault((document.kind, document.path), document)
         return list(unique.values())
 
@@ -70,12 +64,10 @@ class AnyPlugin(Scope):
 class Plugin(AnyPlugin):
     """Claude Code's plugin. `entries` are the marketplace entries whose source is this folder."""
 
-    near_misses = "plugin"
-
-    def __init__(self, workspace: "Workspace", root: str, boundary: str, entries: "list[Listing]") -> None:
-        super().__init__(workspace, root, boundary)
+    def __init__(self, site: Site, host: Host, entries: "list[Listing]") -> None:
+        super().__init__(site.workspace, site.folder, site.boundary, host)
         self.entries = entries
-        self.manifest = next(self._file(Kind.PLUGIN, MANIFESTS[Kind.PLUGIN]), None)
+        self.manifest = next(self.at_place(kinds.PLUGIN, kinds.PLUGIN.in_plugin[0]), None)
 
     @cached_property
     def name(self) -> str:
@@ -94,27 +86,30 @@ class Plugin(AnyPlugin):
 
     def left_out(self, field: str) -> list[Document]:
         """The definitions in a field's default folder that do not load. Notes that are no agent do not count."""
-        kind, find = REPLACING_FIELDS[field]
+        kind = REPLACING_FIELDS[field]
         loaded = {document.real_path for document in self.documents}
-        unloaded = (each for each in find(self, f"{self.root}/{field}") if each.real_path not in loaded)
+        present = definitions.search(self, kind, f"{self.root}/{field}")
+        unloaded = (each for each in present if each.real_path not in loaded)
         found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
-        return [each for each in found if kind is Kind.COMMAND or each.root]
+        return [each for each in found if kind is kinds.COMMAND or each.root]
 
     def _find(self) -> Iterator[Document]:
         if self.manifest:
             yield self.manifest
-        for field, (kind, find) in REPLACING_FIELDS.items():
+        for field, kind in REPLACING_FIELDS.items():
             if not self.replaces(field):
-                yield from find(self, f"{self.root}/{field}")
+                yield from definitions.at_place(self, kind, kind.in_plugin[0])
             for path in self._existing(*self.field(field)):
-                yield from find(self, path) if self.files.kind(path) == FOLDER else [Document(kind, path, self)]
+                is_folder = self.files.kind(path) == FOLDER
+                yield from definitions.search(self, kind, path) if is_folder else [Document(kind, path, self)]
         yield from self._skills()
-        for field, (kind, default) in DEFAULT_FILES.items():
-            yield from self._json_files(kind, default, *([self.manifest.root[field]] if self.manifest else []))
+        for field, kind in JSON_FIELDS.items():
+            yield from self._json_files(kind, *([self.manifest.root[field]] if self.manifest else []))
         if self.entries and not self.manifest:
-            yield from self._json_files(Kind.MCP, ".mcp.json", *self.field("mcpServers"))
+            yield from self._json_files(kinds.MCP, *self.field("mcpServers"))
         monitors = (*self.field("experimental", "monitors"), *self.field("monitors"))
-        yield from self._json_files(Kind.MONITORS, "monitors/monitors.json", *monitors)
+        yield from self._json_files(kinds.MONITORS, *monitors)
+        yield from strays(self, "plugin")
 
     def _skills(self) -> Iterator[Document]:
         default, listed = f"{self.root}/skills", self._existing(*self.field("skills"))
@@ -124,32 +119,10 @@ class Plugin(AnyPlugin):
         unlisted = [] if is_narrowed else [default if self.files.entry(default) else self.root]
         for folder in dict.fromkeys(unlisted + listed):
             if "SKILL.md" in self.files.entries(folder):
-                yield Document(Kind.SKILL, f"{folder}/SKILL.md", self, paths.parent(folder))
+                yield Document(kinds.SKILL, f"{folder}/SKILL.md", self, paths.parent(folder))
             elif folder != self.root or folder in listed:
                 found = definitions.skills(self, folder)
-                yield from (skill for skill in found if folder != self.root or skill.kind is Kind.SKILL)
-
-
-class OtherPlugin(AnyPlugin):
-    """A plugin for Enact or Codex."""
-
-    is_claude = False
-
-    def __init__(self, workspace: "Workspace", root: str, boundary: str, host: Kind) -> None:
-        super().__init__(workspace, root, boundary)
-        self.near_misses = host.value
-        self.manifest = Document(host, f"{root}/{MANIFESTS[host]}", self)
-
-    def _find(self) -> Iterator[Document]:
-        root = self.manifest.root
-        yield self.manifest
-        yield from self._json_files(Kind.APPS, ".app.json", root["apps"])
-        for field in ("hooks", "mcpServers"):
-            yield from self._json_files(*DEFAULT_FILES[field], root[field])
-        if not any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root)):
-            for field, (_, find) in (REPLACING_FIELDS | {"skills": (Kind.SKILL, definitions.skills)}).items():
-                for folder in self._existing(root[field]) or [f"{self.root}/{field}"]:
-                    yield from (document for document in find(self, folder) if document.kind is not Kind.STRAY)
+                yield from (skill for skill in found if folder != self.root or skill.kind is kinds.SKILL)
 
 
 class Listing(NamedTuple):
@@ -162,9 +135,9 @@ class Listing(NamedTuple):
 class Marketplace(Scope):
     is_collection = False
 
-    def __init__(self, workspace: "Workspace", root: str, boundary: str) -> None:
-        super().__init__(workspace, root, boundary)
-        self.catalog = Document(Kind.MARKETPLACE, f"{root}/.claude-plugin/marketplace.json", self)
+    def __init__(self, site: Site, host: Host) -> None:
+        super().__init__(site.workspace, site.folder, site.boundary, host)
+        self.catalog = Document(kinds.MARKETPLACE, f"{site.folder}/.claude-plugin/marketplace.json", self)
 
     def folder_of(self, entry: Node) -> str | None:
         """Where a local source points, whether or not it is spelled as it must be. None for any other source."""
@@ -189,6 +162,10 @@ class Marketplace(Scope):
             if folder := self.folder_of(entry):
                 by_folder.setdefault(folder, []).append(Listing(self, entry))
         return by_folder
+
+    @property
+    def listed_folders(self) -> Collection[str]:
+        return self.listings
 
     def _find(self) -> Iterator[Document]:
         yield self.catalog

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from agentlint.claude import kinds
 from agentlint.claude.layout import definitions
-from agentlint.project.document import Document, Kind
+from agentlint.claude.layout.near_misses import strays
+from agentlint.claude.layout.plugins import Plugin
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 
 
 class Project(Scope):
     is_collection = False
-    near_misses = "project"
 
     @property
     def is_home(self) -> bool:
@@ -17,14 +19,9 @@ class Project(Scope):
         return self.root == self.workspace.home
 
     def _find(self) -> Iterator[Document]:
-        claude = f"{self.root}/.claude"
-        yield from self._file(Kind.SETTINGS, ".claude/settings.json")
-        yield from self._file(Kind.SETTINGS, ".claude/settings.local.json")
-        if not any(scope.is_plugin and scope.is_claude for scope in self.workspace.scopes_at(self.root)):
-            yield from self._file(Kind.MCP, ".mcp.json")
-        yield from definitions.agents(self, f"{claude}/agents")
-        yield from definitions.skills(self, f"{claude}/skills")
-        yield from definitions.commands(self, f"{claude}/commands")
-        for memories in ("agent-memory", "agent-memory-local"):
-            for agent in sorted(self.files.entries(f"{claude}/{memories}")):
-                yield from self._file(Kind.MEMORY, f".claude/{memories}/{agent}/MEMORY.md")
+        is_plugin_too = any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root))
+        for kind in kinds.ALL:
+            for place in kind.in_project:
+                if not (is_plugin_too and place in kind.in_plugin):
+                    yield from definitions.at_place(self, kind, place)
+        yield from strays(self, "project")

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from agentlint import paths
+from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.finding import Problem, count
-from agentlint.project.document import Document, Kind, Stray
+from agentlint.project.document import Document, Stray
 from agentlint.rules.registry import ERROR, WARNING, Group
 
 rule = Group("layout")
@@ -80,25 +81,16 @@ def file_not_read(stray: Stray) -> Iterator[Problem]:
     is_repository = len(scope.workspace.scopes_at(scope.root)) > 1 or ".git" in scope.files.entries(scope.root)
     consequences = {"config": "it has no effect", "plugin settings": "its permissions and hooks have no effect"}
     # Beside a file that does load, a second one is usually for another host.
-    if not scope.of(Kind.HOOKS) and not scope.files.entry(f"{scope.root}/.cursor-plugin"):
+    if not scope.of(kinds.HOOKS) and not scope.files.entry(f"{scope.root}/.cursor-plugin"):
         consequences["spare hooks"] = "these hooks never run"
-    if not scope.of(Kind.MCP if "mcp" in stray.name else Kind.LSP):
+    if not scope.of(kinds.MCP if "mcp" in stray.name else kinds.LSP):
         consequences["spare servers"] = "these servers never start"
     if not is_repository:  # A repository's own notes are for its developers.
         consequences["instructions"] = "it never reaches the model"
     return _lost(stray, consequences)
 
 
-@rule("component-in-manifest-folder", ERROR)
-def component_in_manifest_folder(stray: Stray) -> Iterator[Problem]:
-    """A component of an Enact or Codex plugin lies beside the manifest.
-
-    Components belong in the plugin's root, next to `.agents/` or `.codex-plugin/`.
-    """
-    return _lost(stray, {"component": "it is not part of the plugin"})
-
-
-@rule("skill-hides-siblings", ERROR, kinds=[Kind.SKILL])
+@rule("skill-hides-siblings", ERROR, kinds=[kinds.SKILL])
 def skill_hides_siblings(document: Document) -> Iterator[Problem]:
     """A plugin has a `SKILL.md` directly in `skills/`.
 
@@ -106,7 +98,7 @@ def skill_hides_siblings(document: Document) -> Iterator[Problem]:
     """
     scope = document.scope
     if isinstance(scope, Plugin) and document.path == f"{scope.root}/skills/SKILL.md":
-        folder, loaded = paths.parent(document.path), {skill.path for skill in scope.of(Kind.SKILL)}
+        folder, loaded = paths.parent(document.path), {skill.path for skill in scope.of(kinds.SKILL)}
         siblings = (f"{folder}/{name}/SKILL.md" for name in scope.files.entries(folder))
         if hidden := [path for path in siblings if scope.files.entry(path) and path not in loaded]:
             message = f"this file makes `skills/` one skill, which hides {count(len(hidden), 'skill')} beside it"

@@ -6,9 +6,10 @@ from enum import Enum, auto
 from functools import cached_property
 
 from agentlint import paths
-from agentlint.claude import facts, launch
+from agentlint.claude import facts, kinds, launch
 from agentlint.claude.layout.plugins import Marketplace, Plugin
-from agentlint.project.document import Derives, Document, Kind
+from agentlint.keeping import Keeper, kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.schemas.validation import Violation, violations
 from agentlint.spelling import respelling
@@ -30,7 +31,7 @@ def tool_part(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)
 
 
-class Server(Derives):
+class Server(Keeper):
     """One entry, valid or not. For a plugin's server, `plugin` is None where its folder is not at hand."""
 
     def __init__(self, document: Document, node: Node, owner: Owner, plugin: Plugin | None = None) -> None:
@@ -46,7 +47,7 @@ class Server(Derives):
         """What `/mcp` calls it."""
         if self.owner is not Owner.PLUGIN:
             return self.name
-        is_listed = self.document.kind is Kind.MARKETPLACE
+        is_listed = self.document.kind is kinds.MARKETPLACE
         listed = self.document.root.at(self.node.pointer[:2])["name"].text if is_listed else None
         namespace = self.plugin.name if self.plugin else listed or paths.name(self.document.scope.root)
         return f"plugin:{namespace}:{self.name}"
@@ -94,7 +95,7 @@ class Server(Derives):
     @property
     def twin(self) -> "Server | None":
         """An earlier server of its plugin that runs the same thing. Only that one starts."""
-        first = self.plugin.derive(_first_by_work).get(_work(self)) if self.plugin and not self.violations else None
+        first = _first_by_work(self.plugin).get(_work(self)) if self.plugin and not self.violations else None
         return first if first and first.name != self.name else None
 
     @property
@@ -106,7 +107,7 @@ class Server(Derives):
             return "its name is reserved"
         if twin := self.twin:
             return f"it repeats `{twin.name}`"
-        is_off = self.owner is Owner.PROJECT and self.name in self.document.scope.derive(_switched_off)
+        is_off = self.owner is Owner.PROJECT and self.name in _switched_off(self.document.scope)
         return "`disabledMcpjsonServers` names it" if is_off else None
 
     @property
@@ -175,12 +176,13 @@ def _holds_one_server(item: Node) -> bool:
     return item.is_map and len(item.value) == 1 and item.entries[0].is_map
 
 
+@kept
 def agent_fields(document: Document) -> list[AgentServers]:
-    """One for each agent that has the field. Ask through `document.derive(agent_fields)`."""
-    if document.kind is Kind.AGENTS_JSON:
+    """One for each agent that has the field."""
+    if document.kind is kinds.AGENTS_JSON:
         roots = document.root.entries
     else:
-        roots = [document.root] if document.kind is Kind.AGENT and not document.scope.is_plugin else []
+        roots = [document.root] if document.kind is kinds.AGENT and not document.scope.is_plugin else []
     return [AgentServers(document, field) for root in roots if (field := root["mcpServers"])]
 
 
@@ -200,69 +202,80 @@ def _in_marketplace(marketplace: Marketplace) -> Iterator[Server]:
                 yield from _inline(marketplace.catalog, entry, plugin)
 
 
+@kept
 def _servers(document: Document) -> list[Server]:
     scope = document.scope
-    if document.kind is Kind.MCP:
-        return document.derive(ServerFile).servers
-    if document.kind is Kind.PLUGIN:
+    if document.kind is kinds.MCP:
+        return server_file_of(document).servers
+    if document.kind is kinds.PLUGIN:
         return _inline(document, document.root, scope if isinstance(scope, Plugin) else None)
-    if document.kind is Kind.MARKETPLACE:
+    if document.kind is kinds.MARKETPLACE:
         return list(_in_marketplace(scope)) if isinstance(scope, Marketplace) else []
-    return [server for field in document.derive(agent_fields) for server in field.servers]
+    return [server for field in agent_fields(document) for server in field.servers]
 
 
 def servers(document: Document) -> list[Server]:
     """The servers that a document defines, whether or not they start. A plugin's agent defines none."""
-    return document.derive(_servers)
+    return _servers(document)
 
 
 def of_scope(scope: Scope) -> list[Server]:
     """The servers that a project or a plugin gives the whole session, so without those of agents."""
-    found = [server for document in scope.of(Kind.MCP, Kind.PLUGIN) for server in servers(document)]
+    found = [server for document in scope.of(kinds.MCP, kinds.PLUGIN) for server in servers(document)]
     for listing in scope.entries[:1] if isinstance(scope, Plugin) else ():
         found += (server for server in servers(listing.scope.catalog) if server.plugin is scope)
     return found
 
 
+@kept
 def _names(scope: Scope) -> dict[str, Server]:
     found = of_scope(scope)
     if not scope.is_plugin:
-        found += (server for document in scope.of(Kind.AGENT) for server in servers(document))
+        found += (server for document in scope.of(kinds.AGENT) for server in servers(document))
     return {tool_part(server.id): server for server in reversed(found)}
 
 
 def names(scope: Scope) -> dict[str, Server]:
     """Every server of a project or plugin and of its agents, by the name between `mcp__` and `__TOOL`."""
-    return scope.derive(_names)
+    return _names(scope)
 
 
 def _work(server: Server) -> str:
     return repr((server.target, None if server.is_remote else server.node["env"].value or None))
 
 
+@kept
 def _first_by_work(plugin: Plugin) -> dict[str, Server]:
     return {_work(server): server for server in reversed(of_scope(plugin)) if server.target and not server.violations}
 
 
+@kept
 def _switched_off(scope: Scope) -> set[str | None]:
-    return {item.text for settings in scope.of(Kind.SETTINGS) for item in settings.root["disabledMcpjsonServers"].items}
+    return {
+        item.text for settings in scope.of(kinds.SETTINGS) for item in settings.root["disabledMcpjsonServers"].items
+    }
 
 
 def breaks_manifest(server: Server) -> bool:
     """Whether the entry stands in a manifest or a marketplace entry, and takes that down with it."""
-    is_inline = server.document.kind in (Kind.PLUGIN, Kind.MARKETPLACE)
+    is_inline = server.document.kind in (kinds.PLUGIN, kinds.MARKETPLACE)
     return is_inline and bool(server.violations) and server.transport not in facts.load("mcp")["host_transports"]
 
 
 def voids_owner(document: Document) -> bool:
     """Whether a manifest's inline servers are so malformed that Claude Code drops the plugin."""
-    return document.kind is Kind.PLUGIN and any(map(breaks_manifest, servers(document)))
+    return document.kind is kinds.PLUGIN and any(map(breaks_manifest, servers(document)))
 
 
 def subjects(document: Document) -> Iterator[object]:
-    if document.kind is Kind.AGENT and not document.root["mcpServers"]:
+    if document.kind is kinds.AGENT and not document.root["mcpServers"]:
         return
-    if document.kind is Kind.MCP:
-        yield document.derive(ServerFile)
-    yield from document.derive(agent_fields)
+    if document.kind is kinds.MCP:
+        yield server_file_of(document)
+    yield from agent_fields(document)
     yield from servers(document)
+
+
+@kept
+def server_file_of(document: Document) -> ServerFile:
+    return ServerFile(document)

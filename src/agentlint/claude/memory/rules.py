@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from agentlint.claude import kinds
 from agentlint.finding import Problem, count
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.rules.registry import WARNING, Group
 
 rule = Group("agents")
 _LINES_READ = 200
 
 
-@rule("memory-too-long", WARNING, kinds=[Kind.MEMORY])
+@rule("memory-too-long", WARNING, kinds=[kinds.MEMORY])
 def memory_too_long(document: Document) -> Iterator[Problem]:
     """A `MEMORY.md` is longer than the 200 lines that its agent is given."""
     if (extra := document.source.text.strip().count("\n") + 1 - _LINES_READ) > 0:
@@ -24,7 +25,7 @@ def memory_too_long(document: Document) -> Iterator[Problem]:
         )
 
 
-@rule("local-memory-committed", WARNING, kinds=[Kind.MEMORY])
+@rule("local-memory-committed", WARNING, kinds=[kinds.MEMORY])
 def local_memory_committed(document: Document) -> Iterator[Problem]:
     """`.claude/agent-memory-local/` is tracked by git.
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agentlint import UserError, paths
-from agentlint.claude import facts, tools
+from agentlint.claude import facts, kinds, tools
 from agentlint.claude.agents import agent
 from agentlint.claude.hooks.matcher import Matcher
+from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions import Call, Decision, Entry, Policy, decide, mode_named
 from agentlint.claude.settings.settings import Layer, Settings
 from agentlint.finding import code
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.project.files import FOLDER
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Workspace
@@ -42,13 +43,14 @@ class Session:
         self, workspace: Workspace, folder: str, flagged: str | None = None, rules: Sequence[Entry] = ()
     ) -> None:
         self.workspace = workspace
+        host = workspace.host_of(kinds.SETTINGS)
         around = workspace.context(folder).scopes[::-1]
         self.project = next(
-            (scope for scope in around if isinstance(scope, Project)), Project(workspace, folder, folder)
+            (scope for scope in around if isinstance(scope, Project)), Project(workspace, folder, folder, host)
         )
         # The user's own files may be links to anywhere.
-        home = Project(workspace, workspace.home, "")
-        self.scopes = [self.project, *(scope for scope in around if scope.is_plugin and scope.is_claude), home]
+        home = Project(workspace, workspace.home, "", host)
+        self.scopes = [self.project, *(scope for scope in around if isinstance(scope, Plugin)), home]
         claude = f"{self.project.root}/.claude"
         places: list[tuple[Layer, str | None, Scope]] = [
             ("user", f"{home.root}/.claude/settings.json", home),
@@ -58,7 +60,7 @@ class Session:
         ]
         places += [("managed", path, home) for path in managed_files(workspace)]
         self.files = [
-            Settings(Document(Kind.SETTINGS, path, scope), layer)
+            Settings(Document(kinds.SETTINGS, path, scope), layer)
             for layer, path, scope in reversed(places)
             if path and workspace.files.entry(path)
         ]
@@ -113,11 +115,11 @@ class Session:
 
     def find_agent(self, name: str) -> agent.Agent | None:
         """None for a built-in agent."""
-        known = {id: found[0] for scope in self.scopes[::-1] for id, found in scope.derive(agent.by_id).items()}
+        known = {id: found[0] for scope in self.scopes[::-1] for id, found in agent.by_id(scope).items()}
         built_in = facts.load("agents")["built_in"]
         if name in known or name in built_in:
             return known.get(name)
-        defined = (one for scope in self.scopes for file in scope.of(Kind.AGENT) for one in file.derive(agent.agents))
+        defined = (one for scope in self.scopes for file in scope.of(kinds.AGENT) for one in agent.agents(file))
         if refused := next((one for one in defined if one.id == name), None):
             raise UserError(f"the agent {code(name)} does not load: {refused.refusal}")
         meant = near_miss(name, [*known, *built_in]) or next((id for id in known if id.endswith(f":{name}")), None)
@@ -140,7 +142,7 @@ class Session:
 
     def _grants_tools(self, skill: str) -> bool:
         places = (f"/skills/{skill}/SKILL.md", f"/commands/{skill.replace(':', '/')}.md")
-        documents = (document for scope in self.scopes for document in scope.of(Kind.SKILL, Kind.COMMAND))
+        documents = (document for scope in self.scopes for document in scope.of(kinds.SKILL, kinds.COMMAND))
         return any(
             tools.entries(document.root["allowed-tools"]) for document in documents if document.path.endswith(places)
         )

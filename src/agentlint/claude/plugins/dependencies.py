@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agentlint.claude.plugins.plugin import Catalog, Declaration, Entry
+from agentlint.claude.plugins.plugin import Catalog, Declaration, Entry, catalog_of
 from agentlint.syntax.node import Node
 
 
@@ -29,7 +29,7 @@ def dependencies(declaration: Declaration) -> Iterator[Dependency]:
     if isinstance(declaration, Entry):
         catalog = declaration.catalog
     elif listings:
-        catalog = listings[0].scope.catalog.derive(Catalog)
+        catalog = catalog_of(listings[0].scope.catalog)
     else:
         return
     for node in declaration.root["dependencies"].items:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from agentlint.claude import facts, hooks
-from agentlint.claude.layout.plugins import AnyPlugin, Declared, Marketplace, Plugin
+from agentlint.claude import facts, hooks, kinds
+from agentlint.claude.layout.plugins import Declared, Marketplace, Plugin
 from agentlint.claude.mcp import servers
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.syntax.json import read_json
@@ -142,42 +143,21 @@ class Catalog:
         return {name: entry for entry in reversed(self.entries) if (name := entry.root["name"].text)}
 
 
-class OtherManifest:
-    """The manifest of a plugin for Enact or Codex."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.root = document.root
-        self.host = document.kind.value.title()
-        self.violations = violations(self.root, document.kind.value)
-        self.plugin = document.scope if isinstance(document.scope, AnyPlugin) else None
-
-    @property
-    def paths(self) -> list[Declared]:
-        if not self.plugin:
-            return []
-        pictures = [self.root["interface"][key] for key in ("logo", "logoDark", "composerIcon", "screenshots")]
-        fields = [self.root[key] for key in ("skills", "commands", "hooks", "mcpServers", "apps")] + pictures
-        fields = [field for field in fields if field and not any(each.is_under(field) for each in self.violations)]
-        return [found for field in fields for found in self.plugin.declared(field) if "://" not in str(found.node.text)]
-
-
 def refusal(plugin: Plugin) -> str | None:
     """Why nothing of the plugin loads. None if it does."""
-    return plugin.derive(_refusal)
+    return _refusal(plugin)
 
 
+@kept
 def _refusal(plugin: Plugin) -> str | None:
     manifest = plugin.manifest
-    if manifest and (manifest.derive(Manifest).is_refused or servers.voids_owner(manifest)):
+    if manifest and (manifest_of(manifest).is_refused or servers.voids_owner(manifest)):
         return "its plugin's manifest is refused"
     if manifest and manifest.root["defaultEnabled"].value is False:
         return "its plugin is off until a user enables it"
-    if any(hooks.voids_owner(document) for document in plugin.of(Kind.PLUGIN, Kind.HOOKS)):
+    if any(hooks.voids_owner(document) for document in plugin.of(kinds.PLUGIN, kinds.HOOKS)):
         return "its plugin's hooks are malformed"
-    entries = [
-        listing.scope.catalog.derive(Catalog).entries[int(listing.node.pointer[-1])] for listing in plugin.entries
-    ]
+    entries = [catalog_of(listing.scope.catalog).entries[int(listing.node.pointer[-1])] for listing in plugin.entries]
     if entries and all(entry.clash or entry.has_void_hooks or (entry.is_refused and not manifest) for entry in entries):
         return "its marketplace entry is refused"
     return None
@@ -192,10 +172,18 @@ def default_agent(scope: Scope) -> list[Node]:
 
 
 def subjects(document: Document) -> Iterator[object]:
-    if document.kind is Kind.PLUGIN:
-        yield document.derive(Manifest)
-    elif document.kind is Kind.MARKETPLACE:
-        yield (catalog := document.derive(Catalog))
+    if document.kind is kinds.PLUGIN:
+        yield manifest_of(document)
+    elif document.kind is kinds.MARKETPLACE:
+        yield (catalog := catalog_of(document))
         yield from catalog.entries
-    else:
-        yield document.derive(OtherManifest)
+
+
+@kept
+def manifest_of(document: Document) -> Manifest:
+    return Manifest(document)
+
+
+@kept
+def catalog_of(document: Document) -> Catalog:
+    return Catalog(document)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from agentlint.claude.agents.agent import Agent
+from agentlint.claude.policy.names import forbidden_tools
 from agentlint.claude.tools import CONDITIONAL, TOOLS
 from agentlint.config import Policy
 from agentlint.finding import Problem, code, series
@@ -42,7 +43,7 @@ def forbidden_tool(agent: Agent) -> Iterator[Problem]:
     """
     routes: dict[tuple[Span, str, str], tuple[Policy, dict[str, None]]] = {}
     for policy in _policies(agent):
-        for forbidden in policy.forbidden_tools:
+        for forbidden in forbidden_tools(policy):
             for tool, route in _routes(agent, forbidden):
                 routes.setdefault(route, (policy, {}))[1][tool] = None
     for (span, how, remedy), (policy, tools) in routes.items():

@@ -14,9 +14,9 @@ from agentlint.claude.reports.definitions import EXTRAS, absence, as_data, reach
 from agentlint.claude.tools import CONDITIONAL, RUNNING, SEARCH, WRITING, Standing
 from agentlint.credentials import mask
 from agentlint.finding import code
+from agentlint.output.json import dump
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal
-from agentlint.report import shown_path
-from agentlint.report.json import dump
 from agentlint.schemas.validation import Breach
 from agentlint.syntax.node import Node
 

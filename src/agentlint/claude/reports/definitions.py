@@ -13,11 +13,11 @@ from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import RUNNING, WRITING
 from agentlint.credentials import mask
 from agentlint.finding import count, series
+from agentlint.output.json import dump
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal, width_of
 from agentlint.project.document import Stray
 from agentlint.project.scope import Scope
-from agentlint.report import shown_path
-from agentlint.report.json import dump
 from agentlint.source import printable
 
 KINDS = ("agent", "skill", "command", "plugin")

@@ -3,9 +3,9 @@
 from agentlint.claude.permissions import Entry
 from agentlint.claude.permissions.answer import Answer
 from agentlint.credentials import mask
+from agentlint.output.json import dump
+from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal
-from agentlint.report import shown_path
-from agentlint.report.json import dump
 
 _STYLES = {"allow": "bold green", "ask": "bold yellow", "deny": "bold red"}
 

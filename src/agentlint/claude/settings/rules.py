@@ -7,8 +7,9 @@ from agentlint import schemas
 from agentlint.claude import facts, hooks, losses
 from agentlint.claude.hooks.shape import outside
 from agentlint.claude.session.references import agent_ids
-from agentlint.claude.settings.settings import Settings
+from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Problem, code
+from agentlint.project.document import Document
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain, unknown_key
@@ -217,7 +218,7 @@ def main_agent_misspelled(settings: Settings) -> Iterator[Problem]:
     """
     node = settings.root["agent"]
     if node.text:
-        names = settings.document.scope.derive(agent_ids)
+        names = agent_ids(settings.document.scope)
         if node.text not in names and (meant := near_miss(node.text, names)):
             message = f"no agent is called {code(node.text)}, so the session runs without it, with every tool"
             yield Problem(node.span, message, f"did you mean {code(meant)}?", fix=edits.set_value(node, meant))
@@ -236,3 +237,7 @@ def local_settings_committed(settings: Settings) -> Iterator[Problem]:
             "these personal settings are tracked by git, so everyone gets them",
             remedy,
         )
+
+
+def subjects(document: Document) -> Iterator[object]:
+    yield settings_of(document)

@@ -1,15 +1,15 @@
 """A settings file: whether it loads, and which of its keys and rules take effect."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from agentlint import paths, schemas
-from agentlint.claude import hooks
+from agentlint.claude import hooks, kinds
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions.grammar import MAX_STUDIED, Flaw, flaw_of, parse
 from agentlint.claude.permissions.policy import EFFECTS, Entry, listed
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.schemas.validation import Violation, violations
 from agentlint.syntax.node import MISSING, Node
 
@@ -89,18 +89,17 @@ class Settings:
     @property
     def neighbours(self) -> list["Settings"]:
         """The project's other settings file, if it loads."""
-        others = (document for document in self.document.scope.of(Kind.SETTINGS) if document.path != self.document.path)
-        return [other for document in others if not (other := document.derive(settings)).refusal]
+        others = (
+            document for document in self.document.scope.of(kinds.SETTINGS) if document.path != self.document.path
+        )
+        return [other for document in others if not (other := settings_of(document)).refusal]
 
 
-def settings(document: Document) -> Settings:
-    """Ask through `document.derive(settings)`. A file from no known place is granted every key."""
+@kept
+def settings_of(document: Document) -> Settings:
+    """A file from no known place is granted every key."""
     scope = document.scope
     if not isinstance(scope, Project) or paths.parent(document.path) != f"{scope.root}/.claude":
         return Settings(document, "managed")
     layers: dict[str, Layer] = {"settings.json": "user" if scope.is_home else "project", "settings.local.json": "local"}
     return Settings(document, layers.get(document.name, "managed"))
-
-
-def subjects(document: Document) -> Iterator[object]:
-    yield document.derive(settings)

@@ -5,11 +5,11 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude import facts
+from agentlint.claude import facts, kinds
 from agentlint.claude.permissions import Call, Decision, Policy, decide, listed
-from agentlint.claude.settings.settings import settings
+from agentlint.claude.settings.settings import settings_of
 from agentlint.claude.skills.skill import Skill
-from agentlint.project.document import Kind
+from agentlint.keeping import kept
 from agentlint.source import Span
 
 PROJECT = "/project"
@@ -24,8 +24,9 @@ class Injection(NamedTuple):
     """With variables filled in, and ARGUMENT for each argument."""
 
 
+@kept
 def injections(skill: Skill) -> list[Injection]:
-    """Code fences and comments hide nothing, but a code span does. Ask through `skill.derive(injections)`."""
+    """Code fences and comments hide nothing, but a code span does."""
     markdown, found, done = skill.markdown, [], 0
     pattern = re.compile(r"(?<=```)!\s*+((?:[^`]++|`(?!``))*+)```|(?<!\S)!`([^`]++)`")
     for bang in skill.bangs:
@@ -43,7 +44,7 @@ def _is_in_code_span(before: str) -> bool:
 
 
 def is_injected(skill: Skill, offset: int) -> bool:
-    found = skill.derive(injections)
+    found = injections(skill)
     index = bisect_right(found, offset, key=lambda injection: injection.span.start)
     return index > 0 and offset < found[index - 1].span.end
 
@@ -80,9 +81,10 @@ def _with_arguments(skill: Skill, command: str) -> str:
     )
 
 
+@kept
 def _policy(skill: Skill) -> Policy | None:
     """The skill's rules and the project's. None where no command can ask, or a sandbox or another shell decides."""
-    files = [document.derive(settings) for document in skill.document.scope.of(Kind.SETTINGS)]
+    files = [settings_of(document) for document in skill.document.scope.of(kinds.SETTINGS)]
     shared = [entry for file in files for entry in file.entries]
     own = [fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed]
     is_sandboxed = any(file.get("sandbox", "enabled").value is True for file in files)
@@ -97,5 +99,5 @@ def _policy(skill: Skill) -> Policy | None:
 
 def decision(skill: Skill, command: str) -> Decision | None:
     """None where there is nothing to decide, or it cannot be told from the files."""
-    policy = skill.derive(_policy)
+    policy = _policy(skill)
     return decide(Call("Bash", command), policy) if policy and not command.startswith(ARGUMENT) else None

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from agentlint import paths, schemas
-from agentlint.claude import facts
+from agentlint.claude import facts, kinds
 from agentlint.claude.definition import Definition
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.plugins import plugin
 from agentlint.claude.tools import Entry, entries
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.schemas.validation import Violation, violations
 from agentlint.source import Span
@@ -32,7 +33,7 @@ class Skill(Definition):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.root)
-        self.is_command = document.kind is Kind.COMMAND
+        self.is_command = document.kind is kinds.COMMAND
         self.noun = "command" if self.is_command else "skill"
         self.fields: dict[str, Any] = self.root.value if self.root.is_map else {}
         """The header as plain data. Skills are many, and asking this for a key costs less than making a node."""
@@ -64,7 +65,7 @@ class Skill(Definition):
     @property
     def declaration(self) -> Node | None:
         """The entry of a manifest's `commands` map that names this file, and may describe it."""
-        return self.plugin.derive(_declared_commands).get(self.document.path) if self.plugin else None
+        return _declared_commands(self.plugin).get(self.document.path) if self.plugin else None
 
     @cached_property
     def name(self) -> str:
@@ -132,7 +133,7 @@ class Skill(Definition):
     def may_be_a_plugins(self) -> bool:
         """Whether it is met outside a plugin, but lies in a collection or is also loaded by a plugin."""
         scope = self.document.scope
-        return not self.plugin and (scope.is_collection or self.document.real_path in scope.derive(_shared_with_plugin))
+        return not self.plugin and (scope.is_collection or self.document.real_path in _shared_with_plugin(scope))
 
     @property
     def is_reserved(self) -> bool:
@@ -150,7 +151,7 @@ class Skill(Definition):
     def hidden_by(self) -> "Skill | None":
         """The namesake that runs in its place."""
         scope = self.document.scope
-        winner = None if scope.is_collection else scope.derive(by_name).get(self.name)
+        winner = None if scope.is_collection else by_name(scope).get(self.name)
         return winner if winner and winner.document.real_path != self.document.real_path else None
 
     @property
@@ -167,11 +168,13 @@ def _listed_text(description: object, when_to_use: object) -> str:
     return f"{text} - {when_to_use}".removeprefix(" - ") if when_to_use else text
 
 
+@kept
 def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
     maps = (field for field in plugin.field("commands") if field.is_map)
     return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
 
 
+@kept
 def _shared_with_plugin(scope: Scope) -> set[str]:
     plugins = (other for other in scope.workspace.scopes_at(scope.root) if other.is_plugin)
     return {document.real_path for other in plugins for document in other.documents}
@@ -179,26 +182,25 @@ def _shared_with_plugin(scope: Scope) -> set[str]:
 
 def skills(document: Document) -> list[Skill]:
     """The skill or command that a document defines, if it does."""
-    return [document.derive(Skill)] if document.kind in (Kind.SKILL, Kind.COMMAND) else []
+    return [skill_of(document)] if document.kind in (kinds.SKILL, kinds.COMMAND) else []
 
 
+@kept
 def by_name(scope: Scope) -> dict[str, Skill]:
-    """What each name runs. In a project a skill beats a command, and in a plugin the command wins.
-
-    Ask through `scope.derive(by_name)`.
-    """
+    """What each name runs. In a project a skill beats a command, and in a plugin the command wins."""
     found: dict[str, Skill] = {}
-    for kind in (Kind.COMMAND, Kind.SKILL) if scope.is_plugin else (Kind.SKILL, Kind.COMMAND):
+    for kind in (kinds.COMMAND, kinds.SKILL) if scope.is_plugin else (kinds.SKILL, kinds.COMMAND):
         for document in scope.of(kind):
-            skill = document.derive(Skill)
+            skill = skill_of(document)
             if not skill.refusal:
                 found.setdefault(skill.name, skill)
     return found
 
 
+@kept
 def by_any_name(scope: Scope) -> dict[str, Skill]:
     """With the headers' names too, of which the first wins, and which yield to those of folders and files."""
-    named = scope.derive(by_name)
+    named = by_name(scope)
     return {skill.alias: skill for skill in reversed(named.values()) if skill.alias} | named
 
 
@@ -253,7 +255,7 @@ class Installed(NamedTuple):
 
 
 def subjects(document: Document) -> Iterator[object]:
-    yield (skill := document.derive(Skill))
+    yield (skill := skill_of(document))
     fields = skill.fields
     if any(map(_is_option, fields)) or not skill.description or (skill.is_command and "name" in fields):
         yield Options(skill)
@@ -265,3 +267,8 @@ def subjects(document: Document) -> Iterator[object]:
         yield Bangs(skill)
     if not document.scope.is_collection:
         yield Installed(skill)
+
+
+@kept
+def skill_of(document: Document) -> Skill:
+    return Skill(document)

@@ -1,5 +1,40 @@
 """Agents: whether they load, their keys, their tools, their modes and their prompts."""
 
-from agentlint.claude.agents.rules import advice, fields, loading, main_agent, modes, prompt, tool_lists, tool_names
+from collections.abc import Iterator
 
-__all__ = ["advice", "fields", "loading", "main_agent", "modes", "prompt", "tool_lists", "tool_names"]
+from agentlint.claude.agents.agent import FaultyFields, agents
+from agentlint.claude.agents.odd_names import OddNames
+from agentlint.claude.agents.rules import (
+    advice,
+    fields,
+    loading,
+    main_agent,
+    modes,
+    preloads,
+    prompt,
+    tool_lists,
+    tool_names,
+)
+from agentlint.project.document import Document
+
+__all__ = [
+    "advice",
+    "fields",
+    "loading",
+    "main_agent",
+    "modes",
+    "preloads",
+    "prompt",
+    "subjects",
+    "tool_lists",
+    "tool_names",
+]
+
+
+def subjects(document: Document) -> Iterator[object]:
+    for agent in agents(document):
+        yield agent
+        if agent.violations:
+            yield FaultyFields(agent)
+        if not agent.tools.is_plain:
+            yield OddNames(agent)

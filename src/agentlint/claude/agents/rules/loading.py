@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import facts, losses
+from agentlint.claude import facts, kinds, losses
 from agentlint.claude.agents.agent import Agent, is_wrapper
+from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.claude.layout.collections import is_documentation
 from agentlint.finding import Label, Problem, code
-from agentlint.project.document import Document, Kind
+from agentlint.keeping import kept
+from agentlint.project.document import Document
 from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -31,12 +33,13 @@ def no_frontmatter(agent: Agent) -> Iterator[Problem]:
 
 
 def _is_notes(document: Document) -> bool:
-    is_supporting = bool(document.subfolders) and document.name in document.scope.derive(_files_that_agents_name)
+    is_supporting = bool(document.subfolders) and document.name in _files_that_agents_name(document.scope)
     return is_supporting or is_documentation(document.name) or document.name.startswith("_")
 
 
+@kept
 def _files_that_agents_name(scope: Scope) -> set[str]:
-    texts = (document.source.text for document in scope.of(Kind.AGENT) if document.root)
+    texts = (document.source.text for document in scope.of(kinds.AGENT) if document.root)
     return {name for text in texts for name in re.findall(r"/([\w.-]{1,100}\.md)\b", text)}
 
 
@@ -55,7 +58,7 @@ def file_becomes_agent(agent: Agent) -> Iterator[Problem]:
 
 
 def _required(agent: Agent, key: str, consequence: str) -> Iterator[Problem]:
-    frontmatter = agent.document.frontmatter
+    frontmatter = frontmatter_of(agent.document)
     violation = agent.faulty.get(key)
     if (
         violation
@@ -121,7 +124,7 @@ def built_in_name_misspelled(agent: Agent) -> Iterator[Problem]:
         yield Problem(agent.root["name"].span, message, f"write {code(built_in)} to replace it, or choose another name")
 
 
-@rule("invalid-agents-json", ERROR, fixable=True, kinds=[Kind.AGENTS_JSON])
+@rule("invalid-agents-json", ERROR, fixable=True, kinds=[kinds.AGENTS_JSON])
 def invalid_agents_json(document: Document) -> Iterator[Problem]:
     """A value in `--agents` JSON has the wrong type or is missing.
 

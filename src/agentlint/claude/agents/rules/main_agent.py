@@ -53,7 +53,7 @@ def spawn_list_misspelled(names: OddNames) -> Iterator[Problem]:
     scope = agent.document.scope
     for entry in _spawn_lists(agent) if agent.is_main else ():
         for name in map(str.strip, str(entry.pattern).split(",")):
-            is_list = " " in name and scope.derive(agent_ids).issuperset(name.split())
+            is_list = " " in name and agent_ids(scope).issuperset(name.split())
             if meant := ", ".join(name.split()) if is_list else meant_agent(scope, name):
                 message = f"no agent is called {code(name)}, so this entry lets none start"
                 fix = edits.respell(entry.span, name, meant)

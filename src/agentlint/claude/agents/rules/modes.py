@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent, FaultyFields
 from agentlint.claude.agents.rules.fields import invalid
-from agentlint.claude.settings.settings import settings
+from agentlint.claude.settings.settings import settings_of
 from agentlint.finding import Label, Problem, code
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 
 rule = Group("agents")
@@ -23,7 +24,7 @@ def invalid_permission_mode(fields: FaultyFields) -> Iterator[Problem]:
     return invalid(fields.agent, "permissionMode")
 
 
-@Group("security")("bypass-permissions-in-plugin", ERROR, kinds=[Kind.AGENT])
+@Group("security")("bypass-permissions-in-plugin", ERROR, kinds=[kinds.AGENT])
 def bypass_permissions_in_plugin(document: Document) -> Iterator[Problem]:
     """An agent of a distributed plugin asks for `bypassPermissions`.
 
@@ -31,7 +32,7 @@ def bypass_permissions_in_plugin(document: Document) -> Iterator[Problem]:
     ignores the request, so the agent does not get what its author counted on either.
     """
     if document.scope.is_plugin and (mode := document.root["permissionMode"]).text == "bypassPermissions":
-        ignored = ", and Claude Code ignores the request" * document.scope.is_claude
+        ignored = ", and Claude Code ignores the request" * document.is_native
         remedy = "remove it, and name the permissions that the plugin needs in its README"
         yield Problem(mode.span, f"a plugin should never ask for `bypassPermissions`{ignored}", remedy)
 
@@ -68,7 +69,7 @@ def mode_overridden(agent: Agent) -> Iterator[Problem]:
     """
     if agent.mode not in ("plan", "dontAsk") or not agent.tools.can_change_things:
         return
-    modes = [each.derive(settings).get("permissions", "defaultMode") for each in agent.document.scope.of(Kind.SETTINGS)]
+    modes = [settings_of(each).get("permissions", "defaultMode") for each in agent.document.scope.of(kinds.SETTINGS)]
     parent = next((mode for mode in reversed(modes) if mode), None)
     if parent and parent.text == "acceptEdits":
         message = f"the session starts in `acceptEdits`, which overrides {code(str(agent.mode))}, so edits are approved"

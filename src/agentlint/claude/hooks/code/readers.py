@@ -8,6 +8,7 @@ from importlib import import_module
 from agentlint.claude import facts
 from agentlint.claude.hooks.code.parts import Code
 from agentlint.claude.launch import program
+from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
 
@@ -29,12 +30,13 @@ def script(scope: Scope, source: Source, interpreter: str) -> Code:
     known = facts.load("hooks")
     by_extension = known["extensions"].get(source.path.rpartition(".")[2], "")
     language = known["interpreters"].get(interpreter or shebang(source), by_extension)
-    scripts = scope.derive(_scripts)
+    scripts = _scripts(scope)
     if (source.path, language) not in scripts:
         scripts[source.path, language] = read(source.text, language, partial(Span, source))
     return scripts[source.path, language]
 
 
+@kept
 def _scripts(_: Scope) -> dict[tuple[str, str], Code]:
     return {}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude import facts, tools
+from agentlint.claude import facts, kinds, tools
 from agentlint.claude.agents import agent
 from agentlint.claude.hooks import Group, Handler, Owner, Section
 from agentlint.claude.hooks.defects import Cause
@@ -10,7 +10,7 @@ from agentlint.claude.hooks.owner import Place
 from agentlint.claude.hooks.rules.defects import report, rule
 from agentlint.claude.skills import skill
 from agentlint.finding import Label, Problem, code
-from agentlint.project.document import Kind
+from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, INFO, WARNING
 
@@ -76,8 +76,9 @@ def hooks_never_registered(owner: Owner) -> Iterator[Problem]:
     return report(owner, Cause.NOT_REGISTERED)
 
 
+@kept
 def _preloads(scope: Scope) -> dict[str, tools.Entry]:
-    agents = (each for found in scope.derive(agent.by_id).values() for each in found)
+    agents = (each for found in agent.by_id(scope).values() for each in found)
     return {entry.text: entry for each in agents for entry in tools.entries(each.field("skills"))}
 
 
@@ -88,7 +89,7 @@ def hooks_in_preloaded_skill(owner: Owner) -> Iterator[Problem]:
     The agent gets the skill's text and none of its hooks. They run only when the skill is invoked.
     """
     if owner.place is Place.SKILL and owner.sections and not owner.defects:
-        own, preloads = owner.document.derive(skill.Skill), owner.scope.derive(_preloads)
+        own, preloads = skill.skill_of(owner.document), _preloads(owner.scope)
         entry = preloads.get(own.id) or preloads.get(own.name)
         if entry and not entry.node.tree.root["hooks"]:
             message = "an agent preloads this skill, and these hooks do not run for that agent"
@@ -104,7 +105,7 @@ def hooks_disabled(owner: Owner) -> Iterator[Problem]:
     That silences the hooks of agents and skills too.
     """
     # In the local file it is one person's own choice.
-    shared = (document for document in owner.scope.of(Kind.SETTINGS) if document.name == "settings.json")
+    shared = (document for document in owner.scope.of(kinds.SETTINGS) if document.name == "settings.json")
     if owner.defects and any(document.root["disableAllHooks"].value is True for document in shared):
         yield from report(owner, Cause.SWITCHED_OFF)
 

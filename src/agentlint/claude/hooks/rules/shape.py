@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from agentlint import schemas
-from agentlint.claude import facts
+from agentlint.claude import facts, kinds
 from agentlint.claude.hooks import Group, Handler, Owner, is_event
 from agentlint.claude.hooks.events import meant_event
 from agentlint.claude.hooks.rules.defects import rule
 from agentlint.claude.hooks.shape import Misshape, Reach, Shape
 from agentlint.finding import Problem, code
-from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING
 from agentlint.rules.violations import explain
@@ -96,7 +95,7 @@ def unfamiliar_hook_event(owner: Owner) -> Iterator[Problem]:
         if not _is_surely_wrong(each):
             message = f"{code(each.node.key)} is no event that agentlint knows, so Claude Code probably skips it"
             yield Problem(each.node.key_span, message, "remove it, or add it to `known.events` in the config")
-    for section in owner.sections if owner.document.kind not in (Kind.AGENTS_JSON, Kind.MARKETPLACE) else ():
+    for section in owner.sections if owner.document.kind not in (kinds.AGENTS_JSON, kinds.MARKETPLACE) else ():
         if section.node.value is None:
             message = f"`{section.node.key}` holds nothing, so Claude Code skips it"
             yield Problem(section.node.key_span, message, "list its groups below it, or remove it")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import losses
+from agentlint.claude import kinds, losses
 from agentlint.claude.agents.agent import Agent, agent_at
 from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.mcp import servers
@@ -11,7 +11,6 @@ from agentlint.claude.mcp.servers import AgentServers, is_entry, tool_part
 from agentlint.claude.session import references
 from agentlint.claude.tools import Entry, Standing, judge, server_of
 from agentlint.finding import Fix, Problem, code
-from agentlint.project.document import Kind
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -74,7 +73,7 @@ def agent_servers_not_a_list(listed: AgentServers) -> Iterator[Problem]:
     """
     if listed.field.is_list:
         return
-    if listed.document.kind is Kind.AGENTS_JSON:
+    if listed.document.kind is kinds.AGENTS_JSON:
         yield _not_a_list(listed, losses.of_file(listed.document))
     elif listed.field.value and not _is_harmless(listed):
         yield _not_a_list(listed, "this agent gets none of these servers")
@@ -97,7 +96,7 @@ def invalid_agent_server(listed: AgentServers) -> Iterator[Problem]:
     for item in listed.malformed:
         entries, loss = item.entries, "it is dropped"
         is_several = len(entries) > 1 and all(entry.is_map for entry in entries)
-        if listed.document.kind is Kind.AGENTS_JSON and not is_several and item.value != {}:
+        if listed.document.kind is kinds.AGENTS_JSON and not is_several and item.value != {}:
             loss = losses.of_file(listed.document)
         if is_several:
             message = f"this item holds {len(entries)} servers, so none of them starts"

@@ -8,6 +8,7 @@ from agentlint import paths
 from agentlint.claude import facts, launch
 from agentlint.claude.mcp.servers import Owner, Server
 from agentlint.finding import Problem, code
+from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group, hardening
@@ -39,10 +40,11 @@ def _exists(server: Server, path: str | None) -> bool:
 
 
 def _script(server: Server) -> Node | None:
-    index = None if server.derive(_joined) else launch.script_at([word.value for word in server.words])
+    index = None if _joined(server) else launch.script_at([word.value for word in server.words])
     return None if index is None else server.words[index]
 
 
+@kept
 def _joined(server: Server) -> Node | None:
     """The command, or the first argument of a well-known program, where it holds several words and is no path."""
     for index, word in enumerate(server.words[:2]):
@@ -67,7 +69,7 @@ def arguments_not_split(server: Server) -> Iterator[Problem]:
 
     No shell reads them. `npx -y notes` is looked up as one program, and the server fails.
     """
-    if word := server.derive(_joined):
+    if word := _joined(server):
         role = "the name of one program" if word.key == "command" else "one argument"
         message = f"{code(word.value)} is taken as {role}, so this server fails to start"
         yield Problem(word.span, message, "give each argument as an item of `args`")
@@ -79,7 +81,7 @@ def option_joined_to_value(server: Server) -> Iterator[Problem]:
 
     The program gets them as one argument, which few programs accept.
     """
-    for before, word in pairwise([] if server.has_shell or server.derive(_joined) else server.words):
+    for before, word in pairwise([] if server.has_shell or _joined(server) else server.words):
         is_value = before.value.lower().endswith(("args", "flags", "options", "opts"))
         if re.match(r"--?[A-Za-z][\w-]*+ \S", word.value) and not is_value:
             yield Problem(word.span, f"{code(word.value)} reaches the program as one argument", "split it into items")
@@ -87,7 +89,7 @@ def option_joined_to_value(server: Server) -> Iterator[Problem]:
 
 def _in_plugin(server: Server) -> list[Node]:
     """The words that name one of the plugin's own files by a relative path."""
-    if not server.plugin or server.has_shell or server.derive(_joined):
+    if not server.plugin or server.has_shell or _joined(server):
         return []
     plugin, known, script = server.plugin, facts.load("mcp"), _script(server)
     if any(_PLUGIN_ROOT in b.value for a, b in pairwise(server.words) if a.value in known["folder_options"]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentlint import schemas
-from agentlint.claude import facts, losses
+from agentlint.claude import facts, kinds, losses
 from agentlint.claude.mcp.rules.commands import needs_cwd
 from agentlint.claude.mcp.servers import (
     Owner,
@@ -16,7 +16,6 @@ from agentlint.claude.mcp.servers import (
     tool_part,
 )
 from agentlint.finding import Fix, Label, Problem, code
-from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
 from agentlint.rules.violations import explain
@@ -58,7 +57,7 @@ def servers_not_wrapped(file: ServerFile) -> Iterator[Problem]:
 def _loss(server: Server) -> str:
     """How far the damage of an invalid entry reaches."""
     kind = server.document.kind
-    if kind is Kind.AGENTS_JSON or (kind is Kind.PLUGIN and breaks_manifest(server)):
+    if kind is kinds.AGENTS_JSON or (kind is kinds.PLUGIN and breaks_manifest(server)):
         return losses.of_file(server.document)
     return "this plugin cannot be installed" if breaks_manifest(server) else "this server is dropped"
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import facts, launch
+from agentlint.claude import facts, kinds, launch
 from agentlint.claude.mcp.servers import Owner, Server
 from agentlint.claude.session.references import options
 from agentlint.finding import Problem, code
-from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.syntax.node import Node
@@ -83,7 +82,7 @@ def server_variable_unset(server: Server) -> Iterator[Problem]:
     """
     if server.is_remote or server.owner is Owner.AGENT:
         return
-    files = server.document.scope.of(Kind.SETTINGS) if server.owner is Owner.PROJECT else []
+    files = server.document.scope.of(kinds.SETTINGS) if server.owner is Owner.PROJECT else []
     for field, node in _values(server):
         for name in re.findall(r"\$\{(\w++)\}", "" if field == "args" and server.has_shell else node.value):
             own = server.node["env"][name].text
@@ -107,7 +106,7 @@ def server_option_undeclared(server: Server) -> Iterator[Problem]:
     plugin = server.plugin
     for _, node in _values(server):
         for key in re.findall(r"\$\{user_config\.([^{}]++)\}", node.value):
-            if plugin and key not in plugin.derive(options):
+            if plugin and key not in options(plugin):
                 effect = "this server is dropped" if plugin.field("userConfig") else "it is passed on as written"
                 remedy = "give the default under `userConfig`" if ":-" in key else "declare it in plugin.json"
                 span = node.span.find(f"${{user_config.{key}}}")

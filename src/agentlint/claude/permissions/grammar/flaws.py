@@ -6,7 +6,16 @@ from functools import cache, lru_cache
 
 from agentlint.claude import facts
 from agentlint.claude.permissions.grammar.content import content_flaw
-from agentlint.claude.permissions.grammar.rule import GRANTING, MAX_STUDIED, Flaw, Kind, Place, Rule, parse, rejection
+from agentlint.claude.permissions.grammar.rule import (
+    GRANTING,
+    MAX_STUDIED,
+    Flaw,
+    FlawKind,
+    Place,
+    Rule,
+    parse,
+    rejection,
+)
 from agentlint.finding import code
 from agentlint.spelling import fold, near_miss, respelling
 
@@ -53,7 +62,7 @@ def _first_flaw(text: str, place: Place, extra_tools: Collection[str]) -> Flaw |
         return flaw._replace(spellings=tuple(re.sub(r"\bCLAUDE_\w+", r"${\g<0>}", one) for one in flaw.spellings))
     if flaw or is_known or "*" in rule.name or rule.name.startswith("mcp__"):
         return flaw
-    return Flaw(Kind.UNFAMILIAR_TOOL, f"{code(rule.name)} is no tool that agentlint knows", advice="check the name")
+    return Flaw(FlawKind.UNFAMILIAR_TOOL, f"{code(rule.name)} is no tool that agentlint knows", advice="check the name")
 
 
 def _joined(rule: Rule, place: Place) -> Flaw | None:
@@ -67,8 +76,10 @@ def _joined(rule: Rule, place: Place) -> Flaw | None:
     if len(parts) < 2 or not all(one.name in _known_tools() or one.name.startswith("mcp__") for one in rules):
         return None
     if place == "if":
-        return Flaw(Kind.JOINED, "`if` takes one rule, with no operators", advice="write one handler for each rule")
-    return Flaw(Kind.JOINED, "several rules in one string are read as one", tuple(parts), "give each its own string")
+        return Flaw(FlawKind.JOINED, "`if` takes one rule, with no operators", advice="write one handler for each rule")
+    return Flaw(
+        FlawKind.JOINED, "several rules in one string are read as one", tuple(parts), "give each its own string"
+    )
 
 
 def _name_flaw(rule: Rule, place: Place) -> Flaw | None:
@@ -79,34 +90,36 @@ def _name_flaw(rule: Rule, place: Place) -> Flaw | None:
         return _mcp_name_flaw(rule, place)
     tail = rule.text[len(name) :]
     if name.strip() in _known_tools():
-        return Flaw(Kind.WRONG_TOOL, "the blank counts as part of the tool's name", (name.strip() + tail,))
+        return Flaw(FlawKind.WRONG_TOOL, "the blank counts as part of the tool's name", (name.strip() + tail,))
     if name.startswith("!"):
-        return Flaw(Kind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
+        return Flaw(FlawKind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
     glued = re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)
     if glued and (glued[1] in _known_tools() or glued[1] in tools["replaced_by"]):
         reason = f"{code(name)} is read as a tool's name"
-        return Flaw(Kind.WRONG_TOOL, reason, (f"{glued[1]}({glued[2] or glued[3]})",), "put the pattern in parentheses")
+        return Flaw(
+            FlawKind.WRONG_TOOL, reason, (f"{glued[1]}({glued[2] or glued[3]})",), "put the pattern in parentheses"
+        )
     if name in tools["replaced_by"]:
         meant = tuple(new + tail for new in tools["replaced_by"][name][:1])
-        return Flaw(Kind.RETIRED_TOOL, f"the tool {code(name)} no longer exists", meant, "remove the rule")
+        return Flaw(FlawKind.RETIRED_TOOL, f"the tool {code(name)} no longer exists", meant, "remove the rule")
     if re.fullmatch(r"[\w*]+", name) and "*" in name:
-        return Flaw(Kind.TOOL_WILDCARD, "`if` takes no `*` in a tool's name") if place == "if" else None
+        return Flaw(FlawKind.TOOL_WILDCARD, "`if` takes no `*` in a tool's name") if place == "if" else None
     if tool := respelling(name, _known_tools()):
-        return Flaw(Kind.WRONG_TOOL, f"the tool is spelled `{tool}`", (tool + tail,))
+        return Flaw(FlawKind.WRONG_TOOL, f"the tool is spelled `{tool}`", (tool + tail,))
     return _guessed_tool(rule, tail)
 
 
 def _guessed_tool(rule: Rule, tail: str) -> Flaw | None:
     name, reason = rule.name, f"{code(rule.name)} is not a tool"
     if name.lower() in facts.load("permissions")["programs"] and tail:
-        return Flaw(Kind.WRONG_TOOL, reason, advice=f"a command goes inside a Bash rule: `Bash({name.lower()} *)`")
+        return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"a command goes inside a Bash rule: `Bash({name.lower()} *)`")
     if not tail and re.match(r"[a-z][\w.-]*+( |:\*|$)", name) and not name.isidentifier():
-        return Flaw(Kind.WRONG_TOOL, reason, (f"Bash({name})",))
+        return Flaw(FlawKind.WRONG_TOOL, reason, (f"Bash({name})",))
     foreign = facts.load("tools")["foreign"].items()
     tool = next((tool for tool, names in foreign if respelling(name, names)), None) or near_miss(name, _known_tools())
     if tool:
-        return Flaw(Kind.WRONG_TOOL, reason, advice=f"did you mean {code(tool + tail)}?")
-    return None if name.isidentifier() else Flaw(Kind.WRONG_TOOL, reason, advice="write `Tool` or `Tool(content)`")
+        return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"did you mean {code(tool + tail)}?")
+    return None if name.isidentifier() else Flaw(FlawKind.WRONG_TOOL, reason, advice="write `Tool` or `Tool(content)`")
 
 
 def _mcp_name_flaw(rule: Rule, place: Place) -> Flaw | None:
@@ -118,14 +131,14 @@ def _mcp_name_flaw(rule: Rule, place: Place) -> Flaw | None:
         pieces = re.split(r"__|[:/.]", name)
         meant = ("__".join(["mcp", *pieces[1:]]) + tail,) if len(pieces) > 1 and len(pieces[0]) == 3 else ()
         return Flaw(
-            Kind.MCP, "the names of MCP tools start with `mcp__`, with two underscores between parts", meant, form
+            FlawKind.MCP, "the names of MCP tools start with `mcp__`, with two underscores between parts", meant, form
         )
     if name.endswith(("__", ":*", "__.*")):
         stem = re.sub(r"(__)?(:\*|\.\*)?$", "", name, count=1)
-        return Flaw(Kind.MCP, f"no tool's name ends in {code(name[len(stem) :])}", (stem + tail,), form)
+        return Flaw(FlawKind.MCP, f"no tool's name ends in {code(name[len(stem) :])}", (stem + tail,), form)
     if odd := re.search(r"[^\w*-]", name):
         meant = (re.sub(r"[. :]", "_", name) + tail,) if ".*" not in name else (name.replace(".*", "*") + tail,)
-        return Flaw(Kind.MCP, f"no MCP tool has {code(odd[0])} in its name", meant, form)
+        return Flaw(FlawKind.MCP, f"no MCP tool has {code(odd[0])} in its name", meant, form)
     if place == "if" and ("*" in name or name.count("__") < 2):
-        return Flaw(Kind.MCP, "`if` takes the full name of one MCP tool", advice="select the server with `matcher`")
+        return Flaw(FlawKind.MCP, "`if` takes the full name of one MCP tool", advice="select the server with `matcher`")
     return None

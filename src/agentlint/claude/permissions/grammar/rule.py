@@ -13,7 +13,7 @@ MAX_STUDIED = 2_000
 """A longer rule is matched as usual, but not searched for flaws in its content or compared with other rules."""
 
 
-class Kind(Enum):
+class FlawKind(Enum):
     MALFORMED = auto()  # Not `Tool` or `Tool(content)`.
     JOINED = auto()  # Several rules in one string.
     WRONG_TOOL = auto()  # Plainly meant for a known tool.
@@ -35,7 +35,7 @@ class Kind(Enum):
 class Flaw(NamedTuple):
     """Why a rule does nothing. `reason` is a clause that can follow a colon."""
 
-    kind: Kind
+    kind: FlawKind
     reason: str
     spellings: tuple[str, ...] = ()  # The rules that together do what was meant, if that is clear.
     advice: str = ""
@@ -88,34 +88,40 @@ def rejection(rule: Rule, place: Place) -> Flaw | None:
     """Why Claude Code skips the rule. One that it keeps may still match nothing: see `flaw_of`."""
     name, content = rule.name, rule.content
     if not name.strip():
-        return Flaw(Kind.MALFORMED, "it names no tool", advice="write `Tool` or `Tool(content)`")
+        return Flaw(FlawKind.MALFORMED, "it names no tool", advice="write `Tool` or `Tool(content)`")
     if "(" in name or ")" in name:
         return _unbalanced(rule.text)
     if content == "":
-        return Flaw(Kind.MALFORMED, "its parentheses are empty", advice=f"write {code(name)}, or add a pattern")
+        return Flaw(FlawKind.MALFORMED, "its parentheses are empty", advice=f"write {code(name)}, or add a pattern")
     if name[0].islower() and "_" not in name:
-        return Flaw(Kind.WRONG_TOOL, "a tool's name starts with a capital", advice="write `Tool` or `Tool(content)`")
+        return Flaw(
+            FlawKind.WRONG_TOOL, "a tool's name starts with a capital", advice="write `Tool` or `Tool(content)`"
+        )
     if "*" in name and place in GRANTING and not re.match(r"mcp__[^*]+?__", name):
         advice = "name each tool, or each server as `mcp__SERVER__*`"
-        return Flaw(Kind.TOOL_WILDCARD, "a rule that allows may have a `*` only after `mcp__SERVER__`", advice=advice)
+        return Flaw(
+            FlawKind.TOOL_WILDCARD, "a rule that allows may have a `*` only after `mcp__SERVER__`", advice=advice
+        )
     if content is None:
         return None
     if name.startswith("mcp__"):
         return _mcp_rejection(rule, content, place)
     if name == "Bash" and content == ":*":
-        return Flaw(Kind.MALFORMED, "no command stands before `:*`", ("Bash",))
+        return Flaw(FlawKind.MALFORMED, "no command stands before `:*`", ("Bash",))
     if ":*" in content and name != "Grep" and name in facts.load("permissions")["path_tools"]:
         path = content.removesuffix(":*").rstrip("/")
         meant = (
             () if ":" in path or not path else rule.holding(path if re.search(r"\*|\w\.\w+$", path) else f"{path}/**")
         )
-        return Flaw(Kind.COLON_STAR, "`:*` belongs to Bash rules", meant, "use `*` and `**`")
+        return Flaw(FlawKind.COLON_STAR, "`:*` belongs to Bash rules", meant, "use `*` and `**`")
     if name == "WebFetch" and content != "*" and ("://" in content or not content.startswith("domain:")):
         return Flaw(
-            Kind.DOMAIN, "WebFetch takes `domain:` and a host name", domain_rules(content), "write `domain:HOST`"
+            FlawKind.DOMAIN, "WebFetch takes `domain:` and a host name", domain_rules(content), "write `domain:HOST`"
         )
     if name == "WebSearch" and content != "*" and ("*" in content or "?" in content):
-        return Flaw(Kind.CONTENT_IGNORED, "WebSearch takes no wildcard", advice="write `WebSearch`, for every search")
+        return Flaw(
+            FlawKind.CONTENT_IGNORED, "WebSearch takes no wildcard", advice="write `WebSearch`, for every search"
+        )
     return None
 
 
@@ -129,15 +135,17 @@ def domain_rules(content: str) -> tuple[str, ...]:
 
 def _unbalanced(text: str) -> Flaw:
     if text.startswith("(") or "(" not in text:
-        return Flaw(Kind.MALFORMED, "it is not of the form `Tool(content)`", advice="write `Tool` or `Tool(content)`")
+        return Flaw(
+            FlawKind.MALFORMED, "it is not of the form `Tool(content)`", advice="write `Tool` or `Tool(content)`"
+        )
     if text.count("(") > text.count(")"):
-        return Flaw(Kind.MALFORMED, "its `(` is never closed", (f"{text})",))
+        return Flaw(FlawKind.MALFORMED, "its `(` is never closed", (f"{text})",))
     head, _, tail = text.rpartition(")")
     if not tail:
-        return Flaw(Kind.MALFORMED, "a backslash escapes its closing parenthesis", advice="remove the backslash")
+        return Flaw(FlawKind.MALFORMED, "a backslash escapes its closing parenthesis", advice="remove the backslash")
     meant = f"{head}{tail})" if tail in (":*", " *", "*") else f"{head})"
     return Flaw(
-        Kind.MALFORMED, f"{code(tail) if tail.strip() else 'a blank'} follows its closing parenthesis", (meant,)
+        FlawKind.MALFORMED, f"{code(tail) if tail.strip() else 'a blank'} follows its closing parenthesis", (meant,)
     )
 
 
@@ -151,4 +159,4 @@ def _mcp_rejection(rule: Rule, content: str, place: Place) -> Flaw | None:
     elif not names_tool and re.fullmatch(r"[\w*, -]+", content):
         meant = tuple(f"{rule.name}__{tool.strip()}" for tool in content.split(","))
     reason = "an MCP rule takes parentheses only in deny and ask, as `mcp__SERVER__TOOL(parameter:value)`"
-    return Flaw(Kind.MCP, reason, meant, "drop the parentheses")
+    return Flaw(FlawKind.MCP, reason, meant, "drop the parentheses")

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from agentlint.claude.permissions import EFFECTS, Entry
 from agentlint.claude.permissions.coverage import Coverage
-from agentlint.claude.permissions.grammar import Flaw, Kind, parse, rejection
-from agentlint.claude.settings.settings import Settings, Written, settings
+from agentlint.claude.permissions.grammar import Flaw, FlawKind, parse, rejection
+from agentlint.claude.settings.settings import Settings, Written, settings_of
 from agentlint.finding import Fix, Label, Problem
+from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -34,7 +35,7 @@ def _fix(written: Written, flaw: Flaw) -> Fix | None:
         return None
     # A stricter list is safe where the text has one reading. A new exception or allow rule grants something.
     is_certain = (
-        flaw.kind in (Kind.JOINED, Kind.VARIABLE, Kind.ASK_BY_NAME)
+        flaw.kind in (FlawKind.JOINED, FlawKind.VARIABLE, FlawKind.ASK_BY_NAME)
         or flaw.spellings[0].lower() == written.entry.rule.text.lower().strip()
     )
     safe = is_certain and written.entry.effect != "allow" and not any("(!" in text for text in flaw.spellings)
@@ -45,9 +46,10 @@ def _fix(written: Written, flaw: Flaw) -> Fix | None:
     return Fix(flaw.help, (Edit(extent.start, extent.end, text),), safe)
 
 
-def _by_kind(document: Document) -> dict[Kind | None, list[Problem]]:
-    own = document.derive(settings)
-    problems: dict[Kind | None, list[Problem]] = defaultdict(list)
+@kept
+def _by_kind(document: Document) -> dict[FlawKind | None, list[Problem]]:
+    own = settings_of(document)
+    problems: dict[FlawKind | None, list[Problem]] = defaultdict(list)
     if flawed := [(written, written.flaw) for written in own.written if written.flaw]:
         shared = [entry for other in own.neighbours if other.layer == "project" for entry in other.sound]
         coverage = Coverage([*own.sound, *shared])
@@ -57,7 +59,7 @@ def _by_kind(document: Document) -> dict[Kind | None, list[Problem]]:
     return problems
 
 
-def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[Kind | None, Problem]:
+def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[FlawKind | None, Problem]:
     entry, node = written.entry, written.node
     if twin and twin.span:
         message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"
@@ -66,9 +68,9 @@ def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[Kind | Non
     loss = _LOSSES[entry.effect]
     if rejection(entry.rule, entry.effect):
         loss = f"is skipped and {loss}"
-    elif flaw.kind is Kind.UNFAMILIAR_TOOL:
+    elif flaw.kind is FlawKind.UNFAMILIAR_TOOL:
         loss = f"probably {loss}"
-    elif flaw.kind is Kind.COMMAND_LINE:
+    elif flaw.kind is FlawKind.COMMAND_LINE:
         loss = "matches less than it seems"
     problem = Problem(node.span, f"{entry} {loss}: {flaw.reason}", flaw.help, fix=_fix(written, flaw))
     return _HARMLESS if _is_needless(entry, flaw) else flaw.kind, problem
@@ -76,7 +78,7 @@ def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[Kind | Non
 
 def _is_needless(entry: Entry, flaw: Flaw) -> bool:
     """Whether nothing is lost: the tool is gone, or it only looks at the project, which needs no rule."""
-    if flaw.kind is Kind.RETIRED_TOOL:
+    if flaw.kind is FlawKind.RETIRED_TOOL:
         return entry.effect == "allow" or not flaw.spellings
     is_inside = not entry.rule.pattern.startswith(("~", "/", "..", "$"))
     only_looks = entry.rule.tool in ("Glob", "Grep") or (
@@ -85,8 +87,8 @@ def _is_needless(entry: Entry, flaw: Flaw) -> bool:
     return entry.effect == "allow" and only_looks and is_inside
 
 
-def _of(own: Settings, *kinds: Kind | None) -> Iterator[Problem]:
-    problems = own.document.derive(_by_kind)
+def _of(own: Settings, *kinds: FlawKind | None) -> Iterator[Problem]:
+    problems = _by_kind(own.document)
     return (problem for kind in kinds for problem in problems.get(kind, ()))
 
 
@@ -96,7 +98,7 @@ def malformed_rule(own: Settings) -> Iterator[Problem]:
 
     An unclosed or empty pair of parentheses, or anything after the closing one, makes Claude Code skip the rule.
     """
-    return _of(own, Kind.MALFORMED)
+    return _of(own, FlawKind.MALFORMED)
 
 
 @rule("joined-rules", ERROR, fixable=True)
@@ -105,7 +107,7 @@ def joined_rules(own: Settings) -> Iterator[Problem]:
 
     Claude Code reads it as one rule, which matches none of them.
     """
-    return _of(own, Kind.JOINED)
+    return _of(own, FlawKind.JOINED)
 
 
 @rule("rule-for-no-tool", ERROR, fixable=True)
@@ -114,7 +116,7 @@ def rule_for_no_tool(own: Settings) -> Iterator[Problem]:
 
     Names are case-sensitive and not trimmed, so `read(.env)` and `Bash (git push *)` match nothing.
     """
-    return _of(own, Kind.WRONG_TOOL, Kind.RETIRED_TOOL)
+    return _of(own, FlawKind.WRONG_TOOL, FlawKind.RETIRED_TOOL)
 
 
 @rule("rule-for-unfamiliar-tool", WARNING)
@@ -123,7 +125,7 @@ def rule_for_unfamiliar_tool(own: Settings) -> Iterator[Problem]:
 
     If the tool is real, add it to `known.tools` in the config.
     """
-    return _of(own, Kind.UNFAMILIAR_TOOL)
+    return _of(own, FlawKind.UNFAMILIAR_TOOL)
 
 
 @rule("wildcard-tool-allowed", ERROR)
@@ -132,7 +134,7 @@ def wildcard_tool_allowed(own: Settings) -> Iterator[Problem]:
 
     `*` and `mcp__*` work in deny and ask. In allow they are skipped: only `mcp__SERVER__*` counts there.
     """
-    return _of(own, Kind.TOOL_WILDCARD)
+    return _of(own, FlawKind.TOOL_WILDCARD)
 
 
 @rule("rule-never-consulted", ERROR, fixable=True)
@@ -141,7 +143,7 @@ def rule_never_consulted(own: Settings) -> Iterator[Problem]:
 
     Paths count only in `Read` and `Edit` rules. `Edit(path)` covers Write and NotebookEdit too.
     """
-    return _of(own, Kind.CONTENT_IGNORED)
+    return _of(own, FlawKind.CONTENT_IGNORED)
 
 
 @rule("misused-colon-star", ERROR, fixable=True)
@@ -150,7 +152,7 @@ def misused_colon_star(own: Settings) -> Iterator[Problem]:
 
     It has that meaning only at the very end of a Bash rule, and it makes every other `*` in the rule literal.
     """
-    return _of(own, Kind.COLON_STAR)
+    return _of(own, FlawKind.COLON_STAR)
 
 
 @rule("command-never-matches", ERROR)
@@ -160,7 +162,7 @@ def command_never_matches(own: Settings) -> Iterator[Problem]:
     A wildcard is compared with one command at a time, without its redirects, so `cd * && make *` and `echo * > *` miss
     the lines that they describe. So does a regular expression.
     """
-    return _of(own, Kind.COMMAND)
+    return _of(own, FlawKind.COMMAND)
 
 
 @rule("rule-spans-commands", WARNING)
@@ -169,7 +171,7 @@ def rule_spans_commands(own: Settings) -> Iterator[Problem]:
 
     Each part of a command line is judged on its own. `cd web && npm test:*` matches that exact line and no longer one.
     """
-    return _of(own, Kind.COMMAND_LINE)
+    return _of(own, FlawKind.COMMAND_LINE)
 
 
 @rule("variable-in-rule", ERROR, fixable=True)
@@ -178,7 +180,7 @@ def variable_in_rule(own: Settings) -> Iterator[Problem]:
 
     Nothing is expanded. Start a path with `~/` for the home directory, or with `/` for the project's root.
     """
-    return _of(own, Kind.VARIABLE)
+    return _of(own, FlawKind.VARIABLE)
 
 
 @rule("path-never-matches", ERROR, fixable=True)
@@ -187,7 +189,7 @@ def path_never_matches(own: Settings) -> Iterator[Problem]:
 
     Braces, `..`, quotes, backslashes between folders and regular expressions all match nothing.
     """
-    return _of(own, Kind.PATH)
+    return _of(own, FlawKind.PATH)
 
 
 @rule("invalid-domain-rule", ERROR, fixable=True)
@@ -196,19 +198,19 @@ def invalid_domain_rule(own: Settings) -> Iterator[Problem]:
 
     A URL makes Claude Code skip the rule. With a path or a port it loads and never matches.
     """
-    return _of(own, Kind.DOMAIN)
+    return _of(own, FlawKind.DOMAIN)
 
 
 @rule("invalid-mcp-rule", ERROR, fixable=True)
 def invalid_mcp_rule(own: Settings) -> Iterator[Problem]:
     """A rule for an MCP tool is not `mcp__SERVER`, `mcp__SERVER__TOOL` or one of these with a `*`."""
-    return _of(own, Kind.MCP)
+    return _of(own, FlawKind.MCP)
 
 
 @rule("name-never-matches", ERROR, fixable=True)
 def name_never_matches(own: Settings) -> Iterator[Problem]:
     """An Agent or Skill rule has a glob or arguments in place of one name."""
-    return _of(own, Kind.NAME)
+    return _of(own, FlawKind.NAME)
 
 
 @rule("ask-never-fires", ERROR, fixable=True)
@@ -217,7 +219,7 @@ def ask_never_fires(own: Settings) -> Iterator[Problem]:
 
     `Agent(deployer)` and `Skill(deploy)` work in deny, but in ask they never prompt. The parameter form does.
     """
-    return _of(own, Kind.ASK_BY_NAME)
+    return _of(own, FlawKind.ASK_BY_NAME)
 
 
 @rule("needless-dead-rule", WARNING, fixable=True)

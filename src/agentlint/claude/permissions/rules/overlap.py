@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from agentlint.claude.permissions import EFFECTS, Entry
 from agentlint.claude.permissions.coverage import Coverage, samples
 from agentlint.claude.permissions.paths import anchored, deciding
-from agentlint.claude.settings.settings import Settings, settings
+from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Label, Problem, code
+from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, WARNING, Group
 
 rule = Group("permissions")
 
 
+@kept
 def _shadows(document: Document) -> list[tuple[bool, Problem]]:
     """Each rule under a stronger one, and whether that defeats what its author wanted."""
-    own = document.derive(settings)
+    own = settings_of(document)
     others = own.neighbours if own.sound else []
     coverage = Coverage(entry for file in (own, *others) for entry in file.sound if entry.effect != "allow")
     found = []
@@ -40,13 +42,13 @@ def shadowed_allow_rule(own: Settings) -> Iterator[Problem]:
 
     Deny comes first, then ask, then allow. Neither the narrower rule nor the local file wins.
     """
-    return (problem for is_defeated, problem in own.document.derive(_shadows) if is_defeated)
+    return (problem for is_defeated, problem in _shadows(own.document) if is_defeated)
 
 
 @rule("overridden-rule", WARNING)
 def overridden_rule(own: Settings) -> Iterator[Problem]:
     """An ask rule lies wholly within a deny rule, or a shared rule within a stricter one of the local file."""
-    return (problem for is_defeated, problem in own.document.derive(_shadows) if not is_defeated)
+    return (problem for is_defeated, problem in _shadows(own.document) if not is_defeated)
 
 
 @rule("exception-without-effect", ERROR)

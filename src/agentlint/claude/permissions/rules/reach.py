@@ -12,6 +12,7 @@ from agentlint.claude.session.references import agent_ids
 from agentlint.claude.settings.settings import Settings
 from agentlint.claude.skills import skill
 from agentlint.finding import Problem, code
+from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -111,11 +112,12 @@ def agents_not_limited(own: Settings) -> Iterator[Problem]:
             yield Problem(node.span, message, "deny each unwanted agent as `Agent(NAME)`")
 
 
+@kept
 def _names(scope: Scope) -> dict[str, set[str]]:
     """The project's own agents, skills and servers, as rules must spell them."""
     return {
-        "agent": scope.derive(agent_ids),
-        "skill": set(scope.derive(skill.by_any_name)),
+        "agent": agent_ids(scope),
+        "skill": set(skill.by_any_name(scope)),
         "server": set(servers.names(scope)),
     }
 
@@ -135,7 +137,7 @@ def rule_target_misspelled(own: Settings) -> Iterator[Problem]:
         name, kind = next(
             (name, kind) for name, kind in zip(target.groups(), ("server", "agent", "skill"), strict=True) if name
         )
-        names = own.document.scope.derive(_names)[kind]
+        names = _names(own.document.scope)[kind]
         if name not in names and (meant := near_miss(name, names)):
             message = f"{entry} misses the {kind} {code(meant)}: names are compared exactly"
             yield Problem(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude import facts, losses
+from agentlint.claude import facts, kinds, losses
 from agentlint.claude.layout.plugins import REPLACING_FIELDS, Declared
 from agentlint.claude.plugins.plugin import Declaration, Manifest
 from agentlint.finding import Problem, code, series
-from agentlint.project.document import Document, Kind
+from agentlint.project.document import Document
 from agentlint.project.files import FILE, FOLDER, Files
 from agentlint.project.scope import is_readme
 from agentlint.rules import edits
@@ -194,13 +194,13 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
             yield Problem(node.key_span, message, "list the rest too, or remove the key")
 
 
-@rule("invalid-plugin-file", ERROR, fixable=True, kinds=[Kind.LSP, Kind.MONITORS])
+@rule("invalid-plugin-file", ERROR, fixable=True, kinds=[kinds.LSP, kinds.MONITORS])
 def invalid_plugin_file(document: Document) -> Iterator[Problem]:
     """A plugin's `.lsp.json` or monitors file is malformed.
 
     One fault drops the whole file, with the entries that are right. In `.lsp.json`, an unknown key is a fault too.
     """
-    for violation in violations(document.root, document.kind.value):
+    for violation in violations(document.root, document.kind.name):
         yield explain(violation, losses.of_file(document))
 
 
@@ -250,7 +250,7 @@ def plugin_name_style(manifest: Manifest) -> Iterator[Problem]:
 def readme_without_permissions(manifest: Manifest) -> Iterator[Problem]:
     """A plugin has agents, hooks or servers, and its README does not state the permissions that it needs."""
     plugin = manifest.plugin
-    if plugin and plugin.of(Kind.AGENT, Kind.HOOKS, Kind.MCP):
+    if plugin and plugin.of(kinds.AGENT, kinds.HOOKS, kinds.MCP):
         readmes = (
             plugin.read(f"{plugin.root}/{name}") for name in plugin.files.entries(plugin.root) if is_readme(name)
         )

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude import facts, losses
+from agentlint.claude import facts, kinds, losses
 from agentlint.claude.plugins.dependencies import dependencies, is_outside
 from agentlint.claude.plugins.plugin import Catalog, Declaration, Entry
 from agentlint.claude.plugins.rules.manifests import is_path
 from agentlint.finding import Label, Problem, code
-from agentlint.project.document import Kind
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain
@@ -160,7 +159,9 @@ def entry_component_ignored(entry: Entry) -> Iterator[Problem]:
     """
     plugin = entry.plugin
     loaded = (
-        {document.path for document in plugin.of(Kind.HOOKS, Kind.MCP, Kind.LSP)} if plugin and entry.paths else set()
+        {document.path for document in plugin.of(kinds.HOOKS, kinds.MCP, kinds.LSP)}
+        if plugin and entry.paths
+        else set()
     )
     redundant = {declared.node.pointer for declared in entry.paths if declared.path in loaded}
     for node in entry.root["hooks"].one_or_many:

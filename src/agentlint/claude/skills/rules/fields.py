@@ -7,6 +7,7 @@ from agentlint.claude import facts
 from agentlint.claude.skills.skill import Options, Skill, meant_field
 from agentlint.claude.tools import Standing, entries, judge
 from agentlint.finding import Problem, code
+from agentlint.keeping import kept
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain
@@ -28,8 +29,9 @@ _NARROWING = ("disable-model-invocation", "disallowed-tools")
 _DEFAULTS = {"disable-model-invocation": "false", "user-invocable": "true"}
 
 
+@kept
 def misspelled(skill: Skill) -> list[tuple[Node, str]]:
-    """Each ignored key with the absent field that it stands for. Ask through `skill.derive(misspelled)`."""
+    """Each ignored key with the absent field that it stands for."""
     found = [(skill.root[key], meant) for key in skill.fields if (meant := meant_field(key))]
     if type(skill.fields.get("metadata")) is dict:
         found += [(node, key) for key in (*_DEFAULTS, "allowed-tools") if (node := skill.root["metadata"][key])]
@@ -65,7 +67,7 @@ def misspelled_skill_key(options: Options) -> Iterator[Problem]:
     itself. Plain metadata such as `version` or `tags` is left alone.
     """
     skill = options.skill
-    for node, meant in skill.derive(misspelled):
+    for node, meant in misspelled(skill):
         if _costs_behaviour(node, meant):
             yield _misspelling(skill, node, meant, _LOSSES.get(meant, "it is ignored"))
 
@@ -104,7 +106,7 @@ def skill_key_ignored(options: Options) -> Iterator[Problem]:
     a project's command is named by its file alone.
     """
     skill = options.skill
-    for node, meant in skill.derive(misspelled):
+    for node, meant in misspelled(skill):
         is_moot = (meant == "paths" and (skill.plugin or skill.is_command)) or meant == "description"
         if not is_moot and not _costs_behaviour(node, meant):
             yield _misspelling(skill, node, meant, "it is ignored")

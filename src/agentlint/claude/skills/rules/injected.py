@@ -12,6 +12,7 @@ from agentlint.claude.skills.rules.tools import has_dead_grant
 from agentlint.claude.skills.rules.variables import unfilled
 from agentlint.claude.skills.skill import Bangs, Skill
 from agentlint.finding import Fix, Problem, code
+from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Edit
@@ -88,7 +89,7 @@ def _failure(skill: Skill, written: str, role: _Role) -> tuple[_Abort, str, str]
 
 def _has_lost_grants(skill: Skill) -> bool:
     """Whether another rule already says why `allowed-tools` does not do its work."""
-    faulty = [violation.node.key for violation in skill.violations] + [meant for _, meant in skill.derive(misspelled)]
+    faulty = [violation.node.key for violation in skill.violations] + [meant for _, meant in misspelled(skill)]
     is_in_body = "\nallowed-tools:" in skill.markdown.text and "allowed-tools" not in skill.fields
     return "allowed-tools" in faulty or is_in_body or has_dead_grant(skill)
 
@@ -101,11 +102,12 @@ def _refusal(skill: Skill, command: str) -> tuple[_Abort, str, str] | None:
     return _Abort.NOT_APPROVED, reason, "approve each part in `allowed-tools`, or approve a script that does the work"
 
 
+@kept
 def _aborts(skill: Skill) -> dict[_Abort, Problem]:
     """The first command of each kind that ends the invocation."""
     found: dict[_Abort, Problem] = {}
     is_explained = _has_lost_grants(skill)
-    for span, command in skill.derive(injections):
+    for span, command in injections(skill):
         needed = _needed_file(command)
         cause = (needed and _failure(skill, *needed)) or (
             None if is_explained or _Abort.NOT_APPROVED in found else _refusal(skill, command)
@@ -121,8 +123,8 @@ def _aborts(skill: Skill) -> dict[_Abort, Problem]:
 
 
 def _abort(skill: Skill, kind: _Abort) -> Iterator[Problem]:
-    if not skill.document.scope.is_collection and skill.derive(injections) and kind in skill.derive(_aborts):
-        yield skill.derive(_aborts)[kind]
+    if not skill.document.scope.is_collection and injections(skill) and kind in _aborts(skill):
+        yield _aborts(skill)[kind]
 
 
 @rule("injected-command-fails", ERROR)

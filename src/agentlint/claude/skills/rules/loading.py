@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude import facts
-from agentlint.claude.skills.skill import Installed, Options, Skill, by_any_name
+from agentlint.claude import facts, kinds
+from agentlint.claude.frontmatter.reading import frontmatter_of
+from agentlint.claude.skills.skill import Installed, Options, Skill, by_any_name, skill_of
 from agentlint.finding import Label, Problem, code
-from agentlint.project.document import Kind
+from agentlint.keeping import kept
 from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Span
@@ -24,7 +25,7 @@ def _lacks_description(skill: Skill) -> Span | None:
     """Where to say so, unless a fault in the header is the cause, or the model is not meant to see it."""
     if skill.description or not skill.model_may_run:
         return None
-    fault, frontmatter, declaration = skill.document.fault, skill.document.frontmatter, skill.declaration
+    fault, frontmatter, declaration = skill.document.fault, frontmatter_of(skill.document), skill.declaration
     if (fault and fault.cause is not Cause.NO_HEADER) or not frontmatter or frontmatter.cut:
         return None
     if declaration and declaration["description"]:
@@ -43,9 +44,10 @@ def skill_not_listed(options: Options) -> Iterator[Problem]:
         yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
 
 
+@kept
 def _undescribed(plugin: Scope) -> list[str]:
-    commands = (document for document in plugin.of(Kind.COMMAND) if not is_readme(document.path))
-    return [document.path for document in commands if _lacks_description(document.derive(Skill))]
+    commands = (document for document in plugin.of(kinds.COMMAND) if not is_readme(document.path))
+    return [document.path for document in commands if _lacks_description(skill_of(document))]
 
 
 @rule("skill-without-description", WARNING)
@@ -58,7 +60,7 @@ def skill_without_description(options: Options) -> Iterator[Problem]:
     skill = options.skill
     if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
         return
-    if skill.is_command and (undescribed := skill.document.scope.derive(_undescribed))[:1] == [skill.document.path]:
+    if skill.is_command and (undescribed := _undescribed(skill.document.scope))[:1] == [skill.document.path]:
         more = f", nor {len(undescribed) - 1} more like it" * (len(undescribed) > 1)
         message = f"this plugin's command has no usable description, so the model never sees it{more}"
         yield Problem(span, message, _DESCRIBE)
@@ -116,9 +118,10 @@ def name_cannot_be_typed(skill: Skill) -> Iterator[Problem]:
         yield Problem(_top(skill), f"{code(f'/{skill.id}')} cannot be typed", "rename it without the space")
 
 
+@kept
 def _hides(scope: Scope) -> dict[str, Skill]:
     """The hidden namesake of each command that has one, by the command's path."""
-    skills = (document.derive(Skill) for document in scope.of(Kind.SKILL))
+    skills = (skill_of(document) for document in scope.of(kinds.SKILL))
     return {winner.document.path: skill for skill in skills if (winner := skill.hidden_by) and winner.is_command}
 
 
@@ -134,7 +137,7 @@ def skill_name_clash(installed: Installed) -> Iterator[Problem]:
     if winner and (skill.is_command or not winner.is_command) and not skill.refusal:
         message = f"{name} runs {paths.relative(winner.document.path, scope.root)}, so this {skill.noun} never runs"
         yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
-    elif skill.is_command and (hidden := scope.derive(_hides).get(skill.document.path)):
+    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)):
         message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
         yield Problem(_top(skill), message, "rename or remove one", [Label(_top(hidden), "hidden")])
 
@@ -148,7 +151,7 @@ def skill_name_taken(installed: Installed) -> Iterator[Problem]:
     skill = installed.skill
     scope, alias = skill.document.scope, skill.alias
     if alias and alias != skill.name and not skill.hidden_by:
-        other = scope.derive(by_any_name).get(alias)
+        other = by_any_name(scope).get(alias)
         if other and other.document.real_path != skill.document.real_path:
             message = f"{code(alias)} runs {paths.relative(other.document.path, scope.root)}, and not this {skill.noun}"
             yield Problem(skill.root["name"].span, message, f"write {code(skill.name)}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from agentlint.claude.skills.injections import is_injected
 from agentlint.claude.skills.skill import Dollars, Options, Skill
 from agentlint.finding import Fix, Problem, code
+from agentlint.keeping import kept
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Edit
@@ -25,7 +26,7 @@ def _is_typed(skill: Skill) -> bool:
 def _takes_arguments(skill: Skill) -> bool:
     if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.dollars:
         return True
-    return _is_typed(skill) and any(match[0] == "$0" for match in skill.derive(_positions)[0])
+    return _is_typed(skill) and any(match[0] == "$0" for match in _positions(skill)[0])
 
 
 def _is_amount(skill: Skill, match: re.Match[str]) -> bool:
@@ -44,6 +45,7 @@ def _is_script(skill: Skill, match: re.Match[str]) -> bool:
     return skill.markdown.is_fenced(match.start()) and is_in_script
 
 
+@kept
 def _positions(skill: Skill) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
     """The `$N` that are meant as arguments, and those that are meant as something else and replaced all the same."""
     markdown, found = skill.markdown, skill.dollars
@@ -69,7 +71,7 @@ def arguments_count_from_zero(body: Dollars) -> Iterator[Problem]:
     found = skill.dollars
     if "position" not in found or not any(match[0] == "$1" for match in found["position"]):
         return
-    meant, markdown = skill.derive(_positions)[0], skill.markdown
+    meant, markdown = _positions(skill)[0], skill.markdown
     used = {match[0] for match in (*meant, *found.get("arguments", ()))}
     if "$1" not in used or used & {"$0", "$ARGUMENTS[0]"} or "arguments" in skill.fields:
         return
@@ -89,13 +91,14 @@ def dollar_becomes_argument(body: Dollars) -> Iterator[Problem]:
     """
     skill = body.skill
     if "position" in skill.dollars and _takes_arguments(skill):
-        others = skill.derive(_positions)[1]
+        others = _positions(skill)[1]
         for match in others[:1]:
             fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
             message = f"{code(match[0])} is replaced by argument {int(match['position']) + 1} whenever that is given"
             yield Problem(skill.markdown.span(match), message, f"write `\\{match[0]}`", fix=fix)
 
 
+@kept
 def _sets_arguments(skill: Skill) -> bool:
     return "ARGUMENTS=" in skill.markdown.text or "ARGUMENT=" in skill.markdown.text
 
@@ -104,7 +107,7 @@ def _false_placeholders(skill: Skill) -> Iterator[tuple[re.Match[str], str]]:
     markdown, found = skill.markdown, skill.dollars
     expects = _is_typed(skill)
     for match in found.get("false", ()):
-        is_unmistakable = "ARGUMENT" in match[0] and not skill.derive(_sets_arguments)
+        is_unmistakable = "ARGUMENT" in match[0] and not _sets_arguments(skill)
         is_wanted = expects and "arguments" not in found and "HOME" not in match[0]
         if is_unmistakable or not (markdown.is_fenced if is_wanted else markdown.is_code)(match.start()):
             name = match[0][2:-1]

@@ -6,11 +6,12 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from agentlint.claude.mcp.rules.agents import misnamed_tools
-from agentlint.claude.permissions.grammar import Flaw, Kind, Place, flaw_of
+from agentlint.claude.permissions.grammar import Flaw, FlawKind, Place, flaw_of
 from agentlint.claude.skills.rules.variables import unfilled
 from agentlint.claude.skills.skill import Skill, ToolRules
 from agentlint.claude.tools import SEARCH, TOOLS, Entry, judge
 from agentlint.finding import Fix, Problem, code
+from agentlint.keeping import kept
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Edit
@@ -39,8 +40,8 @@ def _dead(skill: Skill, listed: list[Entry], place: Place) -> list[Dead]:
             continue
         if flaw := _variable_flaw(skill, entry.text) or flaw_of(entry.text, place, known):
             tool = judge(entry.name)[1]
-            is_unasked = place == "allowed-tools" and (tool in _UNASKED or flaw.kind is Kind.COMMAND_LINE)
-            is_gone = flaw.kind in (Kind.RETIRED_TOOL, Kind.UNFAMILIAR_TOOL)
+            is_unasked = place == "allowed-tools" and (tool in _UNASKED or flaw.kind is FlawKind.COMMAND_LINE)
+            is_gone = flaw.kind in (FlawKind.RETIRED_TOOL, FlawKind.UNFAMILIAR_TOOL)
             found.append(Dead(entry, flaw, costs=not (is_unasked or is_gone or tool in whole)))
     return found
 
@@ -50,9 +51,10 @@ def _variable_flaw(skill: Skill, text: str) -> Flaw | None:
     if not variable or not (found := unfilled(skill, variable[0])):
         return None
     spellings = (text.replace(variable[0], found[1]),) if found[1] else ()
-    return Flaw(Kind.VARIABLE, f"{code(variable[0])} {found[0]}", spellings, "write a path from the project's root")
+    return Flaw(FlawKind.VARIABLE, f"{code(variable[0])} {found[0]}", spellings, "write a path from the project's root")
 
 
+@kept
 def _dead_grants(skill: Skill) -> list[Dead]:
     return _dead(skill, skill.allowed, "allowed-tools")
 
@@ -78,7 +80,7 @@ def skill_rule_approves_nothing(rules: ToolRules) -> Iterator[Problem]:
     injected command that needs the rule aborts the skill.
     """
     skill = rules.skill
-    if found := [dead for dead in skill.derive(_dead_grants) if dead.costs]:
+    if found := [dead for dead in _dead_grants(skill) if dead.costs]:
         yield _problem(found, "approves nothing")
 
 
@@ -86,7 +88,7 @@ def skill_rule_approves_nothing(rules: ToolRules) -> Iterator[Problem]:
 def skill_rule_unneeded(rules: ToolRules) -> Iterator[Problem]:
     """An entry of `allowed-tools` matches no call, and is for a tool that is gone, unfamiliar or needs no approval."""
     skill = rules.skill
-    found = skill.derive(_dead_grants)
+    found = _dead_grants(skill)
     if found and not any(one.costs for one in found):
         problem, (entry, flaw, _) = _problem(found, "approves nothing"), found[0]
         is_listed = flaw.spellings and {other.text for other in skill.allowed}.issuperset(flaw.spellings)
@@ -154,5 +156,5 @@ def allowed_tools_restricts_nothing(rules: ToolRules) -> Iterator[Problem]:
 
 def has_dead_grant(skill: Skill) -> bool:
     """Whether `skill-rule-approves-nothing` reports an entry that was meant for Bash."""
-    found = (dead.entry.text.lower() for dead in skill.derive(_dead_grants) if dead.costs)
+    found = (dead.entry.text.lower() for dead in _dead_grants(skill) if dead.costs)
     return any("bash" in text or text in ("*", "all") for text in found)

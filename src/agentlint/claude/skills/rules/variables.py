@@ -70,7 +70,7 @@ def option_not_filled_in(body: Dollars) -> Iterator[Problem]:
     skill = body.skill
     plugin = skill.plugin
     for match in skill.dollars.get("option", ()):
-        declared = plugin.derive(references.options) if plugin else {}
+        declared = references.options(plugin) if plugin else {}
         span, key = skill.markdown.span(match), match["option"]
         meant = references.slip_for(key, declared)
         if key in declared and declared[key]["sensitive"].value is True:

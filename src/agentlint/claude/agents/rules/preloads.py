@@ -1,0 +1,50 @@
+"""The skills with which an agent starts."""
+
+from collections.abc import Iterator
+
+from agentlint.claude.agents.agent import Agent
+from agentlint.claude.session import references
+from agentlint.claude.skills.skill import Skill
+from agentlint.claude.tools import Entry, entries
+from agentlint.finding import Label, Problem, code
+from agentlint.rules import edits
+from agentlint.rules.registry import ERROR, Group
+
+rule = Group("skills")
+
+
+def _bar(skill: Skill) -> tuple[str, str] | None:
+    """The field that keeps a skill from being preloaded, and why."""
+    if not skill.model_may_run:
+        return "disable-model-invocation", "has `disable-model-invocation`"
+    return ("paths", "is held back by its `paths`") if skill.waits_for_paths else None
+
+
+def _preload_problem(agent: Agent, entry: Entry) -> Problem | None:
+    scope, name, loss = agent.document.scope, entry.text, "so this agent starts without it"
+    if skill := references.preloadable(scope).get(name):
+        if bar := _bar(skill):
+            label = Label(skill.root[bar[0]].key_span, "set here")
+            return Problem(entry.span, f"{code(name)} {bar[1]}, {loss}", "remove that from the skill", [label])
+    elif "*" in name:
+        return Problem(entry.span, f"`skills` takes no wildcard, so {code(name)} preloads nothing", "name each skill")
+    elif meant := references.meant_skill(scope, name):
+        fix = edits.respell(entry.span, name, meant)
+        return Problem(entry.span, f"no skill is called {code(name)}, {loss}", f"did you mean {code(meant)}?", fix=fix)
+    elif "/" in name:
+        return Problem(entry.span, f"{code(name)} is not a skill's name, {loss}", "write the name of its folder alone")
+    return None
+
+
+@rule("skill-not-preloaded", ERROR, fixable=True)
+def skill_not_preloaded(agent: Agent) -> Iterator[Problem]:
+    """An entry of an agent's `skills` is skipped.
+
+    It nearly misses a skill's name, is a path or has a slash, or the skill has `disable-model-invocation` or `paths`.
+    Only the debug log says so. Any other name may be in the user's own configuration, and is left alone.
+    """
+    for entry in entries(agent.field("skills")) if agent.root["skills"] else ():
+        if entry.text.startswith("#"):
+            return
+        if problem := _preload_problem(agent, entry):
+            yield problem

@@ -1,0 +1,87 @@
+"""Claude Code as the engine sees it."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from agentlint import schemas
+from agentlint.claude import kinds
+from agentlint.project.host import Host, Known
+from agentlint.project.kinds import FileKind
+
+if TYPE_CHECKING:
+    from agentlint.capabilities import Change
+    from agentlint.config import Policy
+    from agentlint.project.document import Document
+    from agentlint.project.scope import Scope
+    from agentlint.project.walk import Walk
+    from agentlint.project.workspace import Site
+    from agentlint.source import Source
+    from agentlint.syntax.header import Header
+    from agentlint.syntax.node import Tree
+
+
+class ClaudeCode(Host):
+    name = "claude"
+    title = "Claude Code"
+    kinds = kinds.ALL
+    markers = frozenset(
+        {".claude", ".mcp.json", ".claude-plugin"}
+        | {"plugin.json", "marketplace.json", ".claude_plugin", "claude-plugin", ".claude-plugins"}  # Near misses.
+    )
+    own_folders = (".claude",)
+    personal_files = ("settings.local.json",)
+    checks = ("agentlint.claude.layout.rules",)
+
+    def scopes(self, site: "Site") -> Iterable["Scope"]:
+        from agentlint.claude.layout.scopes import scopes_at
+
+        return scopes_at(site, self)
+
+    def skips(self, folder: str) -> bool:
+        from agentlint.claude.layout.collections import is_foreign
+
+        return folder.endswith("/.claude/worktrees") or is_foreign(folder)
+
+    def loose_files(self, walk: "Walk") -> Iterable["Document"]:
+        from agentlint.claude.layout.collections import loose_files
+
+        return loose_files(walk, self)
+
+    def read(self, document: "Document", source: "Source") -> "Header | Tree":
+        from agentlint.claude.reading import read
+
+        return read(document, source)
+
+    def fault_loss(self, document: "Document") -> str:
+        from agentlint.claude import losses
+
+        return losses.of_fault(document)
+
+    def file_schema(self, kind: FileKind) -> schemas.Schema:
+        schema = super().file_schema(kind)
+        if kind is kinds.HOOKS:  # The model validates the file and its hooks apart.
+            return schema | {"properties": schema["properties"] | {"hooks": schemas.load("hooks")}}
+        return schema
+
+    def open_words(self, keys: Sequence[str], known: Known) -> dict[str, str]:
+        from agentlint.claude.vocabulary import open_words
+
+        return open_words(keys, known)
+
+    def check_policy(self, policy: "Policy", known: Known) -> None:
+        from agentlint.claude.policy.names import check_names
+
+        check_names(policy, known)
+
+    def changes(self, before: Sequence["Document"], after: Sequence["Document"]) -> list["Change"]:
+        from agentlint.claude.capabilities import compare, differing, snapshot
+
+        return compare(*map(snapshot, differing(list(before), list(after))))
+
+    def is_refused(self, document: "Document") -> bool:
+        from agentlint.claude.capabilities import is_refused
+
+        return is_refused(document)
+
+
+HOST = ClaudeCode()

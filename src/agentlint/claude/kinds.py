@@ -1,0 +1,128 @@
+"""The kinds of file that Claude Code reads. Discovery, parsing, `--as`, the hook's filter and the editor read this."""
+
+from agentlint.project.kinds import FileKind
+
+
+def _rules_of(*subjects: str) -> tuple[str, ...]:
+    return tuple(f"agentlint.claude.{subject}.rules" for subject in subjects)
+
+
+SETTINGS = FileKind(
+    "settings",
+    "json",
+    "settings",
+    in_project=(".claude/settings.json", ".claude/settings.local.json"),
+    checks=_rules_of("settings", "permissions", "hooks"),
+    loss="the whole file is skipped",
+    may_name_scripts=True,
+)
+MCP = FileKind(
+    "mcp",
+    "json",
+    "mcp",
+    in_project=(".mcp.json",),
+    in_plugin=(".mcp.json",),
+    checks=_rules_of("mcp"),
+    loss="none of these servers will start",
+)
+AGENT = FileKind(
+    "agent",
+    "frontmatter",
+    "agent",
+    in_project=(".claude/agents/",),
+    in_plugin=("agents/",),
+    checks=_rules_of("frontmatter", "agents", "policy", "hooks", "mcp"),
+    loss="this agent will not load",
+    max_bytes=1_048_576,
+    is_prompt=True,
+    may_name_scripts=True,
+)
+AGENTS_JSON = FileKind(
+    "agents-json",
+    "json",
+    "agents-json",
+    anywhere=("agents.json",),
+    checks=AGENT.checks,
+    loss="Claude Code will refuse `--agents` and exit",
+    is_prompt=True,
+)
+SKILL = FileKind(
+    "skill",
+    "frontmatter",
+    "skill",
+    in_project=(".claude/skills/",),
+    in_plugin=("skills/",),
+    anywhere=("SKILL.md",),
+    checks=_rules_of("frontmatter", "skills", "hooks"),
+    loss="this skill will not load",
+    max_bytes=1_000_000,
+    is_prompt=True,
+    may_name_scripts=True,
+)
+COMMAND = FileKind(
+    "command",
+    "frontmatter",
+    "skill",
+    in_project=(".claude/commands/",),
+    in_plugin=("commands/",),
+    checks=SKILL.checks,
+    loss="this command will not load",
+    is_prompt=True,
+    may_name_scripts=True,
+)
+MEMORY = FileKind(
+    "memory",
+    "text",
+    in_project=(".claude/agent-memory/*/MEMORY.md", ".claude/agent-memory-local/*/MEMORY.md"),
+    checks=_rules_of("memory"),
+    is_prompt=True,
+    can_be_forced=False,
+)
+PLUGIN = FileKind(
+    "plugin",
+    "json",
+    "plugin",
+    in_plugin=(".claude-plugin/plugin.json",),
+    anywhere=("plugin.json",),
+    checks=_rules_of("plugins", "hooks", "mcp"),
+    loss="the whole plugin will not load",
+    may_name_scripts=True,
+)
+MARKETPLACE = FileKind(
+    "marketplace",
+    "json",
+    "marketplace",
+    anywhere=("marketplace.json",),
+    checks=PLUGIN.checks,
+    loss="the marketplace cannot be added",
+    may_name_scripts=True,
+)
+HOOKS = FileKind(
+    "hooks",
+    "json",
+    "hooks#/$defs/file",
+    in_plugin=("hooks/hooks.json",),
+    anywhere=("hooks.json",),
+    checks=_rules_of("hooks"),
+    loss="none of these hooks will run",
+    may_name_scripts=True,
+)
+LSP = FileKind(
+    "lsp",
+    "json",
+    "lsp",
+    in_plugin=(".lsp.json",),
+    checks=_rules_of("plugins"),
+    loss="none of these language servers will start",
+)
+MONITORS = FileKind(
+    "monitors",
+    "json",
+    "monitors",
+    in_plugin=("monitors/monitors.json",),
+    checks=_rules_of("plugins"),
+    loss="none of these monitors will start",
+    can_be_forced=False,
+)
+
+ALL = tuple(row for row in globals().values() if isinstance(row, FileKind))

@@ -1,0 +1,23 @@
+"""Parses each kind of file as Claude Code does."""
+
+from agentlint import schemas
+from agentlint.claude import kinds
+from agentlint.claude.frontmatter.reading import Frontmatter
+from agentlint.project.document import Document
+from agentlint.source import Source
+from agentlint.syntax.json import read_json, read_utf8_json
+from agentlint.syntax.node import Tree
+
+
+def read(document: Document, source: Source) -> Frontmatter | Tree:
+    kind = document.kind
+    if kind.has_header:
+        return Frontmatter(source, schemas.load(str(kind.schema))["properties"])
+    if kind.syntax == "text":
+        return Tree(source)
+    if kind is kinds.SETTINGS and not source.text.strip():
+        return Tree(source, {}, is_json=True)
+    if kind is kinds.SETTINGS and source.data.startswith(b"\xff\xfe"):  # UTF-16, as PowerShell writes it.
+        return read_json(source)
+    is_strict = kind in (kinds.HOOKS, kinds.MCP) and document.scope.is_plugin and document.is_native
+    return read_utf8_json(source, takes_mark=not is_strict)

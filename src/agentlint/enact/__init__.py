@@ -1,0 +1,1 @@
+"""Enact's plugins."""

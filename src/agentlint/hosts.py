@@ -1,0 +1,27 @@
+"""The hosts that agentlint knows. The engine learns of them here and nowhere else."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from agentlint.claude.host import HOST as CLAUDE
+from agentlint.codex.host import HOST as CODEX
+from agentlint.enact.host import HOST as ENACT
+
+if TYPE_CHECKING:
+    from agentlint.rules.registry import Rule
+
+HOSTS = (CLAUDE, CODEX, ENACT)
+"""A folder is offered to the last one first, since Claude Code takes what no other host's manifest claims."""
+KINDS = {kind.name: kind for host in HOSTS for kind in host.kinds}
+FORCEABLE = [name for name, kind in KINDS.items() if kind.can_be_forced]
+"""The choices of `--as`."""
+
+
+@cache
+def all_rules() -> "dict[str, Rule]":
+    """By id. It imports every rule, so a plain `check` does without."""
+    from agentlint.rules.registry import FOR_ANY_HOST, rules_in
+
+    modules = [*FOR_ANY_HOST, *(module for host in HOSTS for module in host.checks)]
+    modules += (module for kind in KINDS.values() for module in kind.checks)
+    return {rule.id: rule for rule in rules_in(modules)}
