@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlint.claude.permissions import EFFECTS, Call, Policy, decide, listed
-from agentlint.claude.permissions import answer as session
+from agentlint.claude.session import start
 from support import agent, run, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("decisions.toml").read_text(encoding="utf-8"))["observed"]
@@ -25,7 +25,7 @@ LAYERS = {
 @pytest.fixture(autouse=True)
 def managed(tmp_path, monkeypatch):
     """Stands in for the machine's own managed settings."""
-    monkeypatch.setattr(session, "managed_files", lambda workspace: [(tmp_path / "managed.json").as_posix()])
+    monkeypatch.setattr(start, "managed_files", lambda workspace: [(tmp_path / "managed.json").as_posix()])
 
 
 def answer(*arguments):

@@ -1,6 +1,7 @@
 """Tells a slip of the pen from a name that is merely unfamiliar."""
 
-from collections.abc import Iterable, Sized
+import re
+from collections.abc import Collection, Iterable, Sized
 from functools import lru_cache
 
 _MAX_CANDIDATES = 1000
@@ -48,3 +49,10 @@ def _slip(one: str, other: str) -> bool:
     end = next((index for index in range(shorter - start) if one[-1 - index] != other[-1 - index]), shorter - start)
     left, right = one[start : len(one) - end], other[start : len(other) - end]
     return max(len(left), len(right)) <= allowed or (len(left) == 2 and left == right[::-1])
+
+
+def slip_for(name: str, known: Collection[str]) -> str | None:
+    """The known name that was meant. `db2` beside `db1` is a sibling, and no slip."""
+    meant = None if name in known else near_miss(name, known)
+    is_sibling = meant and re.sub(r"\d", "", name) == re.sub(r"\d", "", meant)
+    return None if is_sibling else meant

@@ -35,9 +35,10 @@ def command(
     'Skill(NAME)' or mcp__SERVER__TOOL. The exit status is 0 whatever the decision.
     """
     from agentlint import paths
-    from agentlint.claude.permissions.answer import Session
+    from agentlint.claude.permissions.answer import answer
     from agentlint.claude.permissions.arguments import read_call, read_rules
     from agentlint.claude.reports.permissions import answer_json, answer_text
+    from agentlint.claude.session.start import start_session
     from agentlint.output.terminal import Terminal, show
     from agentlint.project.files import DiskFiles, Files, OverlayFiles
     from agentlint.project.workspace import Workspace
@@ -53,5 +54,5 @@ def command(
     if flagged and flagged.lstrip().startswith("{"):
         path = f"{here}/--settings"
         files = OverlayFiles(files, {path: os.fsencode(flagged)})
-    answer = Session(Workspace(HOSTS, files), here, path, rules).answer(call, mode, agent)
-    show(answer_json(answer) if form == "json" else answer_text(answer, Terminal(sys.stdout, colour)))
+    found = answer(start_session(Workspace(HOSTS, files), here, path, rules), call, mode, agent)
+    show(answer_json(found) if form == "json" else answer_text(found, Terminal(sys.stdout, colour)))

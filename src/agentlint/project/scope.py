@@ -56,10 +56,6 @@ class Scope(Keeper):
     def of(self, *kinds: FileKind) -> list[Document]:
         return [document for document in self.documents if document.kind in kinds]
 
-    def at_or_above(self, kind: FileKind) -> list[Document]:
-        """The documents of every scope around this folder, the outermost first."""
-        return [document for outer in self.workspace.context(self.root).scopes for document in outer.of(kind)]
-
     def knows(self, names: str, name: str) -> bool:
         """Whether the user's config adds a name to one of the open lists."""
         return name in self.workspace.config.known.get(names, ())

@@ -8,6 +8,7 @@ from agentlint.claude import hooks, kinds
 from agentlint.claude.definition import Definition
 from agentlint.claude.permissions import mode_named
 from agentlint.claude.plugins import plugin
+from agentlint.claude.settings.merged import settings_around
 from agentlint.claude.tools import Toolset
 from agentlint.keeping import kept
 from agentlint.project.document import Document
@@ -75,7 +76,7 @@ class Agent(Definition):
             return None
         if key := next((key for key in ("name", "description") if key in self.faulty), None):
             return f"it has no usable `{key}`"
-        return "its `hooks` are malformed" if self.root["hooks"] and hooks.voids_owner(self.document) else None
+        return "its `hooks` are malformed" if hooks.voids_owner(self.document) else None
 
     @property
     def namesakes(self) -> list["Agent"]:
@@ -183,5 +184,5 @@ def by_id(scope: Scope) -> dict[str, list[Agent]]:
 
 @kept
 def _main_agents(scope: Scope) -> set[str | None]:
-    nodes = [document.root["agent"] for document in scope.at_or_above(kinds.SETTINGS)] + plugin.default_agent(scope)
-    return {node.text for node in nodes}
+    named = {settings.main_agent for settings in settings_around(scope)}
+    return named | {node.text for node in plugin.default_agent(scope)}

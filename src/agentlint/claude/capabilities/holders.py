@@ -9,6 +9,7 @@ from agentlint.claude.capabilities import abilities
 from agentlint.claude.capabilities.abilities import Ability, Choice
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.plugins import plugin
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import settings_of
 from agentlint.claude.skills.skill import Skill, skills
 from agentlint.project.document import Document
@@ -62,11 +63,8 @@ class Holder:
     def choices(self) -> dict[str, Choice]:
         if self.agent:
             return abilities.choices_of_agent(self.agent)
-        files = [settings_of(document) for document in self.documents if document.kind is kinds.SETTINGS]
-        # The local file comes last and wins. If its mode is one that a project may not set, no other stands in.
-        asking = [file for file in files if not file.refusal and file.root["permissions"]["defaultMode"]]
-        node = asking[-1].get("permissions", "defaultMode") if asking else None
-        return {"mode": abilities.mode_choice(node.text, node)} if node and node.text else {}
+        mode, node = merged_settings(self.scope).starting_mode()
+        return {"mode": abilities.mode_choice(mode, node)} if node and not self.definition else {}
 
     def _pooled(self) -> Iterator[Ability]:
         for document in self.documents:

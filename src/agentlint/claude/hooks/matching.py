@@ -66,22 +66,20 @@ def _value(group: "Group", part: str) -> Miss | None:
 
 
 def _agent(group: "Group", part: str) -> Miss | None:
-    from agentlint.claude.agents.agent import by_id
+    from agentlint.claude.session.session import session_of
 
     owner, matcher = group.owner, Matcher(part)
-    scope = owner.plugin or owner.scope
-    own = {} if scope.is_collection else by_id(scope)
-    known = [*facts.load("agents")["built_in"], *own]
-    if any(matcher.matches(name) is not False for name in known):
+    session = session_of(owner.plugin or owner.scope)
+    if any(matcher.matches(name) is not False for name in session.agent_ids):
         return None
-    if scoped := next((name for name, found in own.items() if matcher.matches(found[0].name)), None):
+    if scoped := next((name for name, agent in session.agents.items() if matcher.matches(agent.name)), None):
         reason = f"a plugin's agent is called {code(scoped)}, not {code(part)}"
         return Miss(Cause.NO_SUCH_VALUE, part, reason, f"write {code(f'^{scoped}$')}")
     if part in tools.TOOLS or part in tools.ALIASES:
         reason = f"`{group.section.event.name}` compares its matcher with an agent's name, and `{part}` is a tool"
         return Miss(Cause.NO_SUCH_VALUE, part, reason, "name an agent, or leave the matcher out")
     name = part.strip("^$")
-    meant = near_miss(name, known) or next((key for key in own if own[key][0].document.name == f"{name}.md"), None)
+    meant = session.meant_agent(name)
     if not meant:
         return None
     cause = Cause.NO_SUCH_VALUE if respelling(name, [meant]) else Cause.UNFAMILIAR_NAME

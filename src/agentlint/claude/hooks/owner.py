@@ -163,10 +163,10 @@ class Owner:
             message = "a plugin's command cannot have hooks, so none of them will run"
             message += ", and it loses its `allowed-tools`" * (has_guard and bool(self.root["allowed-tools"]))
             return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, "make it a skill")]
-        switches = [(each, each.root["disableAllHooks"]) for each in self.scope.of(kinds.SETTINGS)]
-        settings, switch = next((pair for pair in reversed(switches) if pair[1]), (None, None))
-        if settings and switch and switch.value is True:
-            message = f"`disableAllHooks` is set in {settings.name}, so none of these hooks will run"
+        from agentlint.claude.settings.merged import merged_settings
+
+        if switch := merged_settings(self.scope).hooks_switch:
+            message = f"`disableAllHooks` is set in {switch.document.name}, so none of these hooks will run"
             return [Defect(Cause.SWITCHED_OFF, self.node.key_span, message, "remove `disableAllHooks`")]
         return []
 
@@ -192,8 +192,9 @@ class Owner:
 
 @kept
 def _settings_env(scope: Scope) -> dict[str, object]:
-    documents = scope.at_or_above(kinds.SETTINGS)
-    return {entry.key: entry.value for document in documents for entry in document.root["env"].entries}
+    from agentlint.claude.settings.merged import settings_around
+
+    return {name: node.value for settings in settings_around(scope) for name, node in settings.env.items()}
 
 
 @kept

@@ -8,6 +8,7 @@ from functools import cached_property
 from agentlint import paths
 from agentlint.claude import facts, kinds, launch
 from agentlint.claude.layout.plugins import Marketplace, Plugin
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.keeping import Keeper, kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
@@ -107,7 +108,7 @@ class Server(Keeper):
             return "its name is reserved"
         if twin := self.twin:
             return f"it repeats `{twin.name}`"
-        is_off = self.owner is Owner.PROJECT and self.name in _switched_off(self.document.scope)
+        is_off = self.owner is Owner.PROJECT and self.name in merged_settings(self.document.scope).disabled_servers
         return "`disabledMcpjsonServers` names it" if is_off else None
 
     @property
@@ -247,13 +248,6 @@ def _work(server: Server) -> str:
 @kept
 def _first_by_work(plugin: Plugin) -> dict[str, Server]:
     return {_work(server): server for server in reversed(of_scope(plugin)) if server.target and not server.violations}
-
-
-@kept
-def _switched_off(scope: Scope) -> set[str | None]:
-    return {
-        item.text for settings in scope.of(kinds.SETTINGS) for item in settings.root["disabledMcpjsonServers"].items
-    }
 
 
 def breaks_manifest(server: Server) -> bool:

@@ -187,3 +187,10 @@ def manifest_of(document: Document) -> Manifest:
 @kept
 def catalog_of(document: Document) -> Catalog:
     return Catalog(document)
+
+
+@kept
+def options(plugin: Plugin) -> dict[str, Node]:
+    """What `${user_config.KEY}` can name."""
+    of_channels = [channel["userConfig"] for field in plugin.field("channels") for channel in field.items]
+    return {option.key: option for field in (*of_channels, *plugin.field("userConfig")) for option in field.entries}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentlint import schemas
 from agentlint.claude import facts, hooks, losses
 from agentlint.claude.hooks.shape import outside
-from agentlint.claude.session.references import agent_ids
+from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Problem, code
 from agentlint.project.document import Document
@@ -14,7 +14,7 @@ from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.rules.violations import explain, unknown_key
 from agentlint.schemas.validation import Breach, violations
-from agentlint.spelling import fold, near_miss, respelling
+from agentlint.spelling import fold, respelling
 from agentlint.syntax.node import Node
 
 rule = Group("settings")
@@ -217,11 +217,9 @@ def main_agent_misspelled(settings: Settings) -> Iterator[Problem]:
     The session starts without that agent's prompt and tool limits, and says nothing.
     """
     node = settings.root["agent"]
-    if node.text:
-        names = agent_ids(settings.document.scope)
-        if node.text not in names and (meant := near_miss(node.text, names)):
-            message = f"no agent is called {code(node.text)}, so the session runs without it, with every tool"
-            yield Problem(node.span, message, f"did you mean {code(meant)}?", fix=edits.set_value(node, meant))
+    if node.text and (meant := session_of(settings.document.scope).meant_agent(node.text)):
+        message = f"no agent is called {code(node.text)}, so the session runs without it, with every tool"
+        yield Problem(node.span, message, f"did you mean {code(meant)}?", fix=edits.set_value(node, meant))
 
 
 @rule("local-settings-committed", WARNING)

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from agentlint import paths, schemas
-from agentlint.claude import hooks, kinds
+from agentlint.claude import hooks
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions.grammar import MAX_STUDIED, Flaw, flaw_of, parse
 from agentlint.claude.permissions.policy import EFFECTS, Entry, listed
@@ -85,14 +85,6 @@ class Settings:
     def sound(self) -> list[Entry]:
         """The written rules that can match something."""
         return [rule.entry for rule in self.written if not rule.flaw and len(rule.entry.rule.text) <= MAX_STUDIED]
-
-    @property
-    def neighbours(self) -> list["Settings"]:
-        """The project's other settings file, if it loads."""
-        others = (
-            document for document in self.document.scope.of(kinds.SETTINGS) if document.path != self.document.path
-        )
-        return [other for document in others if not (other := settings_of(document)).refusal]
 
 
 @kept

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude import facts, kinds
+from agentlint.claude import facts
 from agentlint.claude.permissions import Call, Decision, Policy, decide, listed
-from agentlint.claude.settings.settings import settings_of
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
 from agentlint.source import Span
@@ -84,17 +84,15 @@ def _with_arguments(skill: Skill, command: str) -> str:
 @kept
 def _policy(skill: Skill) -> Policy | None:
     """The skill's rules and the project's. None where no command can ask, or a sandbox or another shell decides."""
-    files = [settings_of(document) for document in skill.document.scope.of(kinds.SETTINGS)]
-    shared = [entry for file in files for entry in file.entries]
+    settings = merged_settings(skill.document.scope)
     own = [fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed]
-    is_sandboxed = any(file.get("sandbox", "enabled").value is True for file in files)
-    if is_sandboxed or ("Bash" in own and not shared) or str(skill.fields.get("shell")).lower() == "powershell":
+    is_powershell = str(skill.fields.get("shell")).lower() == "powershell"
+    if settings.is_on("sandbox", "enabled") or ("Bash" in own and not settings.rules) or is_powershell:
         return None
-    modes = (file.get("permissions", "defaultMode").text for file in files)
-    mode = next((mode for mode in modes if mode in ("acceptEdits", "bypassPermissions")), "default")
-    policy = Policy([*listed("allow", own), *shared], PROJECT, mode=mode)
-    folders = (item.text for file in files for item in file.get("permissions", "additionalDirectories").items)
-    return policy._replace(directories=[policy.absolute(folder) for folder in folders if folder])
+    mode = settings.starting_mode().name
+    mode = mode if mode in ("acceptEdits", "bypassPermissions") else "default"
+    policy = Policy([*listed("allow", own), *settings.rules], PROJECT, mode=mode)
+    return policy._replace(directories=[policy.absolute(folder) for folder in settings.added_directories()])
 
 
 def decision(skill: Skill, command: str) -> Decision | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.agents.odd_names import OddNames
-from agentlint.claude.session.references import agent_ids, meant_agent
+from agentlint.claude.session.session import session_of
 from agentlint.claude.tools import Entry
 from agentlint.finding import Problem, code, series
 from agentlint.rules import edits
@@ -53,8 +53,8 @@ def spawn_list_misspelled(names: OddNames) -> Iterator[Problem]:
     scope = agent.document.scope
     for entry in _spawn_lists(agent) if agent.is_main else ():
         for name in map(str.strip, str(entry.pattern).split(",")):
-            is_list = " " in name and agent_ids(scope).issuperset(name.split())
-            if meant := ", ".join(name.split()) if is_list else meant_agent(scope, name):
+            is_list = " " in name and session_of(scope).agent_ids.issuperset(name.split())
+            if meant := ", ".join(name.split()) if is_list else session_of(scope).meant_agent(name):
                 message = f"no agent is called {code(name)}, so this entry lets none start"
                 fix = edits.respell(entry.span, name, meant)
                 yield Problem(entry.span.find(name), message, f"did you mean {code(meant)}?", fix=fix)

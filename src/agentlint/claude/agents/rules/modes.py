@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent, FaultyFields
 from agentlint.claude.agents.rules.fields import invalid
-from agentlint.claude.settings.settings import settings_of
+from agentlint.claude.session.session import session_of
 from agentlint.finding import Label, Problem, code
 from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, INFO, WARNING, Group
@@ -69,9 +69,8 @@ def mode_overridden(agent: Agent) -> Iterator[Problem]:
     """
     if agent.mode not in ("plan", "dontAsk") or not agent.tools.can_change_things:
         return
-    modes = [settings_of(each).get("permissions", "defaultMode") for each in agent.document.scope.of(kinds.SETTINGS)]
-    parent = next((mode for mode in reversed(modes) if mode), None)
-    if parent and parent.text == "acceptEdits":
+    mode, parent = session_of(agent.document.scope).settings.starting_mode()
+    if parent and mode == "acceptEdits":
         message = f"the session starts in `acceptEdits`, which overrides {code(str(agent.mode))}, so edits are approved"
         yield Problem(
             agent.root["permissionMode"].span, message, "limit the agent with `tools`", [Label(parent.span, "set here")]

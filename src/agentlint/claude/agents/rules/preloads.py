@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.session import references
+from agentlint.claude.session.session import session_of
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import Entry, entries
 from agentlint.finding import Label, Problem, code
@@ -22,13 +22,13 @@ def _bar(skill: Skill) -> tuple[str, str] | None:
 
 def _preload_problem(agent: Agent, entry: Entry) -> Problem | None:
     scope, name, loss = agent.document.scope, entry.text, "so this agent starts without it"
-    if skill := references.preloadable(scope).get(name):
+    if skill := session_of(scope).preloadable.get(name):
         if bar := _bar(skill):
             label = Label(skill.root[bar[0]].key_span, "set here")
             return Problem(entry.span, f"{code(name)} {bar[1]}, {loss}", "remove that from the skill", [label])
     elif "*" in name:
         return Problem(entry.span, f"`skills` takes no wildcard, so {code(name)} preloads nothing", "name each skill")
-    elif meant := references.meant_skill(scope, name):
+    elif meant := session_of(scope).meant_skill(name):
         fix = edits.respell(entry.span, name, meant)
         return Problem(entry.span, f"no skill is called {code(name)}, {loss}", f"did you mean {code(meant)}?", fix=fix)
     elif "/" in name:

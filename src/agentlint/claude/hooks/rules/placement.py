@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude import facts, kinds, tools
-from agentlint.claude.agents import agent
+from agentlint.claude import facts, tools
 from agentlint.claude.hooks import Group, Handler, Owner, Section
 from agentlint.claude.hooks.defects import Cause
 from agentlint.claude.hooks.owner import Place
 from agentlint.claude.hooks.rules.defects import report, rule
+from agentlint.claude.session.session import session_of
 from agentlint.claude.skills import skill
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
@@ -78,7 +78,7 @@ def hooks_never_registered(owner: Owner) -> Iterator[Problem]:
 
 @kept
 def _preloads(scope: Scope) -> dict[str, tools.Entry]:
-    agents = (each for found in agent.by_id(scope).values() for each in found)
+    agents = session_of(scope).agents.values()
     return {entry.text: entry for each in agents for entry in tools.entries(each.field("skills"))}
 
 
@@ -105,8 +105,8 @@ def hooks_disabled(owner: Owner) -> Iterator[Problem]:
     That silences the hooks of agents and skills too.
     """
     # In the local file it is one person's own choice.
-    shared = (document for document in owner.scope.of(kinds.SETTINGS) if document.name == "settings.json")
-    if owner.defects and any(document.root["disableAllHooks"].value is True for document in shared):
+    switches = session_of(owner.scope).settings.values("disableAllHooks") if owner.defects else []
+    if any(switch.value and switch.tree.source.path.endswith("/settings.json") for switch in switches):
         yield from report(owner, Cause.SWITCHED_OFF)
 
 

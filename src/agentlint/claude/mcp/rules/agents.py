@@ -8,13 +8,14 @@ from agentlint.claude.agents.agent import Agent, agent_at
 from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import AgentServers, is_entry, tool_part
-from agentlint.claude.session import references
+from agentlint.claude.session.session import session_of
 from agentlint.claude.tools import Entry, Standing, judge, server_of
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
 from agentlint.source import Edit
+from agentlint.spelling import slip_for
 from agentlint.syntax.node import Node
 
 rule = Group("mcp")
@@ -139,7 +140,7 @@ def unknown_server(listed: AgentServers) -> Iterator[Problem]:
         bare = name.removeprefix("mcp__").removesuffix("__*")
         if name in known:
             continue
-        if meant := bare if bare in known else references.slip_for(name, known):
+        if meant := bare if bare in known else slip_for(name, known):
             message = f"no server is called {code(name)}, so this agent runs without its tools"
             yield Problem(
                 reference.span, message, f"did you mean {code(meant)}?", fix=edits.set_value(reference, meant)
@@ -157,7 +158,7 @@ def misnamed_tools(scope: Scope, entries: list[Entry], consequence: str) -> Iter
     present = {server_of(entry.name) for entry in tools}
     slips: dict[tuple[str, str], list[Entry]] = {}
     for entry in tools:
-        if (slip := references.meant_prefix(scope, entry.name)) and slip[1] not in present:
+        if (slip := session_of(scope).meant_prefix(entry.name)) and slip[1] not in present:
             slips.setdefault(slip, []).append(entry)
         elif not slip and re.match(r"mcp__plugin_[^_]++(__|$)", entry.name):
             message = f"{code(entry.name)} lacks the name of the plugin or of the server, so {consequence}"

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import facts, kinds, launch
+from agentlint.claude import facts, launch
 from agentlint.claude.mcp.servers import Owner, Server
-from agentlint.claude.session.references import options
+from agentlint.claude.plugins.plugin import options
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
@@ -82,13 +83,13 @@ def server_variable_unset(server: Server) -> Iterator[Problem]:
     """
     if server.is_remote or server.owner is Owner.AGENT:
         return
-    files = server.document.scope.of(kinds.SETTINGS) if server.owner is Owner.PROJECT else []
+    session_env = merged_settings(server.document.scope).env if server.owner is Owner.PROJECT else {}
     for field, node in _values(server):
         for name in re.findall(r"\$\{(\w++)\}", "" if field == "args" and server.has_shell else node.value):
             own = server.node["env"][name].text
             if own is not None and f"${{{name}" not in own and name not in ("PATH", "HOME"):
                 where = "the server's own `env`"
-            elif any(file.root["env"][name] for file in files):
+            elif name in session_env:
                 where = "the `env` of the project's settings"
             else:
                 continue

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from agentlint.claude.permissions import EFFECTS, Entry
 from agentlint.claude.permissions.coverage import Coverage
 from agentlint.claude.permissions.grammar import Flaw, FlawKind, parse, rejection
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings, Written, settings_of
 from agentlint.finding import Fix, Label, Problem
 from agentlint.keeping import kept
@@ -51,7 +52,12 @@ def _by_kind(document: Document) -> dict[FlawKind | None, list[Problem]]:
     own = settings_of(document)
     problems: dict[FlawKind | None, list[Problem]] = defaultdict(list)
     if flawed := [(written, written.flaw) for written in own.written if written.flaw]:
-        shared = [entry for other in own.neighbours if other.layer == "project" for entry in other.sound]
+        shared = [
+            entry
+            for other in merged_settings(own.document.scope).beside(own.document)
+            if other.layer == "project"
+            for entry in other.sound
+        ]
         coverage = Coverage([*own.sound, *shared])
         for written, flaw in flawed:
             kind, problem = _judge(written, flaw, _stand_in(written, flaw, coverage))

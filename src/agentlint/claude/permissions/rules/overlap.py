@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from agentlint.claude.permissions import EFFECTS, Entry
 from agentlint.claude.permissions.coverage import Coverage, samples
 from agentlint.claude.permissions.paths import anchored, deciding
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
@@ -18,7 +19,7 @@ rule = Group("permissions")
 def _shadows(document: Document) -> list[tuple[bool, Problem]]:
     """Each rule under a stronger one, and whether that defeats what its author wanted."""
     own = settings_of(document)
-    others = own.neighbours if own.sound else []
+    others = merged_settings(own.document.scope).beside(own.document) if own.sound else []
     coverage = Coverage(entry for file in (own, *others) for entry in file.sound if entry.effect != "allow")
     found = []
     for entry in own.sound:

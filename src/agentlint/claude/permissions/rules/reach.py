@@ -4,19 +4,16 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
-from agentlint.claude.mcp import servers
 from agentlint.claude.permissions import Entry
 from agentlint.claude.permissions.coverage import ANY, samples
 from agentlint.claude.permissions.paths import protected_part
-from agentlint.claude.session.references import agent_ids
+from agentlint.claude.session.session import session_of
+from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings
-from agentlint.claude.skills import skill
 from agentlint.finding import Problem, code
-from agentlint.keeping import kept
-from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
-from agentlint.spelling import near_miss
+from agentlint.spelling import slip_for
 from agentlint.syntax.node import Node
 
 rule = Group("permissions")
@@ -34,7 +31,12 @@ def edit_denied_write_open(own: Settings) -> Iterator[Problem]:
     """
     for entry, node in rules_on(own, "Edit"):
         if entry.effect == "deny" and entry.rule.is_whole_tool:
-            held = {one.rule.text for file in (own, *own.neighbours) for one in file.sound if one.effect != "allow"}
+            held = {
+                one.rule.text
+                for file in (own, *merged_settings(own.document.scope).beside(own.document))
+                for one in file.sound
+                if one.effect != "allow"
+            }
             if not any(re.fullmatch(r"\*|(Write|Read)(\(\*\))?|Edit\((\.?/|//)?\*\*(/\*)?\)", text) for text in held):
                 message = f"{entry} removes only the Edit tool, so Write can still replace any file"
                 yield Problem(
@@ -112,16 +114,6 @@ def agents_not_limited(own: Settings) -> Iterator[Problem]:
             yield Problem(node.span, message, "deny each unwanted agent as `Agent(NAME)`")
 
 
-@kept
-def _names(scope: Scope) -> dict[str, set[str]]:
-    """The project's own agents, skills and servers, as rules must spell them."""
-    return {
-        "agent": agent_ids(scope),
-        "skill": set(skill.by_any_name(scope)),
-        "server": set(servers.names(scope)),
-    }
-
-
 @rule("rule-target-misspelled", ERROR, fixable=True)
 def rule_target_misspelled(own: Settings) -> Iterator[Problem]:
     """A permission rule names a near miss of one of the project's agents, skills or MCP servers.
@@ -137,8 +129,12 @@ def rule_target_misspelled(own: Settings) -> Iterator[Problem]:
         name, kind = next(
             (name, kind) for name, kind in zip(target.groups(), ("server", "agent", "skill"), strict=True) if name
         )
-        names = _names(own.document.scope)[kind]
-        if name not in names and (meant := near_miss(name, names)):
+        session = session_of(own.document.scope)
+        if kind == "agent":
+            meant = session.meant_agent(name)
+        else:
+            meant = slip_for(name, session.skills if kind == "skill" else session.servers)
+        if meant:
             message = f"{entry} misses the {kind} {code(meant)}: names are compared exactly"
             yield Problem(
                 node.span.find(name), message, f"did you mean {code(meant)}?", fix=edits.respell(node.span, name, meant)

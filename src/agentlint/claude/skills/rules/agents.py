@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude.agents.agent import by_id
-from agentlint.claude.session import references
+from agentlint.claude.session.session import session_of
 from agentlint.claude.skills.rules.fields import misspelled
 from agentlint.claude.skills.skill import Options
 from agentlint.finding import Fix, Problem, code
@@ -41,8 +40,8 @@ def unknown_fork_agent(options: Options) -> Iterator[Problem]:
     skill = options.skill
     if skill.forks and (node := skill.root["agent"]).text and " #" not in node.value:
         scope, name = skill.document.scope, node.value.strip()
-        meant = references.meant_agent(scope, name)
-        is_own = skill.plugin and name.startswith(f"{skill.plugin.name}:") and name not in by_id(scope)
+        meant = session_of(scope).meant_agent(name)
+        is_own = skill.plugin and name.startswith(f"{skill.plugin.name}:") and name not in session_of(scope).agents
         if meant or is_own:
             message = f"no agent is called {code(name)}, so this runs in `general-purpose`, which can write files"
             remedy = f"did you mean {code(meant)}?" if meant else "name one of the plugin's agents"

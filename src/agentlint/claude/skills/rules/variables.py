@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
-from agentlint.claude.session import references
+from agentlint.claude.plugins.plugin import options
 from agentlint.claude.skills.injections import is_filled_in, is_injected
 from agentlint.claude.skills.skill import Dollars, Skill
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.spelling import slip_for
 
 rule = Group("skills")
 
@@ -70,9 +71,9 @@ def option_not_filled_in(body: Dollars) -> Iterator[Problem]:
     skill = body.skill
     plugin = skill.plugin
     for match in skill.dollars.get("option", ()):
-        declared = references.options(plugin) if plugin else {}
+        declared = options(plugin) if plugin else {}
         span, key = skill.markdown.span(match), match["option"]
-        meant = references.slip_for(key, declared)
+        meant = slip_for(key, declared)
         if key in declared and declared[key]["sensitive"].value is True:
             message = f"{code(key)} is sensitive, so the model gets a notice in its place"
             yield Problem(span, message, "pass it to a server or a hook, which can use it without showing it")
