@@ -2,13 +2,13 @@
 
 import pytest
 
-from agentlint.claude.permissions import Call, Policy, decide, listed
+from agentlint.claude.permissions import Call, PermissionState, decide, listed
 
 
 def effect(call, mode="default", **lists):
     entries = [entry for name, rules in lists.items() for entry in listed(name, rules)]
     call = Call("Bash", call) if isinstance(call, str) else call
-    return decide(call, Policy(entries, "/project", "/home/user", mode)).effect
+    return decide(call, PermissionState(entries, "/project", "/home/user", mode)).effect
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.claude.permissions import Call, Policy, decide, listed
+from agentlint.claude.permissions import Call, PermissionState, decide, listed
 from agentlint.claude.permissions.coverage import Coverage
 from agentlint.claude.permissions.grammar import flaw_of
 
@@ -156,6 +156,6 @@ def texts(*pieces):
 @given(data=st.data())
 def test_a_covered_rule_never_allows(tool, joint, wild, data):
     wide, narrow = (f"{tool}({joint.join(data.draw(texts('make', 'lint', *wild)))})" for _ in range(2))
-    policy = Policy(listed("deny", [wide]) + listed("allow", [narrow]), "/project")
+    policy = PermissionState(listed("deny", [wide]) + listed("allow", [narrow]), "/project")
     if not flaw_of(wide, "deny") and not flaw_of(narrow, "allow") and covers(wide, narrow):
         assert decide(Call(tool, joint.join(data.draw(texts("make", "lint", "x")))), policy).effect != "allow"

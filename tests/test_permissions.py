@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.claude.permissions import EFFECTS, Call, Policy, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, PermissionState, decide, listed
 from agentlint.claude.session import start
 from support import agent, run, write
 
@@ -55,7 +55,7 @@ def test_observed_decisions(table, project, tmp_path):
 
 
 def test_a_windows_drive_counts_from_the_root():
-    policy = Policy(listed("deny", ["Read(//c/secrets/**)"]), "C:/work")
+    policy = PermissionState(listed("deny", ["Read(//c/secrets/**)"]), "C:/work")
     assert [decide(Call("Read", f"{drive}:/secrets/key"), policy).effect for drive in "CD"] == ["deny", "ask"]
 
 
@@ -176,7 +176,7 @@ WORDS = [
 def test_a_deny_rule_never_loosens_a_decision(command, mode):
     allowed = listed("allow", ["Bash(a *)", "Bash(rm *)", "Edit(a/**)"])
     before, after = (
-        decide(Call("Bash", command), Policy(entries, "/project", mode=mode)).effect
+        decide(Call("Bash", command), PermissionState(entries, "/project", mode=mode)).effect
         for entries in (allowed, allowed + listed("deny", ["Bash(rm *)", "Read(a)"]))
     )
     assert after in (before, "deny")

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from agentlint.claude.permissions import EFFECTS, Call, Policy, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, PermissionState, decide, listed
 from conformance import Json, probe, question
 from conformance.differential import calls
 from conformance.inside import mcp_server
@@ -33,7 +33,7 @@ HOME, PROJECT = "/home/user", "/project"
 def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     mode, rules, made = calls.session(random, count)
     entries = [entry for effect in EFFECTS for entry in listed(effect, rules[effect])]
-    policy = Policy(entries, PROJECT, HOME, mode)
+    policy = PermissionState(entries, PROJECT, HOME, mode)
     files = {f"{PROJECT}/.claude/settings.json": json.dumps({"permissions": rules})} | _surroundings()
     for call in made:
         if call.tool in calls.FILE_TOOLS:  # A file to read exists, and one to write is new, in a folder that exists.
@@ -60,7 +60,7 @@ def _surroundings() -> dict[str, str]:
     return files
 
 
-def _input(call: Call, policy: Policy) -> Json:
+def _input(call: Call, policy: PermissionState) -> Json:
     path = {"file_path": policy.absolute(call.argument)}
     inputs: dict[str, Json] = {
         "Bash": {"command": call.argument},

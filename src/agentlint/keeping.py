@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-Owner = TypeVar("Owner", bound="Keeper")
+AnyKeeper = TypeVar("AnyKeeper", bound="Keeper")
 Answer = TypeVar("Answer")
 
 
@@ -18,11 +18,11 @@ class Keeper:
         self._kept = {}
 
 
-def kept(work_out: Callable[[Owner], Answer]) -> Callable[[Owner], Answer]:
+def kept(work_out: Callable[[AnyKeeper], Answer]) -> Callable[[AnyKeeper], Answer]:
     """As `functools.cache`, but the answer lives on the argument, and goes when a large run lets go of that."""
 
     @wraps(work_out)
-    def ask(owner: Owner) -> Answer:
+    def ask(owner: AnyKeeper) -> Answer:
         if work_out not in owner._kept:
             owner._kept[work_out] = work_out(owner)
         answer: Answer = owner._kept[work_out]

@@ -78,7 +78,7 @@ def server_of(tool: str) -> str:
     return "__".join(tool.split("__")[:2])
 
 
-class Entry(NamedTuple):
+class ToolEntry(NamedTuple):
     """One name in a list such as `tools`, with its pattern in parentheses if it has one."""
 
     text: str
@@ -99,10 +99,10 @@ class Entry(NamedTuple):
         return self.node.span_of(self.text, self.offset)
 
 
-def entries(field: Node) -> list[Entry]:
+def entries(field: Node) -> list[ToolEntry]:
     """The names in a string or a list of strings, split as Claude Code splits them."""
     return [
-        Entry(text, node, match.start())
+        ToolEntry(text, node, match.start())
         for node in field.one_or_many
         for match in _ENTRY.finditer(node.text or "")
         if (text := match[0].strip())
@@ -113,7 +113,7 @@ class Grant(NamedTuple):
     """Why an agent has a tool: `listed`, `inherited` or `memory`. `entry` is the listing, or the `*`."""
 
     reason: str
-    entry: Entry | None = None
+    entry: ToolEntry | None = None
 
 
 class Toolset:
@@ -134,25 +134,25 @@ class Toolset:
         """Whether every entry is the bare name of a tool that a subagent can have."""
         return all(entry.text in TOOLS and entry.text not in MAIN_ONLY for entry in (*self.listed, *self.denied))
 
-    def judge(self, entry: Entry) -> tuple[Standing, str | None]:
+    def judge(self, entry: ToolEntry) -> tuple[Standing, str | None]:
         name = entry.name
         return judge(name) if name in TOOLS or not self._scope.knows("tools", name) else (Standing.TOOL, name)
 
-    def tool_of(self, entry: Entry) -> str | None:
+    def tool_of(self, entry: ToolEntry) -> str | None:
         """The tool, or the MCP server's tools, that an entry names. None if Claude Code drops it."""
         standing, tool = self.judge(entry)
         return tool if standing in (Standing.TOOL, Standing.MCP) else None
 
-    def is_withheld(self, entry: Entry) -> bool:
+    def is_withheld(self, entry: ToolEntry) -> bool:
         return (tool := self.tool_of(entry)) in MAIN_ONLY and tool not in self._from_mode
 
     @cached_property
-    def _denials(self) -> dict[str, Entry]:
+    def _denials(self) -> dict[str, ToolEntry]:
         if any(entry.text == "*" for entry in self.denied):  # It voids the rest of the list too.
             return {}
         return {(self.tool_of(entry) or "").removesuffix("__*") or entry.name: entry for entry in self.denied[::-1]}
 
-    def denial_of(self, tool: str) -> Entry | None:
+    def denial_of(self, tool: str) -> ToolEntry | None:
         """The entry of `disallowedTools` that removes a tool."""
         if not self.denied:
             return None

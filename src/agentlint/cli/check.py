@@ -49,6 +49,6 @@ def command(**options: Any) -> None:
 
     Exit status: 0 passed, 1 findings, 2 could not run.
     """
-    from agentlint.cli.checking import Options, run
+    from agentlint.cli.checking import CheckOptions, run
 
-    sys.exit(run(Options(**options)))
+    sys.exit(run(CheckOptions(**options)))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from agentlint.engine.fix import Rewrite
 
 
-class Options(NamedTuple):
+class CheckOptions(NamedTuple):
     named: tuple[str, ...]
     form: str
     output: str | None
@@ -63,7 +63,7 @@ class Options(NamedTuple):
         )
 
 
-def run(options: Options) -> int:
+def run(options: CheckOptions) -> int:
     _refuse_conflicts(options)
     targets = [options.stdin_path if path == "-" else paths.absolute(path) for path in options.named or ["."]]
     disk = DiskFiles()
@@ -86,7 +86,7 @@ def run(options: Options) -> int:
     return int(bool(report.total(Severity.ERROR) or (options.strict and report.total(Severity.WARNING))))
 
 
-def _refuse_conflicts(options: Options) -> None:
+def _refuse_conflicts(options: CheckOptions) -> None:
     has_report = options.form != "text" or options.output or options.statistics or options.write_baseline
     conflicts = {
         "--unsafe-fixes needs --fix or --diff": options.unsafe_fixes and not (options.fix or options.diff),
@@ -101,7 +101,7 @@ def _refuse_conflicts(options: Options) -> None:
 
 
 def _examine(
-    options: Options, targets: list[str], disk: DiskFiles, config: Config
+    options: CheckOptions, targets: list[str], disk: DiskFiles, config: Config
 ) -> tuple[Outcome, dict[str, "Rewrite"]]:
     """The findings, after any fixes, which are so far only in memory."""
     forced = KINDS[options.kind] if options.kind else None
@@ -141,7 +141,7 @@ def _refuse_untracked(targets: list[str], files: Files) -> None:
             raise UserError(f"{shown_path(target)}: git does not track this, so --tracked does not see it")
 
 
-def _protect(output: str, options: Options, outcome: Outcome, disk: DiskFiles) -> None:
+def _protect(output: str, options: CheckOptions, outcome: Outcome, disk: DiskFiles) -> None:
     """After a slip such as `--output agents/*.md`, the file to be lost is not even among those checked."""
     from agentlint.engine.single import document_at
 
@@ -152,7 +152,7 @@ def _protect(output: str, options: Options, outcome: Outcome, disk: DiskFiles) -
         raise UserError(f"--output would overwrite {output}, which agentlint reads")
 
 
-def _report(options: Options, outcome: Outcome, config: Config, targets: Sequence[str]) -> Report:
+def _report(options: CheckOptions, outcome: Outcome, config: Config, targets: Sequence[str]) -> Report:
     if not any(each.baseline for each in outcome.configs):
         return Report(outcome.findings, len(outcome.files))
     from agentlint.engine import baseline
@@ -167,7 +167,7 @@ def _report(options: Options, outcome: Outcome, config: Config, targets: Sequenc
     return Report(findings, len(outcome.files), hidden, stale)
 
 
-def _show_patch(rewrites: dict[str, "Rewrite"], options: Options) -> None:
+def _show_patch(rewrites: dict[str, "Rewrite"], options: CheckOptions) -> None:
     from agentlint.report.patch import patch
 
     show(patch(rewrites, Terminal(sys.stdout, options.colour)))
@@ -185,7 +185,7 @@ def _write(rewrites: dict[str, "Rewrite"]) -> dict[str, "Rewrite"]:
     return {path: rewrite for path, rewrite in rewrites.items() if path not in failures}
 
 
-def _deliver(report: Report, options: Options) -> None:
+def _deliver(report: Report, options: CheckOptions) -> None:
     form = options.form
     if options.output:
         text = render(form, report, Terminal(), verbose=options.verbose)

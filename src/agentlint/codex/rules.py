@@ -11,11 +11,11 @@ from agentlint.project.document import Document, Stray
 from agentlint.project.files import FILE, FOLDER
 from agentlint.project.kinds import STRAY
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import violations
 
-rule = Group("other-hosts")
+rule = RuleGroup("other-hosts")
 _DEFAULTS = {"skills": "skills", "apps": ".app.json"} | {
     field: kind.in_plugin[0] for field, kind in JSON_FIELDS.items()
 }
@@ -27,7 +27,7 @@ def subjects(document: Document) -> list[OtherManifest]:
     return [OtherManifest(document)] if is_manifest else []
 
 
-@Group("layout")("component-in-manifest-folder", ERROR)
+@RuleGroup("layout")("component-in-manifest-folder", ERROR)
 def component_in_manifest_folder(stray: Stray) -> Iterator[Problem]:
     """A component of an Enact or Codex plugin lies beside the manifest.
 

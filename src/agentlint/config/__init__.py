@@ -35,6 +35,12 @@ class Config(NamedTuple):
     severities: Mapping[str, Severity] = {}
     per_path_ignores: tuple[tuple[Paths, tuple[str, ...]], ...] = ()
     policies: tuple[Policy, ...] = ()
+    tests: tuple["Setting", ...] = ()
+    """The `[[test]]` tables, which `agentlint test` reads."""
+    user_folder: str | None = None
+    """The folder that is someone's `~/.claude`, as in a dotfiles repository."""
+    also_read_by: tuple[str, ...] = ()
+    """The other hosts by whose rules Claude Code's agents are judged too."""
     baseline: str | None = None
     folder: str | None = None
     """Where the file lies that this came from."""

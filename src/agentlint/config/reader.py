@@ -3,14 +3,26 @@
 import os
 import posixpath
 
-from agentlint import UserError, schemas
+from agentlint import UserError, paths, schemas
 from agentlint.config import Config, Policy
 from agentlint.config.setting import Setting, shown
 from agentlint.finding import Severity, code
 from agentlint.source import Source
 from agentlint.syntax.globs import Paths, is_bounded
 
-_KEYS = ("select", "ignore", "exclude", "baseline", "severity", "per-path-ignores", "known", "policy")
+_KEYS = (
+    "select",
+    "ignore",
+    "exclude",
+    "baseline",
+    "severity",
+    "per-path-ignores",
+    "known",
+    "policy",
+    "test",
+    "user-folder",
+    "also-read-by",
+)
 _KNOWN = ("tools", "models", "events", "keys")
 _POLICY_KEYS = [field.replace("_", "-") for field in Policy._fields]
 _MAX_BYTES = 1024 * 1024
@@ -56,6 +68,11 @@ def _config(table: Setting, folder: str) -> Config:
         baseline=posixpath.normpath(baseline if os.path.isabs(baseline) else f"{folder}/{baseline}")
         if baseline
         else None,
+        tests=tuple(table.get("test").items("a list of tables; write `[[test]]`, with double brackets")),
+        user_folder=paths.join(folder, user_folder) if (user_folder := table.get("user-folder").text()) else None,
+        also_read_by=tuple(
+            host.choice(["copilot"], "host that reads them") for host in table.get("also-read-by").strings()
+        ),
         folder=folder,
         mentions={name.text(): name for name in named} | {entry.key: entry for entry in severities},
     )

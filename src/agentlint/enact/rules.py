@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from agentlint.codex.plugin import OtherManifest
 from agentlint.finding import Problem
-from agentlint.rules.registry import ERROR, Group
+from agentlint.rules.registry import ERROR, RuleGroup
 from agentlint.rules.violations import explain
 
-rule = Group("other-hosts")
+rule = RuleGroup("other-hosts")
 
 
 @rule("invalid-enact-manifest", ERROR, fixable=True)

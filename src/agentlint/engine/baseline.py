@@ -26,7 +26,7 @@ _MARK = "agentlint-baseline"
 _VERSION = 1
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """In the file, the path counts from the baseline's folder."""
 
     path: str
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 class Sifted(NamedTuple):
     findings: list[Finding]
     hidden: int
-    stale: list[Entry]
+    stale: list[BaselineEntry]
     """The entries that match nothing, though their file and rule were checked. Their paths are absolute."""
 
 
@@ -75,17 +75,17 @@ def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -
     return len(entries)
 
 
-def _entries(findings: Sequence[Finding], file: str) -> list[Entry]:
+def _entries(findings: Sequence[Finding], file: str) -> list[BaselineEntry]:
     path_of = cache(lambda path: stable_path(path, paths.parent(file)))
     marked = zip(findings, fingerprints(findings, path_of), strict=True)
-    return [Entry(path_of(finding.place.path), finding.rule, fingerprint) for finding, fingerprint in marked]
+    return [BaselineEntry(path_of(finding.place.path), finding.rule, fingerprint) for finding, fingerprint in marked]
 
 
-def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: str) -> Callable[[Entry], bool]:
+def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: str) -> Callable[[BaselineEntry], bool]:
     """Whether this run would have found an entry's finding again, had it still been there."""
     selections = {each.folder: Selection(each) for each in outcome.configs}
 
-    def was_checked(entry: Entry) -> bool:
+    def was_checked(entry: BaselineEntry) -> bool:
         path = paths.join(paths.parent(file), entry.path)
         selection = selections.get(config.at(paths.parent(path)).folder)
         if not selection or (entry.rule in all_rules() and not selection.runs(entry.rule, path)):
@@ -106,7 +106,7 @@ def _read(file: str) -> bytes:
         return stream.read()
 
 
-def _parse(file: str, data: bytes) -> Iterable[Entry]:
+def _parse(file: str, data: bytes) -> Iterable[BaselineEntry]:
     source = Source(file, data)
 
     def refusal(line: int, cause: str) -> UserError:
@@ -123,7 +123,7 @@ def _parse(file: str, data: bytes) -> Iterable[Entry]:
         cause = f"this baseline has format {top[_MARK]}, and this release reads {_VERSION}; upgrade agentlint"
         raise refusal(read_json(source).root[_MARK].span.line, cause)
     for index, row in enumerate(top["findings"]):
-        if not (isinstance(row, dict) and all(isinstance(row.get(key), str) for key in Entry._fields)):
+        if not (isinstance(row, dict) and all(isinstance(row.get(key), str) for key in BaselineEntry._fields)):
             cause = f"entry {index + 1} of the baseline needs a `path`, a `rule` and a `fingerprint`, each a string"
             raise refusal(read_json(source).root["findings"][index].span.line, cause)
-    return [Entry(*(row[key] for key in Entry._fields)) for row in top["findings"]]
+    return [BaselineEntry(*(row[key] for key in BaselineEntry._fields)) for row in top["findings"]]

@@ -23,7 +23,7 @@ _PAUSE = 0.3
 """Seconds without an edit, after which the other open files are checked again."""
 
 
-class Server(LanguageServer):
+class EditorServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("agentlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.buffers: dict[str, Buffer] = {}
@@ -78,7 +78,7 @@ class Server(LanguageServer):
         return found and (found, words(host, document.kind, found, known))
 
 
-server = Server()
+server = EditorServer()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)

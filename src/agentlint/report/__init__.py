@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from agentlint.finding import Finding, Severity
 
 if TYPE_CHECKING:
-    from agentlint.engine.baseline import Entry
+    from agentlint.engine.baseline import BaselineEntry
 
 
 class Report(NamedTuple):
@@ -14,7 +14,7 @@ class Report(NamedTuple):
     files: int
     hidden: int = 0
     """How many findings a baseline holds back."""
-    stale: Sequence["Entry"] = ()
+    stale: Sequence["BaselineEntry"] = ()
     fixed: int = 0
 
     def total(self, severity: Severity) -> int:

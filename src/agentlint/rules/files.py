@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from agentlint.finding import Label, Problem, code
 from agentlint.project.document import Document
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Span
 from agentlint.syntax.node import Cause, Fault
 
-rule = Group("files")
+rule = RuleGroup("files")
 
 
 class Unparsed(NamedTuple):

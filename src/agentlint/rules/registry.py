@@ -34,8 +34,8 @@ class Rule(NamedTuple):
 _RULES: dict[str, Rule] = {}
 
 
-class Group:
-    """Declares rules: `rule = Group("agents")`, then `@rule("unknown-tool", ERROR)`."""
+class RuleGroup:
+    """Declares rules: `rule = RuleGroup("agents")`, then `@rule("unknown-tool", ERROR)`."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -58,8 +58,8 @@ class Group:
         return register
 
 
-style = Group("style")
-hardening = Group("hardening")
+style = RuleGroup("style")
+hardening = RuleGroup("hardening")
 
 
 def rules_in(modules: Iterable[str]) -> list[Rule]:

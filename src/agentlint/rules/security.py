@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from agentlint import credentials
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.document import Document
-from agentlint.rules.registry import WARNING, Group
+from agentlint.rules.registry import WARNING, RuleGroup
 from agentlint.source import Edit, Span
 
-rule = Group("security")
+rule = RuleGroup("security")
 _HIDDEN = "[\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e01ef]+|[\ufe00-\ufe0f]{3,}"
 _FLAG_TAGS = "[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _JOINERS = "\u200b\u200c\u200d\u2060"

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import WARNING, Group
+from agentlint.rules.registry import WARNING, RuleGroup
 from agentlint.source import Edit, Span
 from agentlint.spelling import near_miss
 from agentlint.syntax.suppression import Comment
 
-rule = Group("suppressions")
+rule = RuleGroup("suppressions")
 UNUSED = "unused-suppression"
 
 

@@ -1,7 +1,7 @@
 """The entries of an agent's tool lists that Claude Code drops, sorted so that each mistake goes to one rule."""
 
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.tools import REPLACED_BY, Entry, Standing
+from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry
 
 
 class OddNames:
@@ -10,10 +10,10 @@ class OddNames:
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         self.tools = tools = agent.tools
-        self._listed: dict[Standing, list[Entry]] = {}
-        self.denied: list[Entry] = []
+        self._listed: dict[Standing, list[ToolEntry]] = {}
+        self.denied: list[ToolEntry] = []
         """Those of `disallowedTools` that leave the agent something which it was meant to lose."""
-        self.leftover: list[Entry] = []
+        self.leftover: list[ToolEntry] = []
         """Dropped at no cost, because the tool that was meant is granted or denied anyway."""
         for entry in _outside_comments(tools.listed) if tools.can_start or agent.is_main else ():
             standing, meant = tools.judge(entry)
@@ -29,7 +29,7 @@ class OddNames:
                 is_moot = not tools.covers(meant) if meant else standing is Standing.RETIRED
                 (self.leftover if is_moot else self.denied).append(entry)
 
-    def listed(self, standing: Standing) -> list[Entry]:
+    def listed(self, standing: Standing) -> list[ToolEntry]:
         return self._listed.get(standing, [])
 
     @property
@@ -39,6 +39,6 @@ class OddNames:
         return not tools.can_start and [tools.judge(entry)[0] for entry in tools.listed] == [Standing.UNFAMILIAR]
 
 
-def _outside_comments(entries: list[Entry]) -> list[Entry]:
+def _outside_comments(entries: list[ToolEntry]) -> list[ToolEntry]:
     """A comment that the repair pass joined to the list is one mistake, and another rule's."""
     return entries[: next((index for index, entry in enumerate(entries) if entry.text.startswith("#")), None)]

@@ -8,7 +8,7 @@ from agentlint.claude import facts, hooks, kinds
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.capabilities import guards
 from agentlint.claude.mcp import servers
-from agentlint.claude.permissions import Entry, grammar, mode_named
+from agentlint.claude.permissions import PermissionEntry, grammar, mode_named
 from agentlint.claude.settings.settings import Settings
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import entries
@@ -28,7 +28,7 @@ class Ability(NamedTuple):
     node: Node
     key: object = None
     """Where the text alone does not tell two apart, or tells apart two that are the same."""
-    rule: Entry | None = None
+    rule: PermissionEntry | None = None
     handler: hooks.Handler | None = None
     dead: str | None = None
     """Why it has no effect, though it is written."""
@@ -81,9 +81,9 @@ def of_skill(skill: Skill) -> Iterator[Ability]:
         yield Ability("invoker", "the user", skill.root["user-invocable"])
     known = skill.document.scope.workspace.config.known.get("tools", ())
     for text, node, _ in () if hooks.voids_owner(skill.document) else skill.allowed:
-        yield _rule(Entry(grammar.parse(text), "allow"), node, grammar.flaw_of(text, "allowed-tools", known))
+        yield _rule(PermissionEntry(grammar.parse(text), "allow"), node, grammar.flaw_of(text, "allowed-tools", known))
     for text, node, _ in skill.denied:
-        yield _rule(Entry(grammar.parse(text), "deny"), node, grammar.flaw_of(text, "deny", known))
+        yield _rule(PermissionEntry(grammar.parse(text), "deny"), node, grammar.flaw_of(text, "deny", known))
     yield from _hooks(skill.document)
 
 
@@ -114,7 +114,7 @@ def of_shared(document: Document) -> Iterator[Ability]:
             yield Ability("program", " ".join(words), program["command"])
 
 
-def _rule(entry: Entry, node: Node, flaw: grammar.Flaw | None) -> Ability:
+def _rule(entry: PermissionEntry, node: Node, flaw: grammar.Flaw | None) -> Ability:
     dead = f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and flaw.kind not in _STILL_MATCH else None
     aspect = "exception" if entry.effect != "allow" and entry.rule.pattern.startswith("!") else entry.effect
     return Ability(aspect, entry.rule.text, node, rule=entry, dead=dead)

@@ -8,7 +8,7 @@ from agentlint.claude.capabilities.abilities import Ability
 from agentlint.claude.capabilities.holders import Holder
 from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.claude.settings.settings import settings_of
-from agentlint.claude.tools import SEARCH, Entry
+from agentlint.claude.tools import SEARCH, ToolEntry
 from agentlint.finding import code
 from agentlint.project.document import Document
 from agentlint.source import Span
@@ -41,7 +41,7 @@ def of_tool(agent: Agent, tool: str) -> Why:
     return Why("inherited, since there is no `tools` key") if tools.inherits else Why("", agent.root["tools"].key_span)
 
 
-def denials(agent: Agent) -> dict[str, Entry]:
+def denials(agent: Agent) -> dict[str, ToolEntry]:
     """The entries of `disallowedTools` that work, by what they name."""
     tools = agent.tools
     named = ((tools.tool_of(entry) or entry.name, entry) for entry in tools.denied)

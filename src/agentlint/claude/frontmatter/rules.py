@@ -11,11 +11,11 @@ from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.finding import Fix, Label, Problem, code, series
 from agentlint.rules import edits
 from agentlint.rules.files import Unparsed, faults
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.source import Edit, Span
 from agentlint.syntax.node import Cause
 
-rule = Group("frontmatter")
+rule = RuleGroup("frontmatter")
 
 
 def _header_faults(unparsed: Unparsed, cause: Cause) -> Iterator[Problem]:

@@ -1,14 +1,14 @@
-"""Hooks, wherever they stand. An Owner has a Section for each event, which has Groups, which have Handlers."""
+"""Hooks, wherever they stand. A HookOwner has a Section for each event, then MatcherGroups, then Handlers."""
 
 from collections.abc import Iterator
 
 from agentlint.claude.hooks.events import is_event
 from agentlint.claude.hooks.handler import Handler
-from agentlint.claude.hooks.owner import Owner, owners
-from agentlint.claude.hooks.section import Group, Section
+from agentlint.claude.hooks.owner import HookOwner, owners
+from agentlint.claude.hooks.section import MatcherGroup, Section
 from agentlint.project.document import Document
 
-__all__ = ["Group", "Handler", "Owner", "Section", "handlers", "is_event", "subjects", "voids_owner"]
+__all__ = ["Handler", "HookOwner", "MatcherGroup", "Section", "handlers", "is_event", "subjects", "voids_owner"]
 
 
 def voids_owner(document: Document) -> bool:

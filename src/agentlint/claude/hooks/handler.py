@@ -14,11 +14,11 @@ from agentlint.syntax.node import Node
 if TYPE_CHECKING:
     from agentlint.claude.hooks.code import Code
     from agentlint.claude.hooks.invocation import Invocation
-    from agentlint.claude.hooks.section import Group
+    from agentlint.claude.hooks.section import MatcherGroup
 
 
 class Handler:
-    def __init__(self, group: "Group", node: Node) -> None:
+    def __init__(self, group: "MatcherGroup", node: Node) -> None:
         self.group = group
         self.owner = group.owner
         self.node = node

@@ -13,10 +13,10 @@ from agentlint.finding import code, series
 from agentlint.spelling import fold, near_miss, respelling
 
 if TYPE_CHECKING:
-    from agentlint.claude.hooks.section import Group
+    from agentlint.claude.hooks.section import MatcherGroup
 
 
-def defects(group: "Group") -> list[Defect]:
+def defects(group: "MatcherGroup") -> list[Defect]:
     event, matcher, node = group.section.event, group.matcher, group.node["matcher"]
     if event.compared == "nothing":
         if matcher.matches("") or fold(matcher.text) in (fold(event.name), "all", "always"):
@@ -44,7 +44,7 @@ def defects(group: "Group") -> list[Defect]:
     return as_defects(group, [judge(group, part) for part in parts])
 
 
-def _own_stop(group: "Group") -> Iterator[Defect]:
+def _own_stop(group: "MatcherGroup") -> Iterator[Defect]:
     agent = group.owner.agent
     if agent and group.matcher.matches(agent.name) is False:
         message = (
@@ -54,7 +54,7 @@ def _own_stop(group: "Group") -> Iterator[Defect]:
         yield Defect(Cause.STOP_MATCHER, group.node["matcher"].span, message, "remove the matcher")
 
 
-def _value(group: "Group", part: str) -> Miss | None:
+def _value(group: "MatcherGroup", part: str) -> Miss | None:
     event = group.section.event
     if any(Matcher(part, strict_list=event.is_in("strict_lists")).matches(one) is not False for one in event.values):
         return None
@@ -65,7 +65,7 @@ def _value(group: "Group", part: str) -> Miss | None:
     return Miss(Cause.NO_SUCH_VALUE if is_sure else Cause.UNFAMILIAR_NAME, part, reason, remedy, meant, not meant)
 
 
-def _agent(group: "Group", part: str) -> Miss | None:
+def _agent(group: "MatcherGroup", part: str) -> Miss | None:
     from agentlint.claude.session.session import session_of
 
     owner, matcher = group.owner, Matcher(part)
@@ -86,21 +86,21 @@ def _agent(group: "Group", part: str) -> Miss | None:
     return Miss(cause, name, f"no agent here is called {code(name)}", f"did you mean {code(meant)}?", meant)
 
 
-def _command(group: "Group", part: str) -> Miss | None:
+def _command(group: "MatcherGroup", part: str) -> Miss | None:
     if not all(branch.lstrip("^").startswith("/") and branch[1:2] != "?" for branch in group.matcher.alternatives):
         return None
     reason = "a command's name is compared without its `/`"
     return Miss(Cause.NO_SUCH_VALUE, part, reason, "drop the slash", part.replace("/", ""))
 
 
-def _model(group: "Group", part: str) -> Miss | None:
+def _model(group: "MatcherGroup", part: str) -> Miss | None:
     if part.lower() not in facts.load("models")["aliases"]:
         return None
     reason = f"the matcher is compared with the model's full id, which is never just {code(part)}"
     return Miss(Cause.NO_SUCH_VALUE, part, reason, f"write `.*{part.lower()}.*`")
 
 
-def _server(group: "Group", part: str) -> Miss | None:
+def _server(group: "MatcherGroup", part: str) -> Miss | None:
     from agentlint.claude.mcp import servers
 
     known = [server.id for server in servers.names(group.owner.plugin or group.owner.scope).values()]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from agentlint.claude.hooks.defects import Cause, Defect
 
 if TYPE_CHECKING:
-    from agentlint.claude.hooks.section import Group
+    from agentlint.claude.hooks.section import MatcherGroup
 
 
 class Miss(NamedTuple):
@@ -19,7 +19,7 @@ class Miss(NamedTuple):
     """Whether it costs nothing beside parts that do match, as a retired name does."""
 
 
-def as_defects(group: "Group", verdicts: Sequence[Miss | None]) -> list[Defect]:
+def as_defects(group: "MatcherGroup", verdicts: Sequence[Miss | None]) -> list[Defect]:
     """`verdicts` has an item for each part. One defect for each cause: three lower-case names are one mistake."""
     found: dict[Cause, Defect] = {}
     is_total = all(verdicts)

@@ -29,7 +29,7 @@ _REACHES = {
 }
 
 
-class Place(Enum):
+class OwnerKind(Enum):
     SETTINGS = auto()
     PLUGIN = auto()
     AGENT = auto()
@@ -37,14 +37,14 @@ class Place(Enum):
 
 
 PLACES = {
-    kinds.SETTINGS: Place.SETTINGS,
-    **dict.fromkeys((kinds.PLUGIN, kinds.HOOKS, kinds.MARKETPLACE), Place.PLUGIN),
-    **dict.fromkeys((kinds.AGENT, kinds.AGENTS_JSON), Place.AGENT),
-    **dict.fromkeys((kinds.SKILL, kinds.COMMAND), Place.SKILL),
+    kinds.SETTINGS: OwnerKind.SETTINGS,
+    **dict.fromkeys((kinds.PLUGIN, kinds.HOOKS, kinds.MARKETPLACE), OwnerKind.PLUGIN),
+    **dict.fromkeys((kinds.AGENT, kinds.AGENTS_JSON), OwnerKind.AGENT),
+    **dict.fromkeys((kinds.SKILL, kinds.COMMAND), OwnerKind.SKILL),
 }
 
 
-class Owner:
+class HookOwner:
     """`root` is the map that holds, or should hold, the `hooks` key.
 
     The models of agents, plugins and settings ask this one whether they load, so it imports them only when it runs.
@@ -144,17 +144,17 @@ class Owner:
         """What a mistake of that reach costs, as a clause."""
         if reach is not Reach.OWNER:
             return _REACHES[reach]
-        if self.place is Place.SKILL:
+        if self.place is OwnerKind.SKILL:
             return f"this {self.document.kind} loads with no hooks and no `allowed-tools`"
         if self.document.kind is kinds.MARKETPLACE:
             return "this plugin cannot be installed"
-        return "the whole plugin will not load" if self.place is Place.PLUGIN else losses.of_file(self.document)
+        return "the whole plugin will not load" if self.place is OwnerKind.PLUGIN else losses.of_file(self.document)
 
     @cached_property
     def defects(self) -> list[Defect]:
         if not self.sections:
             return []
-        if self.place is Place.SKILL and self.root["context"].text == "fork":
+        if self.place is OwnerKind.SKILL and self.root["context"].text == "fork":
             message = "a forked skill's hooks are never registered, so none of them will run"
             remedy = "move them to the agent that the skill runs in, or drop `context: fork`"
             return [Defect(Cause.NOT_REGISTERED, self.node.key_span, message, remedy)]
@@ -181,9 +181,9 @@ class Owner:
             return "the hooks are malformed"
         if self.defects:
             return self.defects[0].message
-        if self.place is Place.SETTINGS:
+        if self.place is OwnerKind.SETTINGS:
             return settings.settings_of(self.document).refusal
-        if self.place is Place.SKILL:
+        if self.place is OwnerKind.SKILL:
             return skill.skill_of(self.document).absence
         if self.agent:
             return self.agent.absence
@@ -198,13 +198,13 @@ def _settings_env(scope: Scope) -> dict[str, object]:
 
 
 @kept
-def owners(document: Document) -> list[Owner]:
+def owners(document: Document) -> list[HookOwner]:
     """Those with any hooks. A plugin's agent has none, whatever it says."""
     kind, root = document.kind, document.root
     if kind not in PLACES or not document.is_native or (kind is kinds.AGENT and document.scope.is_plugin):
         return []
     if kind in (kinds.AGENTS_JSON, kinds.MARKETPLACE):
         roots = root.entries if kind is kinds.AGENTS_JSON else root["plugins"].items
-        return [Owner(document, each, None) for each in roots if each["hooks"]]
+        return [HookOwner(document, each, None) for each in roots if each["hooks"]]
     stray = shape.outside(root)
-    return [Owner(document, root, stray)] if stray or root["hooks"] or (root and kind is kinds.HOOKS) else []
+    return [HookOwner(document, root, stray)] if stray or root["hooks"] or (root and kind is kinds.HOOKS) else []

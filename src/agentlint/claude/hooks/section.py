@@ -14,16 +14,16 @@ from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
-    from agentlint.claude.hooks.owner import Owner
+    from agentlint.claude.hooks.owner import HookOwner
 
 
 class Section:
     """`event` is the one that fires: in a subagent, `Stop` becomes `SubagentStop`."""
 
-    def __init__(self, owner: "Owner", node: Node) -> None:
+    def __init__(self, owner: "HookOwner", node: Node) -> None:
         self.owner = owner
         self.node = node
-        self.groups = [Group(self, item) for item in node.items]
+        self.groups = [MatcherGroup(self, item) for item in node.items]
 
     @cached_property
     def event(self) -> Event:
@@ -67,7 +67,7 @@ class Section:
         return []
 
 
-class Group:
+class MatcherGroup:
     """A matcher and its handlers."""
 
     def __init__(self, section: Section, node: Node) -> None:

@@ -13,7 +13,7 @@ from agentlint.finding import code, series
 from agentlint.spelling import near_miss
 
 if TYPE_CHECKING:
-    from agentlint.claude.hooks.section import Group
+    from agentlint.claude.hooks.section import MatcherGroup
 
 _NAMES_ONLY = "a matcher is compared with the tool's name alone"
 _USE_IF = "match the tool here, and put a rule such as `Bash(git *)` or `Edit(*.py)` in the handler's `if`"
@@ -27,7 +27,7 @@ def matched(text: str) -> frozenset[str]:
     return frozenset(tools.ALIASES.get(name, name) for name in names)
 
 
-def invalid(group: "Group", message: str) -> Defect:
+def invalid(group: "MatcherGroup", message: str) -> Defect:
     text, span = group.matcher.text, group.node["matcher"].span
     if text.startswith(("(?i)", "(?P")):
         return Defect(Cause.INVALID_REGEX, span, message, "JavaScript writes `(?i:bash)` and `(?<name>Bash)`")
@@ -35,7 +35,7 @@ def invalid(group: "Group", message: str) -> Defect:
     return Defect(Cause.INVALID_REGEX, span, message, remedy)
 
 
-def defects(group: "Group") -> list[Defect]:
+def defects(group: "MatcherGroup") -> list[Defect]:
     matcher, span = group.matcher, group.node["matcher"]
     if re.fullmatch(r"\[[^\]]*\]", matcher.text) and (listed := _tools_in(matcher.text)):
         message = "square brackets match any one letter, so these hooks run for nearly every tool"
@@ -55,7 +55,7 @@ def _tools_in(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text) if word in tools.TOOLS or word in tools.ALIASES]
 
 
-def _name(group: "Group", name: str) -> Miss | None:
+def _name(group: "MatcherGroup", name: str) -> Miss | None:
     standing, meant = tools.judge(name)
     if standing is Standing.TOOL or group.owner.scope.knows("tools", name):
         return None
@@ -82,7 +82,7 @@ def _name(group: "Group", name: str) -> Miss | None:
     return Miss(Cause.NO_SUCH_TOOL, name, f"{code(name)} is not a tool", remedy, meant if is_slip else None, is_idle)
 
 
-def _branch(group: "Group", branch: str) -> Miss | None:
+def _branch(group: "MatcherGroup", branch: str) -> Miss | None:
     pattern, bare = Matcher(f"(?:{branch})"), branch.removeprefix("^").removesuffix("$")
     if not bare.startswith("mcp__") and (pattern.is_invalid or matched(pattern.text)):
         return None
@@ -118,7 +118,7 @@ def _odd_piece(pattern: Matcher) -> str | None:
     return None
 
 
-def _server(group: "Group", text: str) -> Miss | None:
+def _server(group: "MatcherGroup", text: str) -> Miss | None:
     from agentlint.claude.mcp import servers
 
     written = re.match(r"mcp__([\w-]+?)(?:__|\.\*|$)", text)
@@ -141,7 +141,7 @@ def _server(group: "Group", text: str) -> Miss | None:
     return None
 
 
-def _glob(group: "Group") -> list[Defect]:
+def _glob(group: "MatcherGroup") -> list[Defect]:
     for branch in group.matcher.alternatives if group.matcher.form is Form.REGEX else ():
         if found := re.fullmatch(r"([\w-]+)(\*|:\*|\(\.\*\))", branch):
             meant = found[1] if found[1] in tools.TOOLS else f"{found[1]}.*"
@@ -151,7 +151,7 @@ def _glob(group: "Group") -> list[Defect]:
     return []
 
 
-def _withheld(group: "Group") -> list[Defect]:
+def _withheld(group: "MatcherGroup") -> list[Defect]:
     agent, matcher = group.owner.agent, group.matcher
     if not agent or not re.fullmatch(r"[\w ,|()^$]+", matcher.text) or "mcp__" in matcher.text:
         return []

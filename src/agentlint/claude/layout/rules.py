@@ -7,9 +7,9 @@ from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.finding import Problem, count
 from agentlint.project.document import Document, Stray
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 
-rule = Group("layout")
+rule = RuleGroup("layout")
 
 
 def _lost(stray: Stray, consequences: dict[str, str]) -> Iterator[Problem]:

@@ -19,7 +19,7 @@ from agentlint.syntax.node import Node
 _ENTRY_KEYS = ("command", "url", "type")
 
 
-class Owner(Enum):
+class ServerOwner(Enum):
     """Whose server it is. That decides which variables are filled in, and which names are reserved."""
 
     PROJECT = auto()
@@ -35,7 +35,7 @@ def tool_part(name: str) -> str:
 class Server(Keeper):
     """One entry, valid or not. For a plugin's server, `plugin` is None where its folder is not at hand."""
 
-    def __init__(self, document: Document, node: Node, owner: Owner, plugin: Plugin | None = None) -> None:
+    def __init__(self, document: Document, node: Node, owner: ServerOwner, plugin: Plugin | None = None) -> None:
         super().__init__()
         self.document = document
         self.node = node
@@ -46,7 +46,7 @@ class Server(Keeper):
     @property
     def id(self) -> str:
         """What `/mcp` calls it."""
-        if self.owner is not Owner.PLUGIN:
+        if self.owner is not ServerOwner.PLUGIN:
             return self.name
         is_listed = self.document.kind is kinds.MARKETPLACE
         listed = self.document.root.at(self.node.pointer[:2])["name"].text if is_listed else None
@@ -91,7 +91,7 @@ class Server(Keeper):
 
     @property
     def is_reserved(self) -> bool:
-        return self.owner is not Owner.PLUGIN and self.name in facts.load("mcp")["reserved"]
+        return self.owner is not ServerOwner.PLUGIN and self.name in facts.load("mcp")["reserved"]
 
     @property
     def twin(self) -> "Server | None":
@@ -108,7 +108,9 @@ class Server(Keeper):
             return "its name is reserved"
         if twin := self.twin:
             return f"it repeats `{twin.name}`"
-        is_off = self.owner is Owner.PROJECT and self.name in merged_settings(self.document.scope).disabled_servers
+        is_off = (
+            self.owner is ServerOwner.PROJECT and self.name in merged_settings(self.document.scope).disabled_servers
+        )
         return "`disabledMcpjsonServers` names it" if is_off else None
 
     @property
@@ -124,7 +126,7 @@ class ServerFile:
         self.root = document.root
         scope = document.scope
         self.plugin = scope if isinstance(scope, Plugin) else None
-        self.owner = Owner.PLUGIN if self.plugin or _may_be_plugin(scope) else Owner.PROJECT
+        self.owner = ServerOwner.PLUGIN if self.plugin or _may_be_plugin(scope) else ServerOwner.PROJECT
 
     @property
     def false_wrapper(self) -> Node | None:
@@ -134,7 +136,7 @@ class ServerFile:
     @cached_property
     def servers(self) -> list[Server]:
         holder = self.root["mcpServers"]
-        if not holder and self.owner is Owner.PLUGIN and not self.false_wrapper:
+        if not holder and self.owner is ServerOwner.PLUGIN and not self.false_wrapper:
             holder = self.root
         entries = (entry for entry in holder.entries if entry.is_map or not entry.key.startswith(("$", "_", "//")))
         return [Server(self.document, entry, self.owner, self.plugin) for entry in entries]
@@ -169,7 +171,7 @@ class AgentServers:
         self.malformed = [item for item in field.items if item.text is None and not _holds_one_server(item)]
         """The items that are neither a name nor a map of one server. Each is dropped."""
         self.servers = [
-            Server(document, item.entries[0], Owner.AGENT) for item in field.items if _holds_one_server(item)
+            Server(document, item.entries[0], ServerOwner.AGENT) for item in field.items if _holds_one_server(item)
         ]
 
 
@@ -189,7 +191,7 @@ def agent_fields(document: Document) -> list[AgentServers]:
 
 def _inline(document: Document, root: Node, plugin: Plugin | None) -> list[Server]:
     maps = root["mcpServers"].one_or_many
-    return [Server(document, entry, Owner.PLUGIN, plugin) for holder in maps for entry in holder.entries]
+    return [Server(document, entry, ServerOwner.PLUGIN, plugin) for holder in maps for entry in holder.entries]
 
 
 def _in_marketplace(marketplace: Marketplace) -> Iterator[Server]:

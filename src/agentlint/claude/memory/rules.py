@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from agentlint.claude import kinds
 from agentlint.finding import Problem, count
 from agentlint.project.document import Document
-from agentlint.rules.registry import WARNING, Group
+from agentlint.rules.registry import WARNING, RuleGroup
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _LINES_READ = 200
 
 

@@ -7,7 +7,7 @@ from agentlint import UserError, paths
 from agentlint.claude import kinds, tools
 from agentlint.claude.agents import agent
 from agentlint.claude.hooks.matcher import Matcher
-from agentlint.claude.permissions import Call, Decision, Policy, decide
+from agentlint.claude.permissions import Call, Decision, PermissionState, decide
 from agentlint.claude.session.session import Session
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.settings.settings import Settings
@@ -23,9 +23,11 @@ class Answer(NamedTuple):
     """What could change the decision, and cannot be told from the files."""
 
 
-def policy_for(session: Session, call: Call, mode: str) -> Policy:
+def policy_for(session: Session, call: Call, mode: str) -> PermissionState:
     project, settings = session.scopes[0], session.settings
-    policy = Policy(settings.rules, project.root, project.workspace.home, mode, follow_links=project.files.real)
+    policy = PermissionState(
+        settings.rules, project.root, project.workspace.home, mode, follow_links=project.files.real
+    )
     blocks_reads, blocks_writes = (
         any(node.value for node in settings.values("permissions", key))
         for key in ("blockReadsOutsideWorkingDirectories", "blockWritesOutsideWorkingDirectories")

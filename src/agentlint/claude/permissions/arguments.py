@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from agentlint import UserError
 from agentlint.claude import tools
 from agentlint.claude.permissions.grammar import parse, rejection
-from agentlint.claude.permissions.policy import Call, Effect, Entry
+from agentlint.claude.permissions.policy import Call, Effect, PermissionEntry
 from agentlint.claude.permissions.request import host_of
 from agentlint.finding import code
 from agentlint.source import Source
@@ -37,10 +37,10 @@ def read_call(text: str, folder: str) -> Call:
     return call._replace(argument=posixpath.join(f"{folder}/", argument)) if is_relative else call
 
 
-def read_rules(effect: Effect, values: Iterable[str], option: str) -> list[Entry]:
+def read_rules(effect: Effect, values: Iterable[str], option: str) -> list[PermissionEntry]:
     """Each value is split like a `tools` list, at commas and spaces outside parentheses."""
     listed = tools.entries(Tree(Source(option, b""), list(values)).root)
-    entries = [Entry(parse(item.text), effect, origin=option) for item in listed]
+    entries = [PermissionEntry(parse(item.text), effect, origin=option) for item in listed]
     for entry in entries:
         if flaw := rejection(entry.rule, effect):
             raise UserError(f"{option}: {code(entry.rule.text)} is not a rule: {flaw.reason}")

@@ -9,7 +9,7 @@ from agentlint.claude.permissions import line
 from agentlint.claude.permissions.commands import Access, Part
 from agentlint.claude.permissions.paths import is_memory, path_rules, protected_part
 from agentlint.claude.permissions.patterns import CommandPattern
-from agentlint.claude.permissions.policy import Call, Decision, Effect, Entry, Policy
+from agentlint.claude.permissions.policy import Call, Decision, Effect, PermissionEntry, PermissionState
 from agentlint.claude.permissions.request import Request
 from agentlint.finding import code
 from agentlint.paths import is_within
@@ -21,7 +21,7 @@ def _is_glob(path: str) -> bool:
 
 
 class BashRequest(Request):
-    def __init__(self, call: Call, policy: Policy) -> None:
+    def __init__(self, call: Call, policy: PermissionState) -> None:
         super().__init__(call, policy)
         self.text = call.argument.strip()
         script = Script(self.text)
@@ -54,14 +54,14 @@ class BashRequest(Request):
         is_move = self.policy.absolute(path) in self.folders[1:2]
         return {self.policy.absolute(path, folder) for folder in self.folders[: 1 if is_move else 2]}
 
-    def matches(self, effect: Effect) -> Iterator[Entry]:
+    def matches(self, effect: Effect) -> Iterator[PermissionEntry]:
         yield from super().matches(effect)
         for _, access in self.accesses if effect == "deny" and not self.moves_before_git else ():
             if not (access.writes and _is_glob(access.path)):
                 for place in sorted(self._places(access)):
                     yield from path_rules(self.policy, "Edit" if access.writes else "Read", effect, place)
 
-    def matches_content(self, entry: Entry) -> bool:
+    def matches_content(self, entry: PermissionEntry) -> bool:
         pattern = CommandPattern(entry.rule.pattern)
         if entry.effect == "allow":
             return self._spells_line(pattern) or any(_allows(pattern, part) for part in self.parts)
@@ -127,13 +127,13 @@ class BashRequest(Request):
         reasons = "; ".join(dict.fromkeys(decision.reason for decision in decisions)) or "it runs nothing"
         return Decision("allow", reasons, next((decision.entry for decision in decisions if decision.entry), None))
 
-    def _is_held_for_background(self, patterns: list[tuple[Entry, CommandPattern]]) -> bool:
+    def _is_held_for_background(self, patterns: list[tuple[PermissionEntry, CommandPattern]]) -> bool:
         """Oddly, a rule for all of Bash does not cover `&` after commands that would be allowed without that rule."""
         if self.grouping in (None, line.GROUPED) or self.unreadable or any(self._obstacles()):
             return False
         return all(self._judge(part, patterns).effect == "allow" for part in self.parts)
 
-    def _judge(self, part: Part, patterns: list[tuple[Entry, CommandPattern]]) -> Decision:
+    def _judge(self, part: Part, patterns: list[tuple[PermissionEntry, CommandPattern]]) -> Decision:
         if part.needs_exact_rule:
             return Decision("ask", f"only an exact rule can allow {code(part.text)}")
         entry = next((entry for entry, pattern in patterns if _allows(pattern, part)), None)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agentlint.claude.permissions import patterns
 from agentlint.claude.permissions.paths import anchored, deciding
-from agentlint.claude.permissions.policy import Entry
+from agentlint.claude.permissions.policy import PermissionEntry
 
 ANY = "\x01"
 """Stands for a wildcard in a sample. Only another wildcard matches it."""
@@ -18,7 +18,7 @@ def _grams(text: str, size: int) -> set[str]:
     return {text[start : start + size] for start in range(len(text) - size + 1)}
 
 
-def _needed_grams(entry: Entry) -> set[str]:
+def _needed_grams(entry: PermissionEntry) -> set[str]:
     """Stretches that occur in whatever the rule matches."""
     rule = entry.rule
     text = rule.tool if rule.is_whole_tool else re.split(r"[\[\\]", rule.pattern)[0].removeprefix("domain:")
@@ -29,7 +29,7 @@ def _needed_grams(entry: Entry) -> set[str]:
 class Coverage:
     """Rules filed under their rarest stretch of text, so that a look-up meets few of them however many there are."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[PermissionEntry]) -> None:
         self._entries = list(entries)
         needed = [_needed_grams(entry) for entry in self._entries]
         counts = Counter(gram for grams in needed for gram in grams)
@@ -41,7 +41,7 @@ class Coverage:
                 self._filed[min(grams, key=lambda gram: (counts[gram], -len(gram), gram), default="")].append(number)
         self._sizes = set(map(len, self._filed))
 
-    def near(self, text: str) -> list[Entry]:
+    def near(self, text: str) -> list[PermissionEntry]:
         """In order, the rules that might match a text."""
         keys = {gram for size in self._sizes for gram in _grams(text.lower(), size) if gram in self._filed}
         return [self._entries[number] for number in sorted(number for key in keys for number in self._filed[key])]
@@ -50,14 +50,14 @@ class Coverage:
     def _has_exceptions(self) -> set[tuple[str, str]]:
         return {(one.effect, one.rule.name) for one in self._entries if one.rule.pattern.startswith("!")}
 
-    def covering(self, narrow: Entry) -> Iterator[Entry]:
+    def covering(self, narrow: PermissionEntry) -> Iterator[PermissionEntry]:
         for wide in self.near(f"{narrow.rule.tool}__ {narrow.rule.pattern}"):
             is_certain = wide.rule.is_whole_tool or (wide.effect, wide.rule.name) not in self._has_exceptions
             if wide is not narrow and is_certain and _covers(wide, narrow):
                 yield wide
 
 
-def _covers(wide: Entry, narrow: Entry) -> bool:
+def _covers(wide: PermissionEntry, narrow: PermissionEntry) -> bool:
     outer, inner = wide.rule, narrow.rule
     is_path = inner.tool in ("Read", "Edit") and not inner.is_whole_tool
     blocks_edits = wide.effect == "deny" and outer.tool == "Read" and inner.tool in ("Edit", "Write")
@@ -85,7 +85,7 @@ def _covers(wide: Entry, narrow: Entry) -> bool:
     return outer.pattern == inner.pattern
 
 
-def samples(entry: Entry) -> list[str]:
+def samples(entry: PermissionEntry) -> list[str]:
     """Paths from a rule's anchor that stand for all that it matches."""
     pattern = anchored(entry)[1].removeprefix("!")
     if "/" not in pattern.rstrip("/"):
@@ -97,7 +97,7 @@ def samples(entry: Entry) -> list[str]:
     return [re.sub(r"\\(.)|\*+|\?|\[[^\]]{0,99}\]", lambda found: found[1] or ANY, form) for form in forms]
 
 
-def _covers_path(wide: Entry, narrow: Entry) -> bool:
+def _covers_path(wide: PermissionEntry, narrow: PermissionEntry) -> bool:
     (outer_anchor, pattern), (inner_anchor, own) = anchored(wide), anchored(narrow)
     if (outer_anchor or "/") != (inner_anchor or "/") or own.startswith("!"):
         return False

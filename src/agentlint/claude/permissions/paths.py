@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from agentlint.claude import facts
-from agentlint.claude.permissions.policy import Effect, Entry, Policy
+from agentlint.claude.permissions.policy import Effect, PermissionEntry, PermissionState
 from agentlint.paths import is_within
 from agentlint.syntax.globs import Globs
 
 
-def anchored(entry: Entry) -> tuple[str, str]:
+def anchored(entry: PermissionEntry) -> tuple[str, str]:
     """A path rule's anchor (`//`, `~/`, `/` or none) and its pattern from there, in gitignore's syntax."""
     pattern = entry.rule.pattern
     sign, pattern = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern.removeprefix("./"))
@@ -30,7 +30,7 @@ def _globs(pattern: str) -> Globs:
     return Globs([pattern], ignore_case=True)
 
 
-def deciding(patterns: Sequence[tuple[str, Entry]], relative: str) -> Entry | None:
+def deciding(patterns: Sequence[tuple[str, PermissionEntry]], relative: str) -> PermissionEntry | None:
     """The rule that takes in a path. As in git, no exception reaches below a folder that has matched."""
     lowered = relative.lower()
     # Translating a pattern is slow, so first look for its plain stretches.
@@ -47,9 +47,9 @@ def deciding(patterns: Sequence[tuple[str, Entry]], relative: str) -> Entry | No
     return None
 
 
-def path_rules(policy: Policy, tool: str, effect: Effect, path: str) -> Iterator[Entry]:
+def path_rules(policy: PermissionState, tool: str, effect: Effect, path: str) -> Iterator[PermissionEntry]:
     """The `Read` or `Edit` rules of one effect that cover an absolute path, or what it links to."""
-    lists: defaultdict[tuple[str, str, str], list[tuple[str, Entry]]] = defaultdict(list)
+    lists: defaultdict[tuple[str, str, str], list[tuple[str, PermissionEntry]]] = defaultdict(list)
     for entry in policy.entries:
         if entry.effect == effect and entry.rule.name == tool and not entry.rule.is_whole_tool:
             anchor, pattern = anchored(entry)

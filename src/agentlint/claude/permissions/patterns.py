@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agentlint.claude.permissions.grammar import Rule
+from agentlint.claude.permissions.grammar import PermissionRule
 
 
 def matches_stars(pieces: Sequence[str], text: str) -> bool:
@@ -21,7 +21,7 @@ def matches_stars(pieces: Sequence[str], text: str) -> bool:
     return True
 
 
-def names_tool(rule: Rule, tool: str) -> bool:
+def names_tool(rule: PermissionRule, tool: str) -> bool:
     if rule.name.startswith("mcp__") and rule.name.count("__") == 1 and "*" not in rule.name:
         return tool.startswith(f"{rule.name}__")
     return matches_stars(rule.tool.split("*"), tool)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from agentlint.claude import facts
-from agentlint.claude.permissions.grammar import Rule, parse, rejection
+from agentlint.claude.permissions.grammar import PermissionRule, parse, rejection
 from agentlint.finding import code
 from agentlint.paths import is_within
 from agentlint.source import Span
@@ -22,10 +22,10 @@ def mode_named(name: str) -> str:
     return "default" if name == "manual" else name
 
 
-class Entry(NamedTuple):
+class PermissionEntry(NamedTuple):
     """A rule in its list."""
 
-    rule: Rule
+    rule: PermissionRule
     effect: Effect
     node: Node | None = None
     origin: str = ""  # The file or option that holds the list.
@@ -39,20 +39,20 @@ class Entry(NamedTuple):
         return f"{self.effect} rule {code(self.rule.text)}"
 
 
-def listed(effect: Effect, rules: Iterable[str | Node], origin: str = "", root: str = "") -> list[Entry]:
+def listed(effect: Effect, rules: Iterable[str | Node], origin: str = "", root: str = "") -> list[PermissionEntry]:
     """The rules of one list that Claude Code keeps."""
     entries = []
     for item in rules:
         text, node = (item, None) if isinstance(item, str) else (item.text, item)
         if text is not None and not rejection(rule := parse(text), effect):
-            entries.append(Entry(rule, effect, node, origin, root))
+            entries.append(PermissionEntry(rule, effect, node, origin, root))
     return entries
 
 
-class Policy(NamedTuple):
+class PermissionState(NamedTuple):
     """The pooled rules of a session, and where it runs. Folders are written as in `agentlint/paths.py`."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[PermissionEntry]
     project: str
     home: str = "/~"  # By default a folder that holds no project.
     mode: str = "default"
@@ -92,7 +92,7 @@ class Call(NamedTuple):
             return {"skill": name.removeprefix("/")} | ({"args": words} if words else {})
         if self.tool in ("Agent", "WebSearch"):
             return {known["parameters"][self.tool][0]: self.argument}
-        pair = None if self.tool in known["main_parameter"] else Rule("", self.tool, self.argument).parameter
+        pair = None if self.tool in known["main_parameter"] else PermissionRule("", self.tool, self.argument).parameter
         return dict([pair] if pair else [])
 
 
@@ -101,6 +101,6 @@ class Decision(NamedTuple):
 
     effect: Effect
     reason: str
-    entry: Entry | None = None
-    beaten: Sequence[Entry] = ()
+    entry: PermissionEntry | None = None
+    beaten: Sequence[PermissionEntry] = ()
     is_firm: bool = False  # An ask that no mode or classifier lifts.

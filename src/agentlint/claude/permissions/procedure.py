@@ -1,12 +1,12 @@
 """The order in which rules, modes and safeguards decide a call."""
 
 from agentlint.claude.permissions.bash import BashRequest
-from agentlint.claude.permissions.policy import EFFECTS, Call, Decision, Policy
+from agentlint.claude.permissions.policy import EFFECTS, Call, Decision, PermissionState
 from agentlint.claude.permissions.request import FileRequest, Request
 from agentlint.finding import code
 
 
-def decide(call: Call, policy: Policy) -> Decision:
+def decide(call: Call, policy: PermissionState) -> Decision:
     if call.tool == "Bash":
         request: Request = BashRequest(call, policy)
     elif call.names_file:

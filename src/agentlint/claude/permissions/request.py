@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from agentlint.claude import facts
 from agentlint.claude.permissions import patterns
 from agentlint.claude.permissions.paths import is_memory, path_rules, protected_part
-from agentlint.claude.permissions.policy import Call, Decision, Effect, Entry, Policy
+from agentlint.claude.permissions.policy import Call, Decision, Effect, PermissionEntry, PermissionState
 from agentlint.finding import code
 
 
 class Request:
     """A call under a policy. Each question's answer is a reason, or None."""
 
-    def __init__(self, call: Call, policy: Policy) -> None:
+    def __init__(self, call: Call, policy: PermissionState) -> None:
         self.call = call
         self.policy = policy
 
-    def rules_for(self, tool: str, effect: Effect) -> list[Entry]:
+    def rules_for(self, tool: str, effect: Effect) -> list[PermissionEntry]:
         return [one for one in self.policy.entries if one.effect == effect and patterns.names_tool(one.rule, tool)]
 
-    def matches(self, effect: Effect) -> Iterator[Entry]:
+    def matches(self, effect: Effect) -> Iterator[PermissionEntry]:
         """The rules of one list that speak of the call, or of a part of it."""
         parameters = {} if effect == "allow" else self.call.parameters
         for entry in self.rules_for(self.call.tool, effect):
@@ -29,7 +29,7 @@ class Request:
             if entry.rule.is_whole_tool or by_parameter or by_content:
                 yield entry
 
-    def matches_content(self, entry: Entry) -> bool:
+    def matches_content(self, entry: PermissionEntry) -> bool:
         pattern = entry.rule.pattern
         if self.call.tool == "WebFetch":
             return patterns.matches_host(pattern, host_of(self.call.argument))
@@ -77,13 +77,13 @@ def host_of(url: str) -> str:
 
 
 class FileRequest(Request):
-    def __init__(self, call: Call, policy: Policy) -> None:
+    def __init__(self, call: Call, policy: PermissionState) -> None:
         super().__init__(call, policy)
         self.path = policy.absolute(call.argument)
         self.writes = call.tool in facts.load("tools")["writing"]
         self.is_inside = policy.is_inside(self.path)
 
-    def matches(self, effect: Effect) -> Iterator[Entry]:
+    def matches(self, effect: Effect) -> Iterator[PermissionEntry]:
         for entry in super().matches(effect):
             if effect != "allow" or entry.rule.content is None or self.is_inside:
                 yield entry

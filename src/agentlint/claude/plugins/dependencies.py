@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agentlint.claude.plugins.plugin import Catalog, Declaration, Entry, catalog_of
+from agentlint.claude.plugins.plugin import Catalog, Declaration, MarketplaceEntry, catalog_of
 from agentlint.syntax.node import Node
 
 
@@ -26,7 +26,7 @@ class Dependency(NamedTuple):
 
 def dependencies(declaration: Declaration) -> Iterator[Dependency]:
     listings = declaration.plugin.entries if declaration.plugin else []
-    if isinstance(declaration, Entry):
+    if isinstance(declaration, MarketplaceEntry):
         catalog = declaration.catalog
     elif listings:
         catalog = catalog_of(listings[0].scope.catalog)

@@ -85,7 +85,7 @@ class Manifest(Declaration):
         return super().is_fatal(violation)
 
 
-class Entry(Declaration):
+class MarketplaceEntry(Declaration):
     loss = "this plugin cannot be installed"
 
     def __init__(self, catalog: "Catalog", root: Node) -> None:
@@ -110,7 +110,7 @@ class Entry(Declaration):
 
     @property
     def has_void_hooks(self) -> bool:
-        return bool(self.root["hooks"]) and hooks.Owner(self.document, self.root, None).is_void
+        return bool(self.root["hooks"]) and hooks.HookOwner(self.document, self.root, None).is_void
 
     @property
     def clash(self) -> Node | None:
@@ -134,11 +134,11 @@ class Catalog:
         return violations(self.root, "marketplace", ["plugins"] if self.root["plugins"].is_list else [])
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return [Entry(self, item) for item in self.root["plugins"].items]
+    def entries(self) -> list[MarketplaceEntry]:
+        return [MarketplaceEntry(self, item) for item in self.root["plugins"].items]
 
     @cached_property
-    def by_name(self) -> dict[str, Entry]:
+    def by_name(self) -> dict[str, MarketplaceEntry]:
         """Of two entries with one name, the first wins."""
         return {name: entry for entry in reversed(self.entries) if (name := entry.root["name"].text)}
 

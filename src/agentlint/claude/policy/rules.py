@@ -8,10 +8,10 @@ from agentlint.claude.policy.names import forbidden_tools
 from agentlint.claude.tools import CONDITIONAL, TOOLS
 from agentlint.config import Policy
 from agentlint.finding import Problem, code, series
-from agentlint.rules.registry import ERROR, Group
+from agentlint.rules.registry import ERROR, RuleGroup
 from agentlint.source import Span
 
-rule = Group("policy")
+rule = RuleGroup("policy")
 
 
 def _policies(agent: Agent) -> list[Policy]:

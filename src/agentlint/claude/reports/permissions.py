@@ -1,6 +1,6 @@
 """The output of `permissions`."""
 
-from agentlint.claude.permissions import Entry
+from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.answer import Answer
 from agentlint.credentials import mask
 from agentlint.output.json import dump
@@ -10,7 +10,7 @@ from agentlint.output.terminal import Line, Terminal
 _STYLES = {"allow": "bold green", "ask": "bold yellow", "deny": "bold red"}
 
 
-def _rule_json(entry: Entry | None) -> dict[str, object]:
+def _rule_json(entry: PermissionEntry | None) -> dict[str, object]:
     span = entry and entry.span
     return {
         "rule": entry and mask(entry.rule.text),
@@ -40,7 +40,7 @@ def answer_json(answer: Answer) -> str:
     return dump(report)
 
 
-def _placed(entry: Entry) -> str:
+def _placed(entry: PermissionEntry) -> str:
     span = entry.span
     return (
         f"{entry.effect} {entry.rule.text}  {f'{shown_path(span.source.path)}:{span.line}' if span else entry.origin}"

@@ -7,7 +7,7 @@ from agentlint import UserError, paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.layout.projects import Project
-from agentlint.claude.permissions.policy import Entry
+from agentlint.claude.permissions.policy import PermissionEntry
 from agentlint.claude.session.session import Session
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.settings.settings import Layer, Settings
@@ -24,7 +24,7 @@ def managed_files(workspace: Workspace) -> list[str]:
 
 
 def start_session(
-    workspace: Workspace, folder: str, flagged: str | None = None, rules: Sequence[Entry] = ()
+    workspace: Workspace, folder: str, flagged: str | None = None, rules: Sequence[PermissionEntry] = ()
 ) -> Session:
     """It starts in the nearest project at or above `folder`, its first scope. `flagged` is the `--settings` file."""
     host = workspace.host_of(kinds.SETTINGS)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.claude import kinds
-from agentlint.claude.permissions.policy import Entry, mode_named
+from agentlint.claude.permissions.policy import PermissionEntry, mode_named
 from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.keeping import kept
 from agentlint.project.document import Document
@@ -22,7 +22,7 @@ class StartingMode(NamedTuple):
 class MergedSettings:
     """`files` has the strongest first. `flag_rules` come from `--allowed-tools` and `--disallowed-tools`."""
 
-    def __init__(self, files: Sequence[Settings], flag_rules: Sequence[Entry] = ()) -> None:
+    def __init__(self, files: Sequence[Settings], flag_rules: Sequence[PermissionEntry] = ()) -> None:
         self.files = files
         self._flag_rules = flag_rules
 
@@ -59,7 +59,7 @@ class MergedSettings:
         return StartingMode("default", None)
 
     @cached_property
-    def rules(self) -> list[Entry]:
+    def rules(self) -> list[PermissionEntry]:
         """The permission rules in force."""
         if self.is_on("allowManagedPermissionRulesOnly"):
             managed = [entry for file in self.files if file.layer == "managed" for entry in file.entries]

@@ -11,13 +11,13 @@ from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Problem, code
 from agentlint.project.document import Document
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain, unknown_key
 from agentlint.schemas.validation import Breach, violations
 from agentlint.spelling import fold, respelling
 from agentlint.syntax.node import Node
 
-rule = Group("settings")
+rule = RuleGroup("settings")
 _PLACES = {
     "local": "`.claude/settings.local.json` or `~/.claude/settings.json`",
     "user": "`~/.claude/settings.json`",

@@ -7,7 +7,7 @@ from agentlint import paths, schemas
 from agentlint.claude import hooks
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions.grammar import MAX_STUDIED, Flaw, flaw_of, parse
-from agentlint.claude.permissions.policy import EFFECTS, Entry, listed
+from agentlint.claude.permissions.policy import EFFECTS, PermissionEntry, listed
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.schemas.validation import Violation, violations
@@ -22,7 +22,7 @@ _UNTRUSTED_MODES = ("auto", "bypassPermissions")
 class Written(NamedTuple):
     """A rule as it stands in a list, whether or not Claude Code keeps it."""
 
-    entry: Entry
+    entry: PermissionEntry
     node: Node
     flaw: Flaw | None
 
@@ -64,7 +64,7 @@ class Settings:
         return Node(node.tree, node.pointer, MISSING) if is_lost else node
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PermissionEntry]:
         """The permission rules in force."""
         root = paths.parent(self.document.path) if self.layer in ("user", "flag") else ""
         lists = ((effect, self.get("permissions", effect).items) for effect in EFFECTS)
@@ -75,14 +75,18 @@ class Settings:
         """Every permission rule, even in a file that is skipped."""
         known = self.document.scope.workspace.config.known.get("tools", ())
         return [
-            Written(Entry(parse(node.text), effect, node, self.document.path), node, flaw_of(node.text, effect, known))
+            Written(
+                PermissionEntry(parse(node.text), effect, node, self.document.path),
+                node,
+                flaw_of(node.text, effect, known),
+            )
             for effect in EFFECTS
             for node in self.root["permissions"][effect].items
             if node.text is not None
         ]
 
     @cached_property
-    def sound(self) -> list[Entry]:
+    def sound(self) -> list[PermissionEntry]:
         """The written rules that can match something."""
         return [rule.entry for rule in self.written if not rule.flaw and len(rule.entry.rule.text) <= MAX_STUDIED]
 

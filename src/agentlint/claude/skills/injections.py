@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts
-from agentlint.claude.permissions import Call, Decision, Policy, decide, listed
+from agentlint.claude.permissions import Call, Decision, PermissionState, decide, listed
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
@@ -82,7 +82,7 @@ def _with_arguments(skill: Skill, command: str) -> str:
 
 
 @kept
-def _policy(skill: Skill) -> Policy | None:
+def _policy(skill: Skill) -> PermissionState | None:
     """The skill's rules and the project's. None where no command can ask, or a sandbox or another shell decides."""
     settings = merged_settings(skill.document.scope)
     own = [fill(skill, entry.text).replace("Bash()", "Bash") for entry in skill.allowed]
@@ -91,7 +91,7 @@ def _policy(skill: Skill) -> Policy | None:
         return None
     mode = settings.starting_mode().name
     mode = mode if mode in ("acceptEdits", "bypassPermissions") else "default"
-    policy = Policy([*listed("allow", own), *settings.rules], PROJECT, mode=mode)
+    policy = PermissionState([*listed("allow", own), *settings.rules], PROJECT, mode=mode)
     return policy._replace(directories=[policy.absolute(folder) for folder in settings.added_directories()])
 
 

@@ -10,7 +10,7 @@ from agentlint.claude import facts, kinds
 from agentlint.claude.definition import Definition
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.plugins import plugin
-from agentlint.claude.tools import Entry, entries
+from agentlint.claude.tools import ToolEntry, entries
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
@@ -114,12 +114,12 @@ class Skill(Definition):
         return self.fields.get("context") == "fork"
 
     @cached_property
-    def allowed(self) -> list[Entry]:
+    def allowed(self) -> list[ToolEntry]:
         """The permission rules that it approves while it runs."""
         return entries(self.root["allowed-tools"])
 
     @property
-    def denied(self) -> list[Entry]:
+    def denied(self) -> list[ToolEntry]:
         key = "disallowed-tools" if "disallowed-tools" in self.fields else "disallowedTools"
         return entries(self.root[key]) if key in self.fields else []
 

@@ -9,14 +9,14 @@ from agentlint.claude.frontmatter.header_faults import as_block
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group, style
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup, style
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach
 from agentlint.source import Span
 from agentlint.spelling import fold, respelling
 from agentlint.syntax.node import Node
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _LOSSES = {
     "tools": "this agent gets every tool",
     "disallowedTools": "nothing is denied",

@@ -12,13 +12,13 @@ from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.files import faults
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, violations
 from agentlint.spelling import respelling
 from agentlint.syntax.node import Cause
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _ADD_HEADER = "start it with `name` and `description` between two lines of `---`, or move it out of `agents/`"
 
 

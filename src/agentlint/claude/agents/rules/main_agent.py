@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.session.session import session_of
-from agentlint.claude.tools import Entry
+from agentlint.claude.tools import ToolEntry
 from agentlint.finding import Problem, code, series
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _FOR_SUBAGENTS = ("maxTurns", "permissionMode", "effort", "skills")
 
 
-def _spawn_lists(agent: Agent) -> list[Entry]:
+def _spawn_lists(agent: Agent) -> list[ToolEntry]:
     return [each for each in agent.tools.listed if each.name in ("Agent", "Task") and each.pattern not in (None, "*")]
 
 

@@ -8,9 +8,9 @@ from agentlint.claude.agents.rules.fields import invalid
 from agentlint.claude.session.session import session_of
 from agentlint.finding import Label, Problem, code
 from agentlint.project.document import Document
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _ALLOW_INSTEAD = "remove it, and allow the calls that the agent needs under `permissions.allow` in the settings"
 
 
@@ -24,7 +24,7 @@ def invalid_permission_mode(fields: FaultyFields) -> Iterator[Problem]:
     return invalid(fields.agent, "permissionMode")
 
 
-@Group("security")("bypass-permissions-in-plugin", ERROR, kinds=[kinds.AGENT])
+@RuleGroup("security")("bypass-permissions-in-plugin", ERROR, kinds=[kinds.AGENT])
 def bypass_permissions_in_plugin(document: Document) -> Iterator[Problem]:
     """An agent of a distributed plugin asks for `bypassPermissions`.
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.session.session import session_of
 from agentlint.claude.skills.skill import Skill
-from agentlint.claude.tools import Entry, entries
+from agentlint.claude.tools import ToolEntry, entries
 from agentlint.finding import Label, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, Group
+from agentlint.rules.registry import ERROR, RuleGroup
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 
 
 def _bar(skill: Skill) -> tuple[str, str] | None:
@@ -20,7 +20,7 @@ def _bar(skill: Skill) -> tuple[str, str] | None:
     return ("paths", "is held back by its `paths`") if skill.waits_for_paths else None
 
 
-def _preload_problem(agent: Agent, entry: Entry) -> Problem | None:
+def _preload_problem(agent: Agent, entry: ToolEntry) -> Problem | None:
     scope, name, loss = agent.document.scope, entry.text, "so this agent starts without it"
     if skill := session_of(scope).preloadable.get(name):
         if bar := _bar(skill):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from agentlint.claude.agents.agent import Agent
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import WARNING, Group
+from agentlint.rules.registry import WARNING, RuleGroup
 from agentlint.syntax.markdown import Markdown
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _PATH_VARIABLE = "CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)"
 _FOR_SKILLS = (("$", r"\$ARGUMENTS", "take no arguments"), ("!", r"(?<!\S)!`\w[^`\n]{0,300}`", "inject no commands"))
 

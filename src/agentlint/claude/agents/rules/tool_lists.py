@@ -6,10 +6,10 @@ from agentlint.claude.agents.agent import Agent
 from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.tools import SEARCH, WRITING
 from agentlint.finding import Label, Problem, code, series
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _WHOLE = (None, "*", "**", "*:*", ":*", "")
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude.agents.odd_names import OddNames
-from agentlint.claude.tools import REPLACED_BY, Entry, Standing, judge
+from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 
-rule = Group("agents")
+rule = RuleGroup("agents")
 _WORD_REMEDIES = {
     "all": "for every tool, leave `tools` out",
     "inherit": "to inherit every tool, leave `tools` out",
@@ -18,7 +18,7 @@ _WORD_REMEDIES = {
 _REAL_NAMES = "use Claude Code's names, such as `Read`, `Grep`, `Edit`, `Bash` or `mcp__SERVER__TOOL`"
 
 
-def _remedy(entry: Entry) -> tuple[str, Fix | None]:
+def _remedy(entry: ToolEntry) -> tuple[str, Fix | None]:
     standing, meant = judge(entry.name)
     if meant:
         remedy = f"did you mean {code(meant)}?" if standing is Standing.MISSPELLED else f"write {code(meant)}"
@@ -33,11 +33,11 @@ def _remedy(entry: Entry) -> tuple[str, Fix | None]:
     return _WORD_REMEDIES.get(entry.name.lower(), _REAL_NAMES), None
 
 
-def _listing(entries: list[Entry], conjunction: str = "and") -> str:
+def _listing(entries: list[ToolEntry], conjunction: str = "and") -> str:
     return series((code(entry.text, 40) for entry in entries), conjunction, limit=4)
 
 
-def _grants_nothing(entry: Entry, why: str) -> Problem:
+def _grants_nothing(entry: ToolEntry, why: str) -> Problem:
     remedy, fix = _remedy(entry)
     return Problem(entry.span, f"{code(entry.text)} {why}, so this entry grants nothing", remedy, fix=fix)
 

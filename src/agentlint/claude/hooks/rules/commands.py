@@ -7,7 +7,7 @@ from agentlint.claude.hooks.defects import Cause
 from agentlint.claude.hooks.rules.defects import report, rule
 from agentlint.finding import Problem
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 
 
 @rule("hook-script-missing", ERROR)
@@ -163,7 +163,7 @@ def hook_timeout_milliseconds(handler: Handler) -> Iterator[Problem]:
         yield Problem(node.span, message, f"write `{seconds}`", fix=edits.set_value(node, seconds))
 
 
-@Group("security")("hook-runs-download", WARNING)
+@RuleGroup("security")("hook-runs-download", WARNING)
 def hook_runs_download(handler: Handler) -> Iterator[Problem]:
     """A hook pipes a download into a shell.
 

@@ -6,12 +6,14 @@ from agentlint.claude import hooks
 from agentlint.claude.hooks.defects import Cause
 from agentlint.finding import Problem
 from agentlint.rules import edits
-from agentlint.rules.registry import Group
+from agentlint.rules.registry import RuleGroup
 
-rule = Group("hooks")
+rule = RuleGroup("hooks")
 
 
-def report(subject: hooks.Owner | hooks.Section | hooks.Group | hooks.Handler, cause: Cause) -> Iterator[Problem]:
+def report(
+    subject: hooks.HookOwner | hooks.Section | hooks.MatcherGroup | hooks.Handler, cause: Cause
+) -> Iterator[Problem]:
     """No fix is safe, since each makes a hook start to run or to block."""
     for defect in subject.defects:
         if defect.cause is cause:

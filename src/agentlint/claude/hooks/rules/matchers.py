@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude.hooks import Group, Handler
+from agentlint.claude.hooks import Handler, MatcherGroup
 from agentlint.claude.hooks.defects import Cause
 from agentlint.claude.hooks.rules.defects import report, rule
 from agentlint.finding import Problem, code
@@ -10,7 +10,7 @@ from agentlint.rules.registry import ERROR, INFO, WARNING
 
 
 @rule("invalid-matcher", ERROR)
-def invalid_matcher(group: Group) -> Iterator[Problem]:
+def invalid_matcher(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher is not a valid JavaScript regular expression.
 
     Anything but plain names is read as one. A glob such as `*.py`, or Python's `(?i)`, is invalid and matches nothing,
@@ -20,7 +20,7 @@ def invalid_matcher(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-is-permission-rule", ERROR)
-def matcher_is_permission_rule(group: Group) -> Iterator[Problem]:
+def matcher_is_permission_rule(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher names a command or a path, as in `Bash(git *)`.
 
     It is compared with the tool's name alone. Such a rule belongs in the handler's `if`.
@@ -29,7 +29,7 @@ def matcher_is_permission_rule(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-unknown-tool", ERROR, fixable=True)
-def matcher_unknown_tool(group: Group) -> Iterator[Problem]:
+def matcher_unknown_tool(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher, or one of its alternatives, can match no tool.
 
     Names are case-sensitive and compared whole, so `bash` and `mcp__notes` match nothing. One special character makes
@@ -39,7 +39,7 @@ def matcher_unknown_tool(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-unknown-value", ERROR, fixable=True)
-def matcher_unknown_value(group: Group) -> Iterator[Problem]:
+def matcher_unknown_value(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher names something that its event never carries.
 
     Each event compares its own field: `SessionStart` how the session began, `SubagentStop` the agent's name, which for
@@ -49,7 +49,7 @@ def matcher_unknown_value(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-unfamiliar-name", WARNING, fixable=True)
-def matcher_unfamiliar_name(group: Group) -> Iterator[Problem]:
+def matcher_unfamiliar_name(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher names a tool that agentlint does not know, or nearly names one of your agents or servers.
 
     The hook never runs, unless the name is new or comes from a user's own configuration.
@@ -58,7 +58,7 @@ def matcher_unfamiliar_name(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-idle-name", INFO)
-def matcher_idle_name(group: Group) -> Iterator[Problem]:
+def matcher_idle_name(group: MatcherGroup) -> Iterator[Problem]:
     """One name in a matcher is retired or another product's, such as `MultiEdit`.
 
     The other names still match.
@@ -67,7 +67,7 @@ def matcher_idle_name(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-server-unscoped", ERROR, fixable=True)
-def matcher_server_unscoped(group: Group) -> Iterator[Problem]:
+def matcher_server_unscoped(group: MatcherGroup) -> Iterator[Problem]:
     """A plugin's matcher names the plugin's own server without its prefix.
 
     The tools of such a server are called `mcp__plugin_PLUGIN_SERVER__TOOL`.
@@ -76,7 +76,7 @@ def matcher_server_unscoped(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-ignored", ERROR)
-def matcher_ignored(group: Group) -> Iterator[Problem]:
+def matcher_ignored(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher stands on an event that has none, such as `Stop` or `UserPromptSubmit`.
 
     The hook runs every time.
@@ -85,7 +85,7 @@ def matcher_ignored(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-too-wide", ERROR)
-def matcher_too_wide(group: Group) -> Iterator[Problem]:
+def matcher_too_wide(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher has an empty alternative, as `||` makes, or is a list in square brackets.
 
     As a regular expression it matches all or nearly all tools.
@@ -94,7 +94,7 @@ def matcher_too_wide(group: Group) -> Iterator[Problem]:
 
 
 @rule("matcher-glob", WARNING)
-def matcher_glob(group: Group) -> Iterator[Problem]:
+def matcher_glob(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher is written as a glob, such as `mcp__notes__*`.
 
     The star repeats the character before it. The pattern matches only because it is unanchored, and it matches more
@@ -114,7 +114,7 @@ def hook_if_never_true(handler: Handler) -> Iterator[Problem]:
 
 
 @rule("hook-if-skips-tool", WARNING)
-def hook_if_skips_tool(group: Group) -> Iterator[Problem]:
+def hook_if_skips_tool(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher names `Edit` and `Write`, and every handler's `if` names only one of them.
 
     Unlike a permission rule, `Edit(*.py)` in `if` does not cover Write.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from agentlint.claude import facts, tools
-from agentlint.claude.hooks import Group, Handler, Owner, Section
+from agentlint.claude.hooks import Handler, HookOwner, MatcherGroup, Section
 from agentlint.claude.hooks.defects import Cause
-from agentlint.claude.hooks.owner import Place
+from agentlint.claude.hooks.owner import OwnerKind
 from agentlint.claude.hooks.rules.defects import report, rule
 from agentlint.claude.session.session import session_of
 from agentlint.claude.skills import skill
@@ -27,7 +27,7 @@ def stop_becomes_subagent_stop(section: Section) -> Iterator[Problem]:
 
 
 @rule("stop-matcher-never-matches", ERROR)
-def stop_matcher_never_matches(group: Group) -> Iterator[Problem]:
+def stop_matcher_never_matches(group: MatcherGroup) -> Iterator[Problem]:
     """An agent's `Stop` hook has a matcher that is not the agent's name.
 
     `Stop` ignores its matcher, but in a subagent it becomes `SubagentStop`, which does not. With tool names there, the
@@ -43,8 +43,12 @@ def once_unsupported(handler: Handler) -> Iterator[Problem]:
     Only skills and commands honour it. Anywhere else the handler runs every time.
     """
     once, place = handler.node["once"], handler.owner.place
-    if once.value is True and place is not Place.SKILL:
-        holder = {Place.AGENT: "an agent's", Place.PLUGIN: "a plugin's", Place.SETTINGS: "a settings file's"}[place]
+    if once.value is True and place is not OwnerKind.SKILL:
+        holder = {
+            OwnerKind.AGENT: "an agent's",
+            OwnerKind.PLUGIN: "a plugin's",
+            OwnerKind.SETTINGS: "a settings file's",
+        }[place]
         message = f"`once` is unsupported in {holder} hook, so this handler runs every time"
         yield Problem(once.key_span, message, "have the command leave a marker file and test for it")
 
@@ -68,7 +72,7 @@ def hook_needs_main_agent(section: Section) -> Iterator[Problem]:
 
 
 @rule("hooks-never-registered", ERROR)
-def hooks_never_registered(owner: Owner) -> Iterator[Problem]:
+def hooks_never_registered(owner: HookOwner) -> Iterator[Problem]:
     """A skill with `context: fork`, or a plugin's command, has hooks.
 
     None of them fires, so the work runs without its guard.
@@ -77,18 +81,18 @@ def hooks_never_registered(owner: Owner) -> Iterator[Problem]:
 
 
 @kept
-def _preloads(scope: Scope) -> dict[str, tools.Entry]:
+def _preloads(scope: Scope) -> dict[str, tools.ToolEntry]:
     agents = session_of(scope).agents.values()
     return {entry.text: entry for each in agents for entry in tools.entries(each.field("skills"))}
 
 
 @rule("hooks-in-preloaded-skill", WARNING)
-def hooks_in_preloaded_skill(owner: Owner) -> Iterator[Problem]:
+def hooks_in_preloaded_skill(owner: HookOwner) -> Iterator[Problem]:
     """A skill has hooks, and an agent preloads it.
 
     The agent gets the skill's text and none of its hooks. They run only when the skill is invoked.
     """
-    if owner.place is Place.SKILL and owner.sections and not owner.defects:
+    if owner.place is OwnerKind.SKILL and owner.sections and not owner.defects:
         own, preloads = skill.skill_of(owner.document), _preloads(owner.scope)
         entry = preloads.get(own.id) or preloads.get(own.name)
         if entry and not entry.node.tree.root["hooks"]:
@@ -99,7 +103,7 @@ def hooks_in_preloaded_skill(owner: Owner) -> Iterator[Problem]:
 
 
 @rule("hooks-disabled", WARNING)
-def hooks_disabled(owner: Owner) -> Iterator[Problem]:
+def hooks_disabled(owner: HookOwner) -> Iterator[Problem]:
     """The project's settings set `disableAllHooks`.
 
     That silences the hooks of agents and skills too.
@@ -121,7 +125,7 @@ def hook_type_unsupported(handler: Handler) -> Iterator[Problem]:
 
 
 @rule("hook-for-missing-tool", WARNING)
-def hook_for_missing_tool(group: Group) -> Iterator[Problem]:
+def hook_for_missing_tool(group: MatcherGroup) -> Iterator[Problem]:
     """An agent hooks only tools that it does not have.
 
     The hook never runs. If it is meant to stop the agent from writing, note that Bash can write too.
@@ -136,7 +140,7 @@ def team_hook_without_teams(section: Section) -> Iterator[Problem]:
     Each user may still do so in their own settings or environment.
     """
     owner, switch = section.owner, facts.load("hooks")["teams_switch"]
-    is_in_project = owner.place is not Place.PLUGIN and not (owner.scope.is_collection or owner.scope.is_plugin)
+    is_in_project = owner.place is not OwnerKind.PLUGIN and not (owner.scope.is_collection or owner.scope.is_plugin)
     if section.event.is_in("teams") and section.groups and is_in_project:
         value = owner.env.get(switch)
         if str(value).lower() not in ("1", "true", "yes", "on"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from agentlint import schemas
 from agentlint.claude import facts, kinds
-from agentlint.claude.hooks import Group, Handler, Owner, is_event
+from agentlint.claude.hooks import Handler, HookOwner, MatcherGroup, is_event
 from agentlint.claude.hooks.events import meant_event
 from agentlint.claude.hooks.rules.defects import rule
 from agentlint.claude.hooks.shape import Misshape, Reach, Shape
@@ -17,12 +17,12 @@ from agentlint.schemas.validation import Breach, Violation
 from agentlint.spelling import near_miss
 
 
-def _of(owner: Owner, *shapes: Shape) -> Iterator[Misshape]:
+def _of(owner: HookOwner, *shapes: Shape) -> Iterator[Misshape]:
     return (each for each in owner.misshapes if each.shape in shapes)
 
 
 @rule("malformed-hook", ERROR, fixable=True)
-def malformed_hook(owner: Owner) -> Iterator[Problem]:
+def malformed_hook(owner: HookOwner) -> Iterator[Problem]:
     """An event, a group or a handler has a value of the wrong type, or lacks a field.
 
     Under most events Claude Code skips that one entry. Under `PreToolUse`, `PermissionRequest` and
@@ -35,7 +35,7 @@ def malformed_hook(owner: Owner) -> Iterator[Problem]:
 
 
 @rule("hook-without-group", ERROR)
-def hook_without_group(owner: Owner) -> Iterator[Problem]:
+def hook_without_group(owner: HookOwner) -> Iterator[Problem]:
     """A handler stands directly under its event.
 
     An event lists groups, and each group has a `hooks` list of handlers, even where it needs no matcher.
@@ -47,7 +47,7 @@ def hook_without_group(owner: Owner) -> Iterator[Problem]:
 
 
 @rule("misplaced-hooks", ERROR)
-def misplaced_hooks(owner: Owner) -> Iterator[Problem]:
+def misplaced_hooks(owner: HookOwner) -> Iterator[Problem]:
     """Events stand outside `hooks`, or one level too deep within it.
 
     Settings, frontmatter and hooks.json take one `hooks` key around the events. In plugin.json that key is the field
@@ -72,7 +72,7 @@ def _is_surely_wrong(each: Misshape) -> bool:
 
 
 @rule("unknown-hook-event", ERROR, fixable=True)
-def unknown_hook_event(owner: Owner) -> Iterator[Problem]:
+def unknown_hook_event(owner: HookOwner) -> Iterator[Problem]:
     """An event is misspelled, or belongs to another product.
 
     Names are case-sensitive. Claude Code skips the entry, and only the debug log says so.
@@ -86,7 +86,7 @@ def unknown_hook_event(owner: Owner) -> Iterator[Problem]:
 
 
 @rule("unfamiliar-hook-event", WARNING)
-def unfamiliar_hook_event(owner: Owner) -> Iterator[Problem]:
+def unfamiliar_hook_event(owner: HookOwner) -> Iterator[Problem]:
     """An entry of `hooks` is no event that agentlint knows, or holds nothing.
 
     Claude Code skips it as an invalid setting, unless the event is newer than agentlint.
@@ -101,9 +101,9 @@ def unfamiliar_hook_event(owner: Owner) -> Iterator[Problem]:
             yield Problem(section.node.key_span, message, "list its groups below it, or remove it")
 
 
-def _unknown_keys(group: Group) -> Iterator[tuple[Violation, bool]]:
+def _unknown_keys(group: MatcherGroup) -> Iterator[tuple[Violation, bool]]:
     """Each ignored key of a group and its handlers, and whether the hook runs more widely for it."""
-    holders: list[Group | Handler] = [] if group.is_flat else [group, *group.handlers]
+    holders: list[MatcherGroup | Handler] = [] if group.is_flat else [group, *group.handlers]
     for each in (violation for holder in holders if not holder.faults for violation in holder.violations):
         key, value = each.node.key, each.node.value
         asks_nothing = value in ("", "*", ".*", None) or (key, value) in (("enabled", True), ("disabled", False))
@@ -114,7 +114,7 @@ def _unknown_keys(group: Group) -> Iterator[tuple[Violation, bool]]:
 
 
 @rule("hook-filter-ignored", ERROR, fixable=True)
-def hook_filter_ignored(group: Group) -> Iterator[Problem]:
+def hook_filter_ignored(group: MatcherGroup) -> Iterator[Problem]:
     """A key that should narrow a hook or switch it off is unknown, or stands at the wrong level.
 
     `matcher` belongs on the group and `if` on the handler, and there is no `enabled`. Claude Code ignores other keys,
@@ -129,7 +129,7 @@ def hook_filter_ignored(group: Group) -> Iterator[Problem]:
 
 
 @rule("hook-key-ignored", WARNING, fixable=True)
-def hook_key_ignored(group: Group) -> Iterator[Problem]:
+def hook_key_ignored(group: MatcherGroup) -> Iterator[Problem]:
     """A group or a handler has a key that promises behaviour and does nothing, such as `env`, `cwd` or a misspelling.
 
     Labels such as `description` are left alone.

@@ -9,16 +9,16 @@ from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import AgentServers, is_entry, tool_part
 from agentlint.claude.session.session import session_of
-from agentlint.claude.tools import Entry, Standing, judge, server_of
+from agentlint.claude.tools import Standing, ToolEntry, judge, server_of
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 from agentlint.spelling import slip_for
 from agentlint.syntax.node import Node
 
-rule = Group("mcp")
+rule = RuleGroup("mcp")
 _LIST_FORM = (
     "write a list: `- name` for a configured server, and `- name:` with its settings indented below for a new one"
 )
@@ -150,13 +150,13 @@ def unknown_server(listed: AgentServers) -> Iterator[Problem]:
             yield Problem(reference.span, message, f"list {code(f'mcp__{tool_part(name)}')} under `tools`")
 
 
-def misnamed_tools(scope: Scope, entries: list[Entry], consequence: str) -> Iterator[Problem]:
+def misnamed_tools(scope: Scope, entries: list[ToolEntry], consequence: str) -> Iterator[Problem]:
     """One problem for each server that the entries misname. A list that has the right name too allows for both."""
     tools = [entry for entry in entries if entry.text.startswith("mcp__") and judge(entry.name)[0] is Standing.MCP]
     if not tools:
         return
     present = {server_of(entry.name) for entry in tools}
-    slips: dict[tuple[str, str], list[Entry]] = {}
+    slips: dict[tuple[str, str], list[ToolEntry]] = {}
     for entry in tools:
         if (slip := session_of(scope).meant_prefix(entry.name)) and slip[1] not in present:
             slips.setdefault(slip, []).append(entry)

@@ -6,15 +6,15 @@ from itertools import pairwise
 
 from agentlint import paths
 from agentlint.claude import facts, launch
-from agentlint.claude.mcp.servers import Owner, Server
+from agentlint.claude.mcp.servers import Server, ServerOwner
 from agentlint.finding import Problem, code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group, hardening
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup, hardening
 from agentlint.syntax.node import Node
 
-rule = Group("mcp")
+rule = RuleGroup("mcp")
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 
 
@@ -26,8 +26,8 @@ def _locate(server: Server, text: str) -> str | None:
         is_known = rest != text
     else:
         root = scope.root
-        rest = text.removeprefix("${CLAUDE_PROJECT_DIR:-.}/") if server.owner is Owner.PROJECT else text
-        is_known = server.owner is not Owner.PLUGIN and not scope.is_collection
+        rest = text.removeprefix("${CLAUDE_PROJECT_DIR:-.}/") if server.owner is ServerOwner.PROJECT else text
+        is_known = server.owner is not ServerOwner.PLUGIN and not scope.is_collection
     return paths.join(root, rest) if is_known and _is_relative(rest) else None
 
 

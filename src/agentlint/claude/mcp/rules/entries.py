@@ -6,9 +6,9 @@ from agentlint import schemas
 from agentlint.claude import facts, kinds, losses
 from agentlint.claude.mcp.rules.commands import needs_cwd
 from agentlint.claude.mcp.servers import (
-    Owner,
     Server,
     ServerFile,
+    ServerOwner,
     breaks_manifest,
     is_entry,
     is_wrapper,
@@ -17,14 +17,14 @@ from agentlint.claude.mcp.servers import (
 )
 from agentlint.finding import Fix, Label, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.source import Edit
 from agentlint.spelling import fold, near_miss, respelling
 from agentlint.syntax.node import Node
 
-rule = Group("mcp")
+rule = RuleGroup("mcp")
 
 
 @rule("servers-not-wrapped", ERROR, fixable=True)
@@ -45,7 +45,7 @@ def servers_not_wrapped(file: ServerFile) -> Iterator[Problem]:
             if entry.key != "mcpServers" and is_entry(entry):
                 message = f"{code(entry.key)} stands outside `mcpServers`, so this server will not start"
                 yield Problem(entry.key_span, message, "move it inside")
-    elif file.owner is Owner.PROJECT and (first := next(filter(is_entry, root.entries), None)):
+    elif file.owner is ServerOwner.PROJECT and (first := next(filter(is_entry, root.entries), None)):
         whole = root.extent
         wrapping = (Edit(whole.start, whole.start, '{"mcpServers": '), Edit(whole.end, whole.end, "}"))
         fix = Fix("put the servers under `mcpServers`", wrapping)
@@ -132,7 +132,9 @@ def server_not_disabled(server: Server) -> Iterator[Problem]:
     """
     for key, value in (("disabled", True), ("enabled", False)):
         if server.node[key].value is value and server.starts:
-            setting = ", or name it under `disabledMcpjsonServers` in the settings" * (server.owner is Owner.PROJECT)
+            setting = ", or name it under `disabledMcpjsonServers` in the settings" * (
+                server.owner is ServerOwner.PROJECT
+            )
             message = f"{code(key)} is ignored, so this server starts"
             yield Problem(server.node[key].key_span, message, f"remove the server{setting}")
 

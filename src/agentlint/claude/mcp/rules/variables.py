@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts, launch
-from agentlint.claude.mcp.servers import Owner, Server
+from agentlint.claude.mcp.servers import Server, ServerOwner
 from agentlint.claude.plugins.plugin import options
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.syntax.node import Node
 
-rule = Group("mcp")
+rule = RuleGroup("mcp")
 # Without braces, only a whole word in capitals is taken for a variable: a password may hold a `$` too.
 _PLACEHOLDER = (
     r"\$\{(?P<braced>(?:[^{}]|\$?\{[^{}]{0,200}\}){1,300})\}|\{env:(?P<foreign>\w+)\}"
@@ -29,7 +29,7 @@ def _values(server: Server) -> Iterator[tuple[str, Node]]:
 
 def _spelling(server: Server, name: str) -> str:
     """How this server has to ask for a variable."""
-    return _PROJECT if name == "CLAUDE_PROJECT_DIR" and server.owner is not Owner.PLUGIN else f"${{{name}}}"
+    return _PROJECT if name == "CLAUDE_PROJECT_DIR" and server.owner is not ServerOwner.PLUGIN else f"${{{name}}}"
 
 
 def _flaw(server: Server, field: str, found: re.Match[str]) -> tuple[str, str | None] | None:
@@ -43,11 +43,11 @@ def _flaw(server: Server, field: str, found: re.Match[str]) -> tuple[str, str | 
         variable = braced.removeprefix("env:") if braced.startswith("env:") else "HOME" if name == "userHome" else None
         return "belongs to another product", variable and _spelling(server, variable)
     is_plugins = name.startswith(("CLAUDE_PLUGIN_", "user_config.")) and not (plain and plain[2])
-    if is_plugins and server.owner is not Owner.PLUGIN:
+    if is_plugins and server.owner is not ServerOwner.PLUGIN:
         return "is filled in only for a plugin's server", None
     if field == "args" and server.has_shell:
         return None
-    if server.owner is Owner.AGENT and field != "headers":
+    if server.owner is ServerOwner.AGENT and field != "headers":
         return "is not expanded in an agent's own server", None
     if not plain:
         meant = _spelling(server, name) if name else re.sub(r"^(\$\{\w+):?[-=](?!.*\$)", r"\1:-", found[0])
@@ -67,7 +67,7 @@ def server_variable_literal(server: Server) -> Iterator[Problem]:
             if flaw := _flaw(server, field, found):
                 why, meant = flaw
                 remedy = f"write {code(meant)}" if meant else "use `${NAME}` from the environment, or a plain path"
-                if server.owner is Owner.AGENT and field != "headers":
+                if server.owner is ServerOwner.AGENT and field != "headers":
                     meant, remedy = None, "write the value out, or define the server in `.mcp.json` and name it here"
                 message = f"{code(found[0])} {why}, so it is passed on as written"
                 fix = edits.respell(node.span, found[0], meant) if meant else None
@@ -81,9 +81,9 @@ def server_variable_unset(server: Server) -> Iterator[Problem]:
 
     Neither counts as the entry is expanded. Unless the user's environment has the variable too, it stays as written.
     """
-    if server.is_remote or server.owner is Owner.AGENT:
+    if server.is_remote or server.owner is ServerOwner.AGENT:
         return
-    session_env = merged_settings(server.document.scope).env if server.owner is Owner.PROJECT else {}
+    session_env = merged_settings(server.document.scope).env if server.owner is ServerOwner.PROJECT else {}
     for field, node in _values(server):
         for name in re.findall(r"\$\{(\w++)\}", "" if field == "args" and server.has_shell else node.value):
             own = server.node["env"][name].text
@@ -125,7 +125,7 @@ def _tildes(server: Server, *, in_script: bool) -> Iterator[Node]:
 
 
 def _tilde(server: Server, node: Node, consequence: str) -> Problem:
-    is_agents = server.owner is Owner.AGENT
+    is_agents = server.owner is ServerOwner.AGENT
     fix = None if is_agents else edits.respell(node.span, "~", "${HOME}")
     remedy = "write the whole path" if is_agents else "write `${HOME}`"
     return Problem(node.span, f"`~` is not expanded, so {consequence}", remedy, fix=fix)

@@ -3,14 +3,14 @@
 import re
 
 from agentlint.claude import facts
-from agentlint.claude.permissions.grammar.rule import GRANTING, Flaw, FlawKind, Place, Rule, domain_rules
+from agentlint.claude.permissions.grammar.rule import GRANTING, Flaw, FlawKind, PermissionRule, RulePlace, domain_rules
 from agentlint.finding import code
 from agentlint.syntax.shell import Script
 
 _ONE_EACH = "write a separate rule for each"
 
 
-def content_flaw(rule: Rule, place: Place) -> Flaw | None:
+def content_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     content, known = rule.content, facts.load("permissions")
     if content is None or content == "*":
         return None
@@ -44,7 +44,7 @@ def _alternatives(text: str) -> list[str]:
     return [text[: braces.start()] + choice.strip() + text[braces.end() :] for choice in choices if braces]
 
 
-def _path_flaw(rule: Rule, path: str) -> Flaw | None:
+def _path_flaw(rule: PermissionRule, path: str) -> Flaw | None:
     if variable := re.match(r"!?/{0,2}(\$\{?(\w+)\}?|%(\w+)%)(?=[/\\]|$)", path):
         anchor = facts.load("permissions")["anchor_for"].get(variable[2] or variable[3])
         if anchor is not None or variable[1].isupper():
@@ -84,7 +84,7 @@ def _path_flaw(rule: Rule, path: str) -> Flaw | None:
     return None
 
 
-def _pattern_flaw(rule: Rule, pattern: str) -> Flaw | None:
+def _pattern_flaw(rule: PermissionRule, pattern: str) -> Flaw | None:
     stem = pattern.removesuffix(":*")
     if not pattern.strip():
         return Flaw(FlawKind.MALFORMED, "its parentheses hold no command", advice="write `Bash`, or add a command")
@@ -122,7 +122,7 @@ def _takes_no_colon(command: str) -> bool:
     return len(words) == 1 or words[-1].startswith("-") or is_subcommand
 
 
-def _line_flaw(rule: Rule, pattern: str, place: Place) -> Flaw | None:
+def _line_flaw(rule: PermissionRule, pattern: str, place: RulePlace) -> Flaw | None:
     """A pattern meets one simple command at a time, so the shell's operators and redirects are not there to match."""
     if not re.search(r"[&;|>$]", pattern):
         return None
@@ -156,7 +156,7 @@ def _line_flaw(rule: Rule, pattern: str, place: Place) -> Flaw | None:
     return None
 
 
-def _name_flaw(rule: Rule, content: str, place: Place) -> Flaw | None:
+def _name_flaw(rule: PermissionRule, content: str, place: RulePlace) -> Flaw | None:
     is_agent, parameter = rule.tool == "Agent", facts.load("permissions")["parameters"][rule.tool][0]
     if place == "if":
         advice = "test the name in the hook's own code"

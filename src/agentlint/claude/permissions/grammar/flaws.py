@@ -11,8 +11,8 @@ from agentlint.claude.permissions.grammar.rule import (
     MAX_STUDIED,
     Flaw,
     FlawKind,
-    Place,
-    Rule,
+    PermissionRule,
+    RulePlace,
     parse,
     rejection,
 )
@@ -24,7 +24,7 @@ _MAX_SPELLINGS = 32
 
 
 @lru_cache(maxsize=1024)
-def flaw_of(text: str, place: Place, extra_tools: Collection[str] = ()) -> Flaw | None:
+def flaw_of(text: str, place: RulePlace, extra_tools: Collection[str] = ()) -> Flaw | None:
     """The first thing wrong with one rule in this list. Each spelling that it offers is itself free of flaws."""
     flaw = _first_flaw(text, place, extra_tools)
     if flaw is None:
@@ -47,7 +47,7 @@ def _known_tools() -> frozenset[str]:
     return frozenset(name for group in groups for name in tools[group]) | set(facts.load("permissions")["other_tools"])
 
 
-def _first_flaw(text: str, place: Place, extra_tools: Collection[str]) -> Flaw | None:
+def _first_flaw(text: str, place: RulePlace, extra_tools: Collection[str]) -> Flaw | None:
     if place == "if" and not text:
         return None
     if place == "allowed-tools":
@@ -65,7 +65,7 @@ def _first_flaw(text: str, place: Place, extra_tools: Collection[str]) -> Flaw |
     return Flaw(FlawKind.UNFAMILIAR_TOOL, f"{code(rule.name)} is no tool that agentlint knows", advice="check the name")
 
 
-def _joined(rule: Rule, place: Place) -> Flaw | None:
+def _joined(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     if rule.content is not None and ")" not in rule.content and rule.name.isidentifier():
         return None
     first, *others = re.split(r"(?<=\))[\s,;|&]{1,9}(?=[A-Z]\w*+(?:\(|$|,)|mcp__)", rule.text.strip())
@@ -82,7 +82,7 @@ def _joined(rule: Rule, place: Place) -> Flaw | None:
     )
 
 
-def _name_flaw(rule: Rule, place: Place) -> Flaw | None:
+def _name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     name, tools = rule.name, facts.load("tools")
     if "(" in name or ")" in name or not name.strip():
         return None
@@ -109,7 +109,7 @@ def _name_flaw(rule: Rule, place: Place) -> Flaw | None:
     return _guessed_tool(rule, tail)
 
 
-def _guessed_tool(rule: Rule, tail: str) -> Flaw | None:
+def _guessed_tool(rule: PermissionRule, tail: str) -> Flaw | None:
     name, reason = rule.name, f"{code(rule.name)} is not a tool"
     if name.lower() in facts.load("permissions")["programs"] and tail:
         return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"a command goes inside a Bash rule: `Bash({name.lower()} *)`")
@@ -122,7 +122,7 @@ def _guessed_tool(rule: Rule, tail: str) -> Flaw | None:
     return None if name.isidentifier() else Flaw(FlawKind.WRONG_TOOL, reason, advice="write `Tool` or `Tool(content)`")
 
 
-def _mcp_name_flaw(rule: Rule, place: Place) -> Flaw | None:
+def _mcp_name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     name, tail = rule.name, rule.text[len(rule.name) :]
     form = "write `mcp__SERVER` or `mcp__SERVER__TOOL`"
     if not name.startswith("mcp__"):

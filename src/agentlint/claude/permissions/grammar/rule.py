@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from agentlint.claude import facts
 from agentlint.finding import code
 
-Place = Literal["allow", "ask", "deny", "if", "allowed-tools"]
+RulePlace = Literal["allow", "ask", "deny", "if", "allowed-tools"]
 GRANTING = ("allow", "allowed-tools")
 MAX_STUDIED = 2_000
 """A longer rule is matched as usual, but not searched for flaws in its content or compared with other rules."""
@@ -45,7 +45,7 @@ class Flaw(NamedTuple):
         return f"write {' and '.join(map(code, self.spellings[:4]))}" if self.spellings else self.advice
 
 
-class Rule(NamedTuple):
+class PermissionRule(NamedTuple):
     text: str
     name: str  # The tool as written.
     content: str | None  # As written, between the parentheses.
@@ -76,15 +76,19 @@ class Rule(NamedTuple):
         return tuple(f"{self.name}({content})" for content in contents)
 
 
-def parse(text: str) -> Rule:
+def parse(text: str) -> PermissionRule:
     """The content runs from the first `(` to a final `)`. Any other text is all name, and `rejection` says why."""
     name, _, rest = text.partition("(")
     content = rest[:-1]
     is_escaped = (len(content) - len(content.rstrip("\\"))) % 2
-    return Rule(text, name, content) if name and rest.endswith(")") and not is_escaped else Rule(text, text, None)
+    return (
+        PermissionRule(text, name, content)
+        if name and rest.endswith(")") and not is_escaped
+        else PermissionRule(text, text, None)
+    )
 
 
-def rejection(rule: Rule, place: Place) -> Flaw | None:
+def rejection(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     """Why Claude Code skips the rule. One that it keeps may still match nothing: see `flaw_of`."""
     name, content = rule.name, rule.content
     if not name.strip():
@@ -149,7 +153,7 @@ def _unbalanced(text: str) -> Flaw:
     )
 
 
-def _mcp_rejection(rule: Rule, content: str, place: Place) -> Flaw | None:
+def _mcp_rejection(rule: PermissionRule, content: str, place: RulePlace) -> Flaw | None:
     names_tool = rule.name.count("__") > 1
     if names_tool and rule.parameter and place not in GRANTING:
         return None

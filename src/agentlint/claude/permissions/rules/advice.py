@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
-from agentlint.claude.permissions import Entry
+from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.coverage import Coverage
-from agentlint.claude.permissions.grammar import Rule
+from agentlint.claude.permissions.grammar import PermissionRule
 from agentlint.claude.permissions.rules.reach import rules_on
 from agentlint.claude.settings.settings import Settings
 from agentlint.finding import Label, Problem, code
@@ -52,12 +52,12 @@ def redundant_allow_rule(own: Settings) -> Iterator[Problem]:
             yield Problem(entry.span, message, "remove it", [Label(wide.span, "covers it")])
 
 
-def _needs_no_rule(rule: Rule) -> bool:
+def _needs_no_rule(rule: PermissionRule) -> bool:
     command = re.sub(r"[ :]\*$", "", rule.pattern) if rule.tool == "Bash" else None
     return rule.tool == "Agent" or command in facts.load("permissions")["read_only"]["always"]
 
 
-def _wider(entry: Entry, coverage: Coverage) -> Entry | None:
+def _wider(entry: PermissionEntry, coverage: Coverage) -> PermissionEntry | None:
     """Of two rules that cover each other, the first counts as the wider."""
     for wide in coverage.covering(entry):
         if (wide.span and entry.span and wide.span.start < entry.span.start) or entry not in coverage.covering(wide):

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 
-from agentlint.claude.permissions import EFFECTS, Entry
+from agentlint.claude.permissions import EFFECTS, PermissionEntry
 from agentlint.claude.permissions.coverage import Coverage
 from agentlint.claude.permissions.grammar import Flaw, FlawKind, parse, rejection
 from agentlint.claude.settings.merged import merged_settings
@@ -13,20 +13,20 @@ from agentlint.finding import Fix, Label, Problem
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 
-rule = Group("permissions")
+rule = RuleGroup("permissions")
 _LOSSES = {"allow": "allows nothing", "ask": "never prompts", "deny": "denies nothing"}
 _HARMLESS = None
 """In place of a kind, for a rule whose work another does."""
 
 
-def _stand_in(written: Written, flaw: Flaw, coverage: Coverage) -> Entry | None:
+def _stand_in(written: Written, flaw: Flaw, coverage: Coverage) -> PermissionEntry | None:
     """The sound rule that does what a dead one was meant to do."""
     effect = written.entry.effect
     enough = EFFECTS[: EFFECTS.index(effect) + 1] if effect != "allow" else (effect,)
-    meant = [Entry(parse(text), effect) for text in flaw.spellings or (written.entry.rule.text,)]
+    meant = [PermissionEntry(parse(text), effect) for text in flaw.spellings or (written.entry.rule.text,)]
     found = [next((wide for wide in coverage.covering(one) if wide.effect in enough), None) for one in meant]
     return found[0] if all(found) else None
 
@@ -65,7 +65,7 @@ def _by_kind(document: Document) -> dict[FlawKind | None, list[Problem]]:
     return problems
 
 
-def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[FlawKind | None, Problem]:
+def _judge(written: Written, flaw: Flaw, twin: PermissionEntry | None) -> tuple[FlawKind | None, Problem]:
     entry, node = written.entry, written.node
     if twin and twin.span:
         message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"
@@ -82,7 +82,7 @@ def _judge(written: Written, flaw: Flaw, twin: Entry | None) -> tuple[FlawKind |
     return _HARMLESS if _is_needless(entry, flaw) else flaw.kind, problem
 
 
-def _is_needless(entry: Entry, flaw: Flaw) -> bool:
+def _is_needless(entry: PermissionEntry, flaw: Flaw) -> bool:
     """Whether nothing is lost: the tool is gone, or it only looks at the project, which needs no rule."""
     if flaw.kind is FlawKind.RETIRED_TOOL:
         return entry.effect == "allow" or not flaw.spellings

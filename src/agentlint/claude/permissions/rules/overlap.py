@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude.permissions import EFFECTS, Entry
+from agentlint.claude.permissions import EFFECTS, PermissionEntry
 from agentlint.claude.permissions.coverage import Coverage, samples
 from agentlint.claude.permissions.paths import anchored, deciding
 from agentlint.claude.settings.merged import merged_settings
@@ -10,9 +10,9 @@ from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
 from agentlint.project.document import Document
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 
-rule = Group("permissions")
+rule = RuleGroup("permissions")
 
 
 @kept
@@ -61,7 +61,7 @@ def exception_without_effect(own: Settings) -> Iterator[Problem]:
     """
     if not any(entry.rule.pattern.startswith("!") for entry in own.sound):
         return
-    lists: dict[tuple[str, str], list[Entry]] = {}
+    lists: dict[tuple[str, str], list[PermissionEntry]] = {}
     for entry in own.sound:
         if entry.rule.name in ("Read", "Edit") and not entry.rule.is_whole_tool and not anchored(entry)[0]:
             lists.setdefault((entry.effect, entry.rule.name), []).append(entry)
@@ -77,6 +77,6 @@ def exception_without_effect(own: Settings) -> Iterator[Problem]:
                 yield Problem(entry.span, f"the exception {code(entry.rule.text)} takes nothing back: {reason}", remedy)
 
 
-def _defeat(exception: Entry, coverage: Coverage) -> str | None:
+def _defeat(exception: PermissionEntry, coverage: Coverage) -> str | None:
     winners = [deciding([(anchored(one)[1], one) for one in coverage.near(path)], path) for path in samples(exception)]
     return f"{code(winners[0].rule.text)} still matches" if winners[0] and all(winners) else None

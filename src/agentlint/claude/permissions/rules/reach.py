@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
-from agentlint.claude.permissions import Entry
+from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.coverage import ANY, samples
 from agentlint.claude.permissions.paths import protected_part
 from agentlint.claude.session.session import session_of
@@ -12,14 +12,14 @@ from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import slip_for
 from agentlint.syntax.node import Node
 
-rule = Group("permissions")
+rule = RuleGroup("permissions")
 
 
-def rules_on(own: Settings, *tools: str) -> Iterator[tuple[Entry, Node]]:
+def rules_on(own: Settings, *tools: str) -> Iterator[tuple[PermissionEntry, Node]]:
     return ((entry, node) for entry, node, flaw in own.written if not flaw and entry.rule.tool in tools)
 
 

@@ -12,11 +12,11 @@ from agentlint.project.document import Document
 from agentlint.project.files import FILE, FOLDER, Files
 from agentlint.project.scope import is_readme
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, INFO, WARNING, Group, style
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup, style
 from agentlint.rules.violations import explain, unknown_key
 from agentlint.schemas.validation import Breach, Violation, violations
 
-rule = Group("plugins")
+rule = RuleGroup("plugins")
 
 
 def is_path(violation: Violation) -> bool:

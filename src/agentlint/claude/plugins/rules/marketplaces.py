@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import facts, kinds, losses
 from agentlint.claude.plugins.dependencies import dependencies, is_outside
-from agentlint.claude.plugins.plugin import Catalog, Declaration, Entry
+from agentlint.claude.plugins.plugin import Catalog, Declaration, MarketplaceEntry
 from agentlint.claude.plugins.rules.manifests import is_path
 from agentlint.finding import Label, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.spelling import near_miss
 
-rule = Group("marketplaces")
+rule = RuleGroup("marketplaces")
 
 
 @rule("invalid-marketplace", ERROR, fixable=True)
@@ -48,7 +48,7 @@ def reserved_marketplace_name(catalog: Catalog) -> Iterator[Problem]:
 
 
 @rule("invalid-marketplace-entry", ERROR, fixable=True)
-def invalid_marketplace_entry(entry: Entry) -> Iterator[Problem]:
+def invalid_marketplace_entry(entry: MarketplaceEntry) -> Iterator[Problem]:
     """A marketplace entry lacks a field, or has one of the wrong type.
 
     That plugin is lost and the others load. Entries are stricter than plugin.json: a string for `author` is fatal here.
@@ -59,7 +59,7 @@ def invalid_marketplace_entry(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("invalid-plugin-source", ERROR, fixable=True)
-def invalid_plugin_source(entry: Entry) -> Iterator[Problem]:
+def invalid_plugin_source(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry's `source` is a string, and no path that starts with `./`.
 
     A string is always a folder within the marketplace. A URL or `owner/repo` needs an object with its own `source`.
@@ -79,7 +79,7 @@ def invalid_plugin_source(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("source-key-ignored", WARNING)
-def source_key_ignored(entry: Entry) -> Iterator[Problem]:
+def source_key_ignored(entry: MarketplaceEntry) -> Iterator[Problem]:
     """A git source has a key that Claude Code ignores, such as `branch`, or `path` outside `git-subdir`.
 
     The plugin is then taken from the root of the default branch.
@@ -94,7 +94,7 @@ def source_key_ignored(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("plugin-source-not-found", ERROR)
-def plugin_source_not_found(entry: Entry) -> Iterator[Problem]:
+def plugin_source_not_found(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry's local `source` does not exist.
 
     `claude plugin validate` does not notice. `metadata.pluginRoot` applies only to bare names, never to `./name`.
@@ -114,7 +114,7 @@ def plugin_source_not_found(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("empty-plugin", WARNING)
-def empty_plugin(entry: Entry) -> Iterator[Problem]:
+def empty_plugin(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry's folder has no manifest and no component, so it installs as an empty plugin."""
     plugin, known = entry.plugin, {"bin", "output-styles", "workflows", "themes"}
     declares = any(
@@ -129,7 +129,7 @@ def empty_plugin(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("duplicate-marketplace-entry", ERROR)
-def duplicate_marketplace_entry(entry: Entry) -> Iterator[Problem]:
+def duplicate_marketplace_entry(entry: MarketplaceEntry) -> Iterator[Problem]:
     """Two entries have one name. The first wins, silently."""
     name = entry.root["name"]
     first = entry.catalog.by_name.get(name.text or "", entry)
@@ -139,7 +139,7 @@ def duplicate_marketplace_entry(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("strict-conflict", ERROR)
-def strict_conflict(entry: Entry) -> Iterator[Problem]:
+def strict_conflict(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry with `strict: false` lists components, and the plugin has a plugin.json.
 
     Installing reports success, and the plugin never loads.
@@ -152,7 +152,7 @@ def strict_conflict(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("entry-component-ignored", ERROR)
-def entry_component_ignored(entry: Entry) -> Iterator[Problem]:
+def entry_component_ignored(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry declares hooks or servers in a form that Claude Code ignores.
 
     In an entry, `hooks` works only inline, and `mcpServers` and `lspServers` only where the plugin has no plugin.json.
@@ -187,7 +187,7 @@ def entry_component_ignored(entry: Entry) -> Iterator[Problem]:
 
 
 @rule("version-mismatch", WARNING)
-def version_mismatch(entry: Entry) -> Iterator[Problem]:
+def version_mismatch(entry: MarketplaceEntry) -> Iterator[Problem]:
     """An entry and its plugin.json give different versions.
 
     plugin.json wins, so a release that only the entry announces reaches nobody.

@@ -7,10 +7,10 @@ from agentlint.claude.skills.rules.fields import misspelled
 from agentlint.claude.skills.skill import Options
 from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, Group
+from agentlint.rules.registry import ERROR, RuleGroup
 from agentlint.source import Edit
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 
 
 @rule("agent-without-fork", ERROR, fixable=True)

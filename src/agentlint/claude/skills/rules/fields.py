@@ -9,13 +9,13 @@ from agentlint.claude.tools import Standing, entries, judge
 from agentlint.finding import Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Violation
 from agentlint.spelling import respelling
 from agentlint.syntax.node import Node
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 _LOSSES = {
     "allowed-tools": "nothing is approved",
     "context": "this runs in the main conversation",

@@ -14,11 +14,11 @@ from agentlint.claude.skills.skill import Bangs, Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 from agentlint.syntax.shell import Script
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 
 
 class _Abort(Enum):

@@ -10,10 +10,10 @@ from agentlint.claude.skills.skill import Installed, Skill
 from agentlint.finding import Problem, code
 from agentlint.project.files import FILE, FOLDER
 from agentlint.rules import edits
-from agentlint.rules.registry import WARNING, Group
+from agentlint.rules.registry import WARNING, RuleGroup
 from agentlint.source import Span
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 _FILE = r"[\w./-]{1,200}\.[A-Za-z]{1,5}+(?![\w/*{<$-]|\.\w)"
 _BUNDLES = ("scripts", "references")
 

@@ -9,11 +9,11 @@ from agentlint.claude.skills.skill import Installed, Options, Skill, by_any_name
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope, is_readme
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Span
 from agentlint.syntax.node import Cause
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 _DESCRIBE = "add a `description` to the frontmatter that says what it does and when to use it"
 
 

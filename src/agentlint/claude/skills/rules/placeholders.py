@@ -8,10 +8,10 @@ from agentlint.claude.skills.skill import Dollars, Options, Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 _BEFORE_AMOUNT = r"(?i)(\b(costs?|price[ds]?|spend|pay):? |[~<])$"
 _AFTER_AMOUNT = (
     r"/(mo|month|yr|year|hr?|hour|day|user|seat|\d*[MkK]|GB)\b|\+| ?[-\u2013] ?\d| (per|each|[mb]illion|USD)\b"

@@ -6,29 +6,29 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from agentlint.claude.mcp.rules.agents import misnamed_tools
-from agentlint.claude.permissions.grammar import Flaw, FlawKind, Place, flaw_of
+from agentlint.claude.permissions.grammar import Flaw, FlawKind, RulePlace, flaw_of
 from agentlint.claude.skills.rules.variables import unfilled
 from agentlint.claude.skills.skill import Skill, ToolRules
-from agentlint.claude.tools import SEARCH, TOOLS, Entry, judge
+from agentlint.claude.tools import SEARCH, TOOLS, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 _READING = SEARCH | {"Read"}
 _UNASKED = _READING | {"Agent", "TodoWrite"}
 
 
 class Dead(NamedTuple):
-    entry: Entry
+    entry: ToolEntry
     flaw: Flaw
     costs: bool
     """False where the tool is gone, unfamiliar, listed whole as well, or needs no approval."""
 
 
-def _dead(skill: Skill, listed: list[Entry], place: Place) -> list[Dead]:
+def _dead(skill: Skill, listed: list[ToolEntry], place: RulePlace) -> list[Dead]:
     """Without what `pattern-split-off` reports, and without a comment that the repair pass joined to the list."""
     if all(entry.text in TOOLS for entry in listed):
         return []
@@ -106,7 +106,7 @@ def skill_rule_denies_nothing(rules: ToolRules) -> Iterator[Problem]:
         yield _problem(found, "denies nothing")
 
 
-def _split_off(listed: list[Entry]) -> list[tuple[Entry, Entry]]:
+def _split_off(listed: list[ToolEntry]) -> list[tuple[ToolEntry, ToolEntry]]:
     return [(tool, pattern) for tool, pattern in pairwise(listed) if pattern.text[0] == "(" and "(" not in tool.text]
 
 

@@ -9,10 +9,10 @@ from agentlint.claude.skills.injections import is_filled_in, is_injected
 from agentlint.claude.skills.skill import Dollars, Skill
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, Group
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import slip_for
 
-rule = Group("skills")
+rule = RuleGroup("skills")
 
 
 def unfilled(skill: Skill, written: str) -> tuple[str, str | None] | None:
