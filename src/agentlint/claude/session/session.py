@@ -22,7 +22,11 @@ from agentlint.spelling import slip_for
 class Session:
     """`scopes` are where its agents, skills and servers come from, the nearest first."""
 
-    def __init__(self, scopes: Sequence[Scope], settings: MergedSettings) -> None:
+    def __init__(self, scopes: Sequence[Scope], settings: MergedSettings, user_folder: str | None = None) -> None:
+        self.user_folder = user_folder
+        """The user's `~/.claude`. None if the session was not given the user's layers."""
+        self.is_complete = user_folder is not None
+        """Whether every layer is known, so that a name which is not in reach exists nowhere."""
         self.scopes = scopes
         self.settings = settings
 

@@ -12,8 +12,9 @@ from agentlint.claude.session.session import Session
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.settings.settings import Layer, Settings
 from agentlint.project.document import Document
+from agentlint.project.files import FOLDER
 from agentlint.project.scope import Scope
-from agentlint.project.workspace import Workspace
+from agentlint.project.workspace import Site, Workspace
 
 
 def managed_files(workspace: Workspace) -> list[str]:
@@ -24,20 +25,29 @@ def managed_files(workspace: Workspace) -> list[str]:
 
 
 def start_session(
-    workspace: Workspace, folder: str, flagged: str | None = None, rules: Sequence[PermissionEntry] = ()
+    workspace: Workspace,
+    folder: str,
+    flagged: str | None = None,
+    rules: Sequence[PermissionEntry] = (),
+    *,
+    plugin_folders: Sequence[str] = (),
+    with_user: bool = True,
 ) -> Session:
-    """It starts in the nearest project at or above `folder`, its first scope. `flagged` is the `--settings` file."""
+    """It starts in the nearest project at or above `folder`, its first scope.
+
+    `flagged`, `rules` and `plugin_folders` are as on Claude Code's command line. A plugin around `folder` loads too.
+    """
     host = workspace.host_of(kinds.SETTINGS)
     around = workspace.context(folder).scopes[::-1]
     project = next((scope for scope in around if isinstance(scope, Project)), Project(workspace, folder, folder, host))
     home = Project(workspace, workspace.home, "", host)  # The user's own files may be links to anywhere.
     places: list[tuple[Layer, str | None, Scope]] = [
-        ("user", f"{home.root}/.claude/settings.json", home),
+        ("user", f"{home.root}/.claude/settings.json" if with_user else None, home),
         ("project", None if project.is_home else f"{project.root}/.claude/settings.json", project),
         ("local", f"{project.root}/.claude/settings.local.json", project),
         ("flag", flagged, home),
     ]
-    places += [("managed", path, home) for path in managed_files(workspace)]
+    places += [("managed", path, home) for path in managed_files(workspace) if with_user]
     files = [
         Settings(Document(kinds.SETTINGS, path, scope), layer)
         for layer, path, scope in reversed(places)
@@ -47,5 +57,17 @@ def start_session(
         given = next((file for file in files if file.layer == "flag"), None)
         if cause := given.refusal if given else f"there is no file {paths.relative(flagged, folder)}":
             raise UserError(f"--settings: {cause}")
-    plugins = [scope for scope in around if isinstance(scope, Plugin)]
-    return Session([project, *plugins, home], MergedSettings(files, rules))
+    plugins = [plugin_at(workspace, each) for each in plugin_folders]
+    plugins += (scope for scope in around if isinstance(scope, Plugin) and scope not in plugins)
+    if not with_user:
+        return Session([project, *plugins], MergedSettings(files, rules))
+    return Session([project, *plugins, home], MergedSettings(files, rules), f"{home.root}/.claude")
+
+
+def plugin_at(workspace: Workspace, folder: str) -> Plugin:
+    """Any folder can be loaded as a plugin, even without a manifest."""
+    if workspace.files.kind(folder) != FOLDER:
+        raise UserError(f"{paths.relative(folder, paths.absolute('.'))}: a plugin must be a folder")
+    site = Site(workspace, folder, workspace.files.real(workspace.context(folder).repository or folder), None, ())
+    found = (scope for scope in workspace.scopes_at(folder) if isinstance(scope, Plugin))
+    return next(found, None) or Plugin(site, workspace.host_of(kinds.PLUGIN), [])
