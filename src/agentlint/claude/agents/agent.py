@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 from agentlint.claude import hooks, kinds
 from agentlint.claude.definition import Definition
@@ -17,7 +16,7 @@ from agentlint.schemas.validation import Violation, violations
 from agentlint.source import Span
 from agentlint.syntax.node import MISSING, Cause, Node, Pointer
 
-_OWN_MODELS = ("hooks", "mcpServers")
+_FIELDS_WITH_OWN_MODELS = ("hooks", "mcpServers")
 _OVERRIDING_MODES = ("acceptEdits", "auto", "bypassPermissions")
 
 
@@ -28,10 +27,17 @@ class Agent(Definition):
 
     @cached_property
     def violations(self) -> list[Violation]:
-        return violations(self.root, "agents-json#/$defs/agent" if self.is_json else "agent", _OWN_MODELS)
+        return violations(self.root, "agents-json#/$defs/agent" if self.is_json else "agent", _FIELDS_WITH_OWN_MODELS)
+
+    def breaks_schema(self) -> bool:
+        return bool(self.violations)
+
+    def has_special_tool_entries(self) -> bool:
+        """Whether its tool lists hold more than the bare names of tools that a subagent can have."""
+        return not self.tools.is_plain
 
     @cached_property
-    def faulty(self) -> dict[str | int, Violation]:
+    def faulty_fields(self) -> dict[str | int, Violation]:
         """The fields whose whole value is missing or wrong."""
         depth = len(self.root.pointer) + 1
         return {each.node.pointer[-1]: each for each in self.violations if len(each.node.pointer) == depth}
@@ -39,7 +45,7 @@ class Agent(Definition):
     def field(self, name: str) -> Node:
         """A field that takes effect. A false node if it is absent, invalid, or one that a plugin's agent cannot use."""
         node = self.root[name]
-        is_lost = node and (name in self.faulty or (self.plugin and name in plugin.IGNORED_IN_AGENTS))
+        is_lost = node and (name in self.faulty_fields or (self.plugin and name in plugin.IGNORED_IN_AGENTS))
         return Node(node.tree, node.pointer, MISSING) if is_lost else node
 
     @property
@@ -74,7 +80,7 @@ class Agent(Definition):
             return "Claude Code refuses the `--agents` value" if is_refused_json(self.document) else None
         if self.plugin:
             return None
-        if key := next((key for key in ("name", "description") if key in self.faulty), None):
+        if key := next((key for key in ("name", "description") if key in self.faulty_fields), None):
             return f"it has no usable `{key}`"
         return "its `hooks` are malformed" if hooks.voids_owner(self.document) else None
 
@@ -139,12 +145,6 @@ class Agent(Definition):
     def is_main(self) -> bool:
         """Whether a settings file makes it the session's main agent. `--agent` can do that for any agent."""
         return not {self.name, self.id}.isdisjoint(_main_agents(self.document.scope))
-
-
-class FaultyFields(NamedTuple):
-    """An agent that breaks its schema. Most do not, and are spared the rules that visit this."""
-
-    agent: Agent
 
 
 @kept

@@ -37,7 +37,8 @@ def _edits(header: Span) -> Iterator[Edit]:
             yield Edit(start, start + tabs, "  " * tabs)
         elif (match := re.fullmatch(_REPAIRABLE, line.removesuffix("\r"))) and _is_quoted(match[2]):
             quoted = match[2].replace("\\", "\\\\").replace('"', '\\"')
-            yield Edit(start + match.end(1), start + match.end(2), " " * (not match[1]) + f'"{quoted}"')
+            space = "" if match[1] else " "
+            yield Edit(start + match.end(1), start + match.end(2), f'{space}"{quoted}"')
         start += len(line) + 1
 
 

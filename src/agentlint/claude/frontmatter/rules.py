@@ -67,9 +67,10 @@ def frontmatter_cut(definition: Definition) -> Iterator[Problem]:
     if definition.root and frontmatter and (cut := frontmatter.cut):
         lost = f"{series(map(code, cut.lost_keys))} below it {'is' if len(cut.lost_keys) == 1 else 'are'} not read"
         effect = lost if cut.lost_keys else "the value is cut short"
-        widens = " and this agent gets every tool" * ("tools" in cut.lost_keys and not definition.root["tools"])
+        if "tools" in cut.lost_keys and not definition.root["tools"]:
+            effect += " and this agent gets every tool"
         remedy = "remove it: the first `---` closes the header, wherever it stands"
-        yield Problem(cut.fence, f"the frontmatter ends at this `---`, so {effect}{widens}", remedy)
+        yield Problem(cut.fence, f"the frontmatter ends at this `---`, so {effect}", remedy)
 
 
 @rule("yaml-repaired", INFO, fixable=True)

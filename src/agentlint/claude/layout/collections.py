@@ -57,7 +57,7 @@ def _is_locale(name: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{2}([-_][A-Za-z]{2,4})?", name))
 
 
-class Guess(Document):
+class PresumedDefinition(Document):
     """A file that counts only if it has the shape of its kind, or the user names it."""
 
     def __init__(self, kind: FileKind, path: str, scope: Scope, *, is_named: bool = False) -> None:
@@ -111,7 +111,7 @@ def loose_files(walk: Walk, host: Host) -> Iterator[Document]:
     if walk.is_folder:
         yield from _in_folders(walk, collection)
     elif name.endswith(".md") or name == "agents.json":
-        found = _guess(walk.target, name, _start_surroundings(walk), collection, is_bare=True, is_named=True)
+        found = _guess(walk.target, name, _around_start(walk), collection, is_bare=True, is_named=True)
         if found:
             yield found
     if not walk.context.scopes:  # With no `.claude/` at all, its near misses are the more likely.
@@ -119,63 +119,60 @@ def loose_files(walk: Walk, host: Host) -> Iterator[Document]:
 
 
 def _in_folders(walk: Walk, collection: Scope) -> Iterator[Document]:
-    surroundingss: dict[str, Surroundings] = {}
+    known: dict[str, Surroundings] = {}
     for folder, context in walk.folders.items():
-        is_start = folder == walk.start
-        surroundings = surroundingss[folder] = (
-            _start_surroundings(walk)
-            if is_start
-            else _surroundings(walk, folder, surroundingss[paths.parent(folder)], context)
-        )
-        is_named = is_start and paths.name(folder) == "agents"
+        if folder == walk.start:
+            around = _around_start(walk)
+        else:
+            around = _step_into(walk, folder, known[paths.parent(folder)], context)
+        known[folder] = around
+        is_named = folder == walk.start and paths.name(folder) == "agents"
         is_bare = not context.scopes
-        takes_any = is_named or (
-            not surroundings.is_closed and (is_bare or surroundings.folder_kind in ("agents", "commands"))
-        )
+        suggests_kind = is_bare or around.folder_kind in ("agents", "commands")
+        takes_markdown = is_named or (suggests_kind and not around.is_closed)
         entries = walk.files.entries(folder)
-        if not (takes_any or "SKILL.md" in entries or "agents.json" in entries):
+        if not (takes_markdown or "SKILL.md" in entries or "agents.json" in entries):
             continue
         for name, kind in entries.items():
-            if (name in ("SKILL.md", "agents.json") or (takes_any and name.endswith(".md"))) and kind != FOLDER:
-                found = _guess(f"{folder}/{name}", name, surroundings, collection, is_bare=is_bare, is_named=is_named)
+            if kind != FOLDER and (name in ("SKILL.md", "agents.json") or (takes_markdown and name.endswith(".md"))):
+                found = _guess(f"{folder}/{name}", name, around, collection, is_bare=is_bare, is_named=is_named)
                 if found and not context.is_ignored(found.path):
                     yield found
 
 
-def _surroundings(walk: Walk, folder: str, above: Surroundings, context: Context) -> Surroundings:
+def _step_into(walk: Walk, folder: str, above: Surroundings, context: Context) -> Surroundings:
+    """A repository, a project or a plugin starts afresh."""
     if folder == context.repository or (context.scopes and context.scopes[-1].root == folder):
         is_plugin = any(scope.is_plugin for scope in context.scopes)
         above = Surroundings(is_closed=is_plugin, is_foreign=above.is_foreign and folder != context.repository)
     return above.enter(folder, "SKILL.md" in walk.files.entries(folder))
 
 
-def _start_surroundings(walk: Walk) -> Surroundings:
-    surroundings, top = Surroundings(), walk.context.repository
+def _around_start(walk: Walk) -> Surroundings:
+    around, top = Surroundings(), walk.context.repository
     folders = [walk.start]
     while "/" in folders[-1] and folders[-1] != top and paths.parent(folders[-1]) != walk.workspace.home:
         folders.append(paths.parent(folders[-1]))
     for folder in reversed(folders):
-        surroundings = _surroundings(walk, folder, surroundings, walk.workspace.context(folder))
-    return surroundings
+        around = _step_into(walk, folder, around, walk.workspace.context(folder))
+    return around
 
 
 def _guess(
-    path: str, name: str, surroundings: Surroundings, scope: Scope, *, is_bare: bool, is_named: bool
+    path: str, name: str, around: Surroundings, scope: Scope, *, is_bare: bool, is_named: bool
 ) -> Document | None:
     """`is_bare`: no project or manifest lies above. `is_named`: the user named the file, or its `agents/` folder."""
-    if surroundings.is_foreign:
+    if around.is_foreign:
         return None
     if name == "agents.json":
-        return Guess(kinds.AGENTS_JSON, path, scope)
-    if surroundings.is_closed and not is_named:
+        return PresumedDefinition(kinds.AGENTS_JSON, path, scope)
+    if around.is_closed and not is_named:
         return None
     if name == "SKILL.md":
         return Document(kinds.SKILL, path, scope, path.rsplit("/", 2)[0])
-    if surroundings.folder_kind == "commands":
-        return Guess(kinds.COMMAND, path, scope, is_named=is_named)
-    is_agent_place = surroundings.folder_kind == "agents" or (
-        surroundings.folder_kind is None and (is_bare or is_named)
-    )
+    if around.folder_kind == "commands":
+        return PresumedDefinition(kinds.COMMAND, path, scope, is_named=is_named)
+    is_agent_place = around.folder_kind == "agents" or (around.folder_kind is None and (is_bare or is_named))
     if not is_agent_place or is_documentation(name):
         return None
-    return Guess(kinds.AGENT, path, scope, is_named=is_named)
+    return PresumedDefinition(kinds.AGENT, path, scope, is_named=is_named)

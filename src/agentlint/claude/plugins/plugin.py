@@ -143,13 +143,9 @@ class Catalog:
         return {name: entry for entry in reversed(self.entries) if (name := entry.root["name"].text)}
 
 
+@kept
 def refusal(plugin: Plugin) -> str | None:
     """Why nothing of the plugin loads. None if it does."""
-    return _refusal(plugin)
-
-
-@kept
-def _refusal(plugin: Plugin) -> str | None:
     manifest = plugin.manifest
     if manifest and (manifest_of(manifest).is_refused or servers.voids_owner(manifest)):
         return "its plugin's manifest is refused"

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude.agents.agent import FaultyFields, agents
-from agentlint.claude.agents.odd_names import OddNames
+from agentlint.claude.agents.agent import agents
 from agentlint.claude.agents.rules import (
     advice,
     fields,
@@ -32,9 +31,4 @@ __all__ = [
 
 
 def subjects(document: Document) -> Iterator[object]:
-    for agent in agents(document):
-        yield agent
-        if agent.violations:
-            yield FaultyFields(agent)
-        if not agent.tools.is_plain:
-            yield OddNames(agent)
+    yield from agents(document)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from agentlint.claude import facts, hooks
-from agentlint.claude.agents.agent import Agent, FaultyFields
+from agentlint.claude.agents.agent import Agent
 from agentlint.claude.frontmatter.header_faults import as_block
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
 from agentlint.finding import Problem, code
@@ -36,8 +37,17 @@ def _folded(table: str) -> dict[str, str]:
     return {fold(key): value for key, value in facts.load("agents")[table].items()}
 
 
-def _unknown_keys(agent: Agent) -> Iterator[tuple[Node, str | None, str | None]]:
-    """Each ignored key, with the absent field that it stands for, or else with advice if it promises behaviour."""
+class UnknownKey(NamedTuple):
+    """A key that Claude Code ignores."""
+
+    node: Node
+    meant: str | None = None
+    """The absent field that it stands for."""
+    advice: str | None = None
+    """What to write, if it stands for no absent field and still promises behaviour."""
+
+
+def _unknown_keys(agent: Agent) -> Iterator[UnknownKey]:
     for violation in agent.violations:
         node = violation.node
         if violation.breach is Breach.UNKNOWN_KEY and not agent.document.scope.knows("keys", node.key):
@@ -49,19 +59,20 @@ def _unknown_keys(agent: Agent) -> Iterator[tuple[Node, str | None, str | None]]
             if meant in ("when_to_use", "when-to-use", "color", "name", "description"):
                 meant = None
             if meant and agent.root[meant]:
-                yield node, None, f"merge it into {code(meant)}" if meant in _NARROWING else None
+                yield UnknownKey(node, advice=f"merge it into {code(meant)}" if meant in _NARROWING else None)
+            elif meant:
+                yield UnknownKey(node, meant)
             else:
-                yield node, meant, None if meant else _folded("unsupported").get(fold(node.key))
+                yield UnknownKey(node, advice=_folded("unsupported").get(fold(node.key)))
 
 
-@rule("misspelled-key", ERROR, fixable=True)
-def misspelled_key(fields: FaultyFields) -> Iterator[Problem]:
+@rule("misspelled-key", ERROR, fixable=True, when=Agent.breaks_schema)
+def misspelled_key(agent: Agent) -> Iterator[Problem]:
     """A key is a misspelling of a field, or its name in skills or the SDK.
 
     Claude Code ignores keys that it does not know, so a misspelled limit fails open. With `allowed-tools` in place of
     `tools`, the agent gets every tool.
     """
-    agent = fields.agent
     for node, meant, _ in _unknown_keys(agent):
         if meant and not (meant == "hooks" and hooks.voids_owner(agent.document)):  # `misplaced-hooks` says more.
             is_certain = fold(node.key) in _folded("meant") or respelling(node.key, [meant]) is not None
@@ -70,18 +81,18 @@ def misspelled_key(fields: FaultyFields) -> Iterator[Problem]:
             yield Problem(node.key_span, message, f"agents use {code(meant)}", fix=fix)
 
 
-@rule("unsupported-key", WARNING)
-def unsupported_key(fields: FaultyFields) -> Iterator[Problem]:
+@rule("unsupported-key", WARNING, when=Agent.breaks_schema)
+def unsupported_key(agent: Agent) -> Iterator[Problem]:
     """A key promises behaviour that agents do not have, such as `readonly` or `systemPrompt`."""
-    for node, _, advice in _unknown_keys(fields.agent):
+    for node, _, advice in _unknown_keys(agent):
         if advice and node.value is not False:
             yield Problem(node.key_span, f"agents have no {code(node.key)} field, so it has no effect", advice)
 
 
-@style("inert-key", WARNING)
-def inert_key(fields: FaultyFields) -> Iterator[Problem]:
+@style("inert-key", WARNING, when=Agent.breaks_schema)
+def inert_key(agent: Agent) -> Iterator[Problem]:
     """An agent has a key that means nothing to Claude Code, such as `author` or `tags`."""
-    for node, meant, advice in _unknown_keys(fields.agent):
+    for node, meant, advice in _unknown_keys(agent):
         if not meant and not advice and node.key not in _EXAMPLE_KEYS:
             yield Problem(
                 node.key_span,
@@ -90,13 +101,12 @@ def inert_key(fields: FaultyFields) -> Iterator[Problem]:
             )
 
 
-@rule("example-becomes-keys", WARNING, fixable=True)
-def example_becomes_keys(fields: FaultyFields) -> Iterator[Problem]:
+@rule("example-becomes-keys", WARNING, fixable=True, when=Agent.breaks_schema)
+def example_becomes_keys(agent: Agent) -> Iterator[Problem]:
     """Unindented `Context:` and `user:` lines follow the description.
 
     They are valid YAML, but as keys of their own, so the model never sees the example.
     """
-    agent = fields.agent
     spilled = [node for node, _, _ in _unknown_keys(agent) if node.key in _EXAMPLE_KEYS]
     if spilled and not agent.is_json:
         description, fix = agent.root["description"], None
@@ -107,7 +117,7 @@ def example_becomes_keys(fields: FaultyFields) -> Iterator[Problem]:
         yield Problem(spilled[0].key_span, message, "write `description: |` and indent the text below it", fix=fix)
 
 
-def invalid(agent: Agent, *keys: str) -> Iterator[Problem]:
+def ignored_values(agent: Agent, *keys: str) -> Iterator[Problem]:
     """Header values that Claude Code ignores. A blank is as good as no key, and `--agents` JSON has its own rule."""
     for violation in () if agent.is_json else agent.violations:
         node = violation.node
@@ -119,33 +129,31 @@ def invalid(agent: Agent, *keys: str) -> Iterator[Problem]:
             yield explain(violation, consequence, safe=key in ("background", "omitClaudeMd", "effort", "isolation"))
 
 
-@rule("invalid-max-turns", ERROR)
-def invalid_max_turns(fields: FaultyFields) -> Iterator[Problem]:
+@rule("invalid-max-turns", ERROR, when=Agent.breaks_schema)
+def invalid_max_turns(agent: Agent) -> Iterator[Problem]:
     """`maxTurns` is not a whole number above 0.
 
     Claude Code ignores it, so the agent has no limit. `0` is no way to say "none", and `2.5` is not rounded.
     """
-    return invalid(fields.agent, "maxTurns")
+    return ignored_values(agent, "maxTurns")
 
 
-@rule("invalid-memory", ERROR, fixable=True)
-def invalid_memory(fields: FaultyFields) -> Iterator[Problem]:
+@rule("invalid-memory", ERROR, fixable=True, when=Agent.breaks_schema)
+def invalid_memory(agent: Agent) -> Iterator[Problem]:
     """`memory` is not `user`, `project` or `local`.
 
     Claude Code ignores it, and the agent remembers nothing.
     """
-    agent = fields.agent
     if agent.root["memory"].value not in (False, "none"):
-        yield from invalid(agent, "memory")
+        yield from ignored_values(agent, "memory")
 
 
-@rule("invalid-agent-option", ERROR, fixable=True)
-def invalid_agent_option(fields: FaultyFields) -> Iterator[Problem]:
+@rule("invalid-agent-option", ERROR, fixable=True, when=Agent.breaks_schema)
+def invalid_agent_option(agent: Agent) -> Iterator[Problem]:
     """A field such as `effort`, `isolation` or `background` has a value that Claude Code ignores.
 
     Only `true` switches a flag on: `yes`, `on` and `1` leave it off.
     """
-    agent = fields.agent
     keys = (
         "effort",
         "isolation",
@@ -157,9 +165,13 @@ def invalid_agent_option(fields: FaultyFields) -> Iterator[Problem]:
         "initialPrompt",
     )
     # A word for "off" is ignored too, but the option is then off, as was meant.
-    return invalid(
+    return ignored_values(
         agent,
-        *(key for key in keys if key in agent.faulty and agent.root[key].value not in (False, "no", "off", "none")),
+        *(
+            key
+            for key in keys
+            if key in agent.faulty_fields and agent.root[key].value not in (False, "no", "off", "none")
+        ),
     )
 
 

@@ -59,7 +59,7 @@ def file_becomes_agent(agent: Agent) -> Iterator[Problem]:
 
 def _required(agent: Agent, key: str, consequence: str) -> Iterator[Problem]:
     frontmatter = frontmatter_of(agent.document)
-    violation = agent.faulty.get(key)
+    violation = agent.faulty_fields.get(key)
     if (
         violation
         and frontmatter

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.session.session import session_of
 from agentlint.claude.tools import ToolEntry
 from agentlint.finding import Problem, code, series
@@ -43,13 +42,12 @@ def subagent_only(agent: Agent) -> Iterator[Problem]:
         yield Problem(lost[0].key_span, message, "use the settings or the command line for a main agent")
 
 
-@rule("spawn-list-misspelled", ERROR, fixable=True)
-def spawn_list_misspelled(names: OddNames) -> Iterator[Problem]:
+@rule("spawn-list-misspelled", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def spawn_list_misspelled(agent: Agent) -> Iterator[Problem]:
     """A main agent's `Agent(a, b)` nearly misses an agent's name, or lacks its commas.
 
     Names are compared exactly, so the agent that was meant cannot be started.
     """
-    agent = names.agent
     scope = agent.document.scope
     for entry in _spawn_lists(agent) if agent.is_main else ():
         for name in map(str.strip, str(entry.pattern).split(",")):

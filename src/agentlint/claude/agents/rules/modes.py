@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from agentlint.claude import kinds
-from agentlint.claude.agents.agent import Agent, FaultyFields
-from agentlint.claude.agents.rules.fields import invalid
+from agentlint.claude.agents.agent import Agent
+from agentlint.claude.agents.rules.fields import ignored_values
 from agentlint.claude.session.session import session_of
 from agentlint.finding import Label, Problem, code
 from agentlint.project.document import Document
@@ -14,14 +14,14 @@ rule = RuleGroup("agents")
 _ALLOW_INSTEAD = "remove it, and allow the calls that the agent needs under `permissions.allow` in the settings"
 
 
-@rule("invalid-permission-mode", ERROR, fixable=True)
-def invalid_permission_mode(fields: FaultyFields) -> Iterator[Problem]:
+@rule("invalid-permission-mode", ERROR, fixable=True, when=Agent.breaks_schema)
+def invalid_permission_mode(agent: Agent) -> Iterator[Problem]:
     """`permissionMode` is not a mode.
 
     Claude Code ignores it, and the agent keeps its parent's mode and all its tools. That includes `delegate`, which
     older guides recommend for team leads: give the lead a `tools` list instead.
     """
-    return invalid(fields.agent, "permissionMode")
+    return ignored_values(agent, "permissionMode")
 
 
 @RuleGroup("security")("bypass-permissions-in-plugin", ERROR, kinds=[kinds.AGENT])
@@ -32,9 +32,11 @@ def bypass_permissions_in_plugin(document: Document) -> Iterator[Problem]:
     ignores the request, so the agent does not get what its author counted on either.
     """
     if document.scope.is_plugin and (mode := document.root["permissionMode"]).text == "bypassPermissions":
-        ignored = ", and Claude Code ignores the request" * document.is_native
+        message = "a plugin should never ask for `bypassPermissions`"
+        if document.is_native:
+            message += ", and Claude Code ignores the request"
         remedy = "remove it, and name the permissions that the plugin needs in its README"
-        yield Problem(mode.span, f"a plugin should never ask for `bypassPermissions`{ignored}", remedy)
+        yield Problem(mode.span, message, remedy)
 
 
 @rule("bypass-not-granted", ERROR)

@@ -13,7 +13,7 @@ from agentlint.rules.registry import ERROR, RuleGroup
 rule = RuleGroup("skills")
 
 
-def _bar(skill: Skill) -> tuple[str, str] | None:
+def _obstacle(skill: Skill) -> tuple[str, str] | None:
     """The field that keeps a skill from being preloaded, and why."""
     if not skill.model_may_run:
         return "disable-model-invocation", "has `disable-model-invocation`"
@@ -23,9 +23,10 @@ def _bar(skill: Skill) -> tuple[str, str] | None:
 def _preload_problem(agent: Agent, entry: ToolEntry) -> Problem | None:
     scope, name, loss = agent.document.scope, entry.text, "so this agent starts without it"
     if skill := session_of(scope).preloadable.get(name):
-        if bar := _bar(skill):
-            label = Label(skill.root[bar[0]].key_span, "set here")
-            return Problem(entry.span, f"{code(name)} {bar[1]}, {loss}", "remove that from the skill", [label])
+        if obstacle := _obstacle(skill):
+            field, why = obstacle
+            label = Label(skill.root[field].key_span, "set here")
+            return Problem(entry.span, f"{code(name)} {why}, {loss}", "remove that from the skill", [label])
     elif "*" in name:
         return Problem(entry.span, f"`skills` takes no wildcard, so {code(name)} preloads nothing", "name each skill")
     elif meant := session_of(scope).meant_skill(name):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.tools import SEARCH, WRITING
 from agentlint.finding import Label, Problem, code, series
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
@@ -34,13 +33,13 @@ def tools_not_a_list(agent: Agent) -> Iterator[Problem]:
             yield problem._replace(help="write names, as in `Read, Grep`", fix=None)
 
 
-@rule("tool-pattern-ignored", ERROR)
-def tool_pattern_ignored(names: OddNames) -> Iterator[Problem]:
+@rule("tool-pattern-ignored", ERROR, when=Agent.has_special_tool_entries)
+def tool_pattern_ignored(agent: Agent) -> Iterator[Problem]:
     """An entry of `tools` has a pattern, as in `Bash(git diff *)`.
 
     Claude Code discards the pattern and grants the whole tool. It neither limits nor pre-approves anything.
     """
-    tools = names.tools
+    tools = agent.tools
     scoped = [entry for entry in tools.listed if entry.pattern not in _WHOLE]
     done = {"Agent", *(tools.tool_of(entry) for entry in tools.listed if entry.pattern in _WHOLE)} if scoped else set()
     for entry in scoped:
@@ -54,13 +53,13 @@ def tool_pattern_ignored(names: OddNames) -> Iterator[Problem]:
             )
 
 
-@rule("deny-removes-whole-tool", ERROR)
-def deny_removes_whole_tool(names: OddNames) -> Iterator[Problem]:
+@rule("deny-removes-whole-tool", ERROR, when=Agent.has_special_tool_entries)
+def deny_removes_whole_tool(agent: Agent) -> Iterator[Problem]:
     """An entry of `disallowedTools` has a pattern, as in `Bash(git push *)`.
 
     Claude Code discards the pattern and takes the whole tool away.
     """
-    tools = names.tools
+    tools = agent.tools
     scoped = [entry for entry in tools.denied if entry.pattern not in _WHOLE]
     wanted = {tools.tool_of(entry) for entry in tools.listed} if scoped else set()
     done = {tools.tool_of(entry) for entry in tools.denied if entry.pattern in _WHOLE} if scoped else set()
@@ -87,13 +86,12 @@ def tool_listed_and_denied(agent: Agent) -> Iterator[Problem]:
             )
 
 
-@rule("tool-withheld", WARNING)
-def tool_withheld(names: OddNames) -> Iterator[Problem]:
+@rule("tool-withheld", WARNING, when=Agent.has_special_tool_entries)
+def tool_withheld(agent: Agent) -> Iterator[Problem]:
     """`tools` lists a tool that no subagent gets, such as `AskUserQuestion`.
 
     It works only if the agent is the session's main one. A subagent should end with its questions instead.
     """
-    agent = names.agent
     withheld = [entry for entry in agent.tools.listed if agent.tools.is_withheld(entry)]
     if withheld and agent.tools.can_start and not agent.is_main:
         message = f"a subagent never gets {series(code(entry.name) for entry in withheld)}"

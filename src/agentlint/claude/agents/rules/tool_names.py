@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude.agents.odd_names import OddNames
+from agentlint.claude.agents.agent import Agent
+from agentlint.claude.agents.dropped_tools import dropped_tools
 from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
@@ -42,47 +43,47 @@ def _grants_nothing(entry: ToolEntry, why: str) -> Problem:
     return Problem(entry.span, f"{code(entry.text)} {why}, so this entry grants nothing", remedy, fix=fix)
 
 
-@rule("agent-cannot-start", ERROR, fixable=True)
-def agent_cannot_start(names: OddNames) -> Iterator[Problem]:
+@rule("agent-cannot-start", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def agent_cannot_start(agent: Agent) -> Iterator[Problem]:
     """No entry of `tools` is a tool that a subagent can have.
 
     The agent is offered to the model, and every attempt to start it is refused. It is common in files written for
     another product.
     """
-    listed = names.tools.listed
-    if not names.tools.can_start and not names.rests_on_unfamiliar_name and not names.agent.is_main:
+    listed = agent.tools.listed
+    if not agent.tools.can_start and not dropped_tools(agent).rests_on_unfamiliar_name and not agent.is_main:
         remedy, fix = _remedy(listed[0]) if len(listed) == 1 or not judge(listed[0].name)[1] else (_REAL_NAMES, None)
         message = f"a subagent has no tool {_listing(listed, 'or')}, so this agent will not start"
         yield Problem(listed[0].span, message, remedy, fix=fix)
 
 
-@rule("unknown-tool", ERROR, fixable=True)
-def unknown_tool(names: OddNames) -> Iterator[Problem]:
+@rule("unknown-tool", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def unknown_tool(agent: Agent) -> Iterator[Problem]:
     """A tool's name is misspelled, or in the wrong case.
 
     Claude Code drops it without a message, and the agent works without the tool.
     """
-    for entry in names.listed(Standing.MISSPELLED):
+    for entry in dropped_tools(agent).listed_as(Standing.MISSPELLED):
         yield _grants_nothing(entry, "is not a tool")
 
 
-@rule("retired-tool", ERROR, fixable=True)
-def retired_tool(names: OddNames) -> Iterator[Problem]:
+@rule("retired-tool", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def retired_tool(agent: Agent) -> Iterator[Problem]:
     """A tool no longer exists, and the agent lacks the one that replaced it.
 
     `MultiEdit` is no alias of `Edit`, nor `SlashCommand` of `Skill`.
     """
-    for entry in names.listed(Standing.RETIRED):
+    for entry in dropped_tools(agent).listed_as(Standing.RETIRED):
         yield _grants_nothing(entry, "no longer exists")
 
 
-@rule("foreign-tool", ERROR, fixable=True)
-def foreign_tool(names: OddNames) -> Iterator[Problem]:
+@rule("foreign-tool", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def foreign_tool(agent: Agent) -> Iterator[Problem]:
     """`tools` names another product's tool, a program or a bare MCP server.
 
     Claude Code drops `read_file`, `git` and the like without a message.
     """
-    entries = [] if names.tools.inherits else names.listed(Standing.FOREIGN)
+    entries = [] if agent.tools.inherits else dropped_tools(agent).listed_as(Standing.FOREIGN)
     if len(entries) == 1:
         yield _grants_nothing(entries[0], "is not a Claude Code tool")
     elif entries:
@@ -91,48 +92,48 @@ def foreign_tool(names: OddNames) -> Iterator[Problem]:
         )
 
 
-@rule("tool-list-syntax", ERROR)
-def tool_list_syntax(names: OddNames) -> Iterator[Problem]:
+@rule("tool-list-syntax", ERROR, when=Agent.has_special_tool_entries)
+def tool_list_syntax(agent: Agent) -> Iterator[Problem]:
     """Punctuation has become part of a tool's name.
 
     Only commas and spaces separate names. `;`, `|`, line breaks, quotes and brackets do not, and in a YAML `[...]` list
     an unquoted `Agent(a, b)` is cut in two. There is no negation: beside `*`, `!Bash` takes nothing away.
     """
-    entries = names.listed(Standing.PUNCTUATED)
+    entries = dropped_tools(agent).listed_as(Standing.PUNCTUATED)
     negated = next((entry for entry in entries if re.match(r"[!^~-]\w", entry.text)), None)
-    if negated and names.tools.inherits:
+    if negated and agent.tools.inherits:
         message = f"`tools` has no negation, so this agent gets every tool, {code(negated.text[1:])} included"
         yield Problem(negated.span, message, f"write `disallowedTools: {negated.text[1:40]}`")
     elif entries:
         yield _grants_nothing(entries[0], "is read as one name")
 
 
-@rule("tool-wildcard", ERROR)
-def tool_wildcard(names: OddNames) -> Iterator[Problem]:
+@rule("tool-wildcard", ERROR, when=Agent.has_special_tool_entries)
+def tool_wildcard(agent: Agent) -> Iterator[Problem]:
     """A star in `tools` matches nothing.
 
     It works alone, or after a whole server as in `mcp__tracker__*`. `mcp__*`, `Web*` and `mcp__tracker__get_*` grant
     nothing.
     """
-    for entry in [] if names.tools.inherits else names.listed(Standing.WILDCARD):
+    for entry in [] if agent.tools.inherits else dropped_tools(agent).listed_as(Standing.WILDCARD):
         yield _grants_nothing(entry, "is not a pattern that `tools` takes")
 
 
-@rule("malformed-mcp-tool", ERROR)
-def malformed_mcp_tool(names: OddNames) -> Iterator[Problem]:
+@rule("malformed-mcp-tool", ERROR, when=Agent.has_special_tool_entries)
+def malformed_mcp_tool(agent: Agent) -> Iterator[Problem]:
     """An MCP tool's name is not of the form `mcp__SERVER__TOOL`."""
-    for entry in names.listed(Standing.MALFORMED_MCP):
+    for entry in dropped_tools(agent).listed_as(Standing.MALFORMED_MCP):
         yield _grants_nothing(entry, "is not the name of an MCP tool")
 
 
-@rule("deny-matches-nothing", ERROR, fixable=True)
-def deny_matches_nothing(names: OddNames) -> Iterator[Problem]:
+@rule("deny-matches-nothing", ERROR, fixable=True, when=Agent.has_special_tool_entries)
+def deny_matches_nothing(agent: Agent) -> Iterator[Problem]:
     """An entry of `disallowedTools` names no tool.
 
     It fails open: nothing is denied and nothing is logged. Names are case-sensitive, and the only stars that work are
     `mcp__*` and `mcp__SERVER__*`.
     """
-    for entry in names.denied:
+    for entry in dropped_tools(agent).denied:
         (standing, meant), (remedy, fix) = judge(entry.name), _remedy(entry)
         keeps = f"this agent keeps {meant}" if meant else "nothing is denied"
         is_safe = standing is Standing.MISSPELLED and entry.name.lower() == str(meant).lower() and entry.pattern is None
@@ -145,15 +146,15 @@ def deny_matches_nothing(names: OddNames) -> Iterator[Problem]:
         )
 
 
-@rule("unfamiliar-tool", WARNING)
-def unfamiliar_tool(names: OddNames) -> Iterator[Problem]:
+@rule("unfamiliar-tool", WARNING, when=Agent.has_special_tool_entries)
+def unfamiliar_tool(agent: Agent) -> Iterator[Problem]:
     """A name is shaped like a tool's, but is none that agentlint knows.
 
     Claude Code drops names that it does not know. If a newer release added this one, put it in `known.tools` in the
     config.
     """
-    is_only_entry = names.rests_on_unfamiliar_name
-    if entries := names.tools.listed if is_only_entry else names.listed(Standing.UNFAMILIAR):
+    is_only_entry = dropped_tools(agent).rests_on_unfamiliar_name
+    if entries := agent.tools.listed if is_only_entry else dropped_tools(agent).listed_as(Standing.UNFAMILIAR):
         effect = "this agent will not start" if is_only_entry else "Claude Code drops what it does not know"
         yield Problem(
             entries[0].span,
@@ -162,13 +163,13 @@ def unfamiliar_tool(names: OddNames) -> Iterator[Problem]:
         )
 
 
-@rule("leftover-tool", WARNING, fixable=True)
-def leftover_tool(names: OddNames) -> Iterator[Problem]:
+@rule("leftover-tool", WARNING, fixable=True, when=Agent.has_special_tool_entries)
+def leftover_tool(agent: Agent) -> Iterator[Problem]:
     """A name that is no tool is listed beside the tool that does its work.
 
     Claude Code drops `MultiEdit` beside `Edit`, or `git` beside `Bash`, and nothing is lost.
     """
-    if entries := names.leftover:
+    if entries := dropped_tools(agent).leftover:
         message = f"there is no tool {_listing(entries, 'or')}, though nothing is lost by that"
         is_retired = entries[0].name in REPLACED_BY
         yield Problem(

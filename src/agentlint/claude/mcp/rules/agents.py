@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from agentlint.claude import kinds, losses
 from agentlint.claude.agents.agent import Agent, agent_at
-from agentlint.claude.agents.odd_names import OddNames
 from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import AgentServers, is_entry, tool_part
 from agentlint.claude.session.session import session_of
@@ -170,14 +169,14 @@ def misnamed_tools(scope: Scope, entries: list[ToolEntry], consequence: str) -> 
         yield Problem(found[0].span, message, f"write {code(meant)}", fix=fix)
 
 
-@rule("misnamed-server-tool", ERROR, fixable=True)
-def misnamed_server_tool(names: OddNames) -> Iterator[Problem]:
+@rule("misnamed-server-tool", ERROR, fixable=True, when=lambda agent: not agent.tools.is_plain)
+def misnamed_server_tool(agent: Agent) -> Iterator[Problem]:
     """An entry of `tools` or `disallowedTools` nearly misses the name of a configured server.
 
     Letter case counts, and `-` is not `_`. A plugin's server is `mcp__plugin_PLUGIN_SERVER`, even for the plugin's own
     agents. The entry matches nothing, and no message says so.
     """
-    scope, tools = names.agent.document.scope, names.tools
+    scope, tools = agent.document.scope, agent.tools
     if not tools.inherits:
         yield from misnamed_tools(scope, tools.listed, "the entry grants nothing")
     yield from misnamed_tools(scope, tools.denied, "nothing is denied")

@@ -2,14 +2,14 @@
 
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry
+from agentlint.keeping import kept
 
 
-class OddNames:
-    """The tool lists of an agent that has more in them than plain names."""
+class DroppedTools:
+    """The entries of `tools` and `disallowedTools` that name no tool."""
 
     def __init__(self, agent: Agent) -> None:
-        self.agent = agent
-        self.tools = tools = agent.tools
+        self._tools = tools = agent.tools
         self._listed: dict[Standing, list[ToolEntry]] = {}
         self.denied: list[ToolEntry] = []
         """Those of `disallowedTools` that leave the agent something which it was meant to lose."""
@@ -29,14 +29,20 @@ class OddNames:
                 is_moot = not tools.covers(meant) if meant else standing is Standing.RETIRED
                 (self.leftover if is_moot else self.denied).append(entry)
 
-    def listed(self, standing: Standing) -> list[ToolEntry]:
+    def listed_as(self, standing: Standing) -> list[ToolEntry]:
+        """Those of `tools` that cost the agent something, and are wrong in this way."""
         return self._listed.get(standing, [])
 
     @property
     def rests_on_unfamiliar_name(self) -> bool:
         """Whether the agent cannot start, unless its one tool is newer than our list."""
-        tools = self.tools
+        tools = self._tools
         return not tools.can_start and [tools.judge(entry)[0] for entry in tools.listed] == [Standing.UNFAMILIAR]
+
+
+@kept
+def dropped_tools(agent: Agent) -> DroppedTools:
+    return DroppedTools(agent)
 
 
 def _outside_comments(entries: list[ToolEntry]) -> list[ToolEntry]:
