@@ -1,0 +1,166 @@
+"""Reads what one handler printed, and its status, as Claude Code does."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from agentlint.claude import facts
+from agentlint.claude.hooks.answers.effects import effects_of
+from agentlint.claude.hooks.answers.fields import SPECIFIC, FieldFaultKind, field_faults
+
+HookDecision = Literal["allow", "ask", "deny", "defer"]
+
+
+class HookOutput(NamedTuple):
+    stdout: str = ""
+    stderr: str = ""
+    status: int | None = 0
+    """Negative after a signal. None if it timed out or could not be started."""
+    failure: str = ""
+    """Why there is no status."""
+
+
+class HookAnswer(NamedTuple):
+    """What counts of one handler's output. What a decision does on the event is in its `Effects`."""
+
+    decision: HookDecision | None = None
+    """Every block is `deny`."""
+    reason: str = ""
+    context: tuple[str, ...] = ()
+    """The texts for the model, apart from the reason."""
+    updated_input: dict[str, Any] | None = None
+    halts: bool = False
+    """Whether it says `"continue": false` on an event that heeds it."""
+    specific: Mapping[str, Any] = {}
+    """The `hookSpecificOutput` that was accepted."""
+    for_user: tuple[str, ...] = ()
+    error: str = ""
+    """Why Claude Code counts the handler as failed."""
+    losses: tuple[str, ...] = ()
+    """Each part of the output that does nothing, with the cause."""
+
+
+def read_answer(event: str, output: HookOutput, command: str = "", *, fails_closed: bool = False) -> HookAnswer:
+    """`command` is quoted to the model after exit 2. `fails_closed` stands for `onFailure: block`."""
+    effects = effects_of(event)
+    if effects.stdout == "path":
+        return _read_path(output)
+    if output.status is None:
+        answer = HookAnswer(error=output.failure)
+    elif _turns_async(_trimmed(output.stdout)):
+        return HookAnswer(losses=('`"async": true` sends the hook to the background, so its answer decides nothing',))
+    else:
+        answer = _with_status(_read_stdout(event, output), event, output, command)
+    if answer.error and fails_closed and answer.decision != "deny" and effects.exit_2_blocks:
+        return answer._replace(decision="deny", reason=f"[{command}]: {answer.error}\n{output.stderr}".strip())
+    return answer
+
+
+def read_object(event: str, data: Mapping[str, Any]) -> HookAnswer:
+    """What one JSON object says, whatever the status."""
+    effects, faults = effects_of(event), field_faults(data, event)
+    if faults and faults[0].voids_object:
+        return HookAnswer(error=f"{faults[0].reason}, so the whole object is discarded: {faults[0].remedy}")
+    losses = [f"{fault.reason}: {fault.remedy}".rstrip(": ") for fault in faults if fault.kind is FieldFaultKind.UNREAD]
+    if faults and faults[0].kind is FieldFaultKind.OTHER_EVENT:
+        block = {key: data[key] for key in ("decision", "reason") if key in data and data.get("decision") == "block"}
+        error = f"{faults[0].reason}, so `{SPECIFIC}` is discarded: {faults[0].remedy}"
+        return read_object(event, block)._replace(error=error)
+    specific = {key: value for key, value in data.get(SPECIFIC, {}).items() if effects.has_field(key)}
+    decision, reason = _decision(event, data, specific)
+    if "decision" in data and not decision:
+        losses.append(f'`{event}` ignores `"decision": "{data["decision"]}"`')
+    halts = data.get("continue") is False
+    if halts and effects.halt == "ignored":
+        losses.append(f'`{event}` ignores `"continue": false`')
+    context = [specific[key] for key in ("additionalContext", "initialUserMessage") if specific.get(key)]
+    if context and not effects.tells_context:
+        losses.append(f"`additionalContext` does not reach the model on `{event}`")
+    return HookAnswer(
+        decision,
+        reason,
+        context=tuple(context) if effects.tells_context else (),
+        updated_input=None if decision == "deny" else specific.get("decision", specific).get("updatedInput"),
+        halts=halts and effects.halt != "ignored",
+        specific=specific,
+        for_user=tuple(data[key] for key in ("systemMessage", "stopReason") if data.get(key)),
+        losses=tuple(losses),
+    )
+
+
+def _decision(event: str, data: Mapping[str, Any], specific: Mapping[str, Any]) -> tuple[HookDecision | None, str]:
+    effects = effects_of(event)
+    if request := specific.get("decision"):
+        return request["behavior"], request.get("message", "") if request["behavior"] == "deny" else ""
+    chosen, reason = specific.get("permissionDecision"), data.get("reason", "")
+    if chosen == "deny":
+        return "deny", specific.get("permissionDecisionReason") or reason
+    if data.get("decision") == "block" and effects.block != "ignored":
+        return "deny", reason
+    if chosen:
+        return chosen, specific.get("permissionDecisionReason", "")
+    if data.get("decision") == "approve" and effects.has_field("permissionDecision"):
+        return "allow", reason
+    return None, ""
+
+
+def _read_stdout(event: str, output: HookOutput) -> HookAnswer:
+    text = _trimmed(output.stdout)
+    if not text:
+        return HookAnswer()
+    if text.startswith("{") and text.endswith("}"):
+        if (data := _parsed(text)) is not None:
+            return read_object(event, data)
+        if not _is_data(text):
+            return HookAnswer(error="stdout looks like one JSON object but is not, so it is discarded")
+    if effects_of(event).stdout == "model" and output.status == 0:
+        return HookAnswer(context=(text,))
+    if any(f'"{key}"' in text for key in facts.load("answers")["fields"]):
+        return HookAnswer(losses=("stdout holds other text beside the JSON, so all of it is plain text",))
+    if effects_of(event).stdout == "model":
+        return HookAnswer(losses=("plain stdout reaches the model only with exit 0",))
+    return HookAnswer(losses=(f"plain stdout does not reach the model on `{event}`",))
+
+
+def _with_status(answer: HookAnswer, event: str, output: HookOutput, command: str) -> HookAnswer:
+    stderr, block = output.stderr.strip(), effects_of(event).block
+    if output.status == 2 and block == "ignored":
+        return answer._replace(losses=(*answer.losses, f"`{event}` ignores exit 2"))
+    if output.status == 2 and answer.decision != "deny":
+        reason = f"[{command}]: {stderr or 'No stderr output'}"
+        return answer._replace(decision="deny", reason=reason, updated_input=None)
+    if stderr:
+        cause = "the JSON's reason takes its place" if output.status == 2 else "the status is not 2"
+        answer = answer._replace(losses=(*answer.losses, f"stderr does not reach the model: {cause}"))
+    if output.status not in (0, 2) and not answer.error:
+        return answer._replace(error=f"exit {output.status} counts as a failure, and only exit 2 as a block")
+    return answer
+
+
+def _read_path(output: HookOutput) -> HookAnswer:
+    lines = _trimmed(output.stdout).splitlines()
+    if output.status == 0 and lines:
+        return HookAnswer(specific={"worktreePath": lines[-1].strip()})
+    return HookAnswer("deny", error=output.failure or "it must exit with 0, and print the worktree's folder last")
+
+
+def _trimmed(text: str) -> str:
+    return text.strip().removeprefix("\ufeff").strip()
+
+
+def _parsed(text: str) -> dict[str, Any] | None:
+    try:
+        data = json.loads(text, parse_constant=int)  # JSON has no `NaN`, and `int` rejects it.
+    except (ValueError, RecursionError):
+        return None
+    return data if isinstance(data, dict) else None
+
+
+def _turns_async(text: str) -> bool:
+    return any((_parsed(part) or {}).get("async") is True for part in (text.partition("\n")[0], text))
+
+
+def _is_data(text: str) -> bool:
+    """Whether each line is an object of its own, and none of them an answer."""
+    objects = [_parsed(line) for line in text.split("\n") if line.strip()]
+    return all(data is not None and data.keys().isdisjoint(facts.load("answers")["fields"]) for data in objects)
