@@ -2,7 +2,8 @@
 
 import pytest
 
-from agentlint.claude.permissions import Call, PermissionState, decide, listed
+from agentlint.claude.permissions import Call, PermissionState, listed
+from agentlint.claude.permissions.procedure import decide
 
 
 def effect(call, mode="default", **lists):

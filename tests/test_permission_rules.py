@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.claude.permissions import Call, PermissionState, decide, listed
+from agentlint.claude.permissions import Call, PermissionState, listed
 from agentlint.claude.permissions.coverage import Coverage
 from agentlint.claude.permissions.grammar import flaw_of
+from agentlint.claude.permissions.procedure import decide
 
 DEAD = """
 deny  MALFORMED        Bash()

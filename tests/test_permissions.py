@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.claude.permissions import EFFECTS, Call, PermissionState, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, PermissionState, listed
+from agentlint.claude.permissions.procedure import decide
 from agentlint.claude.session import start
 from support import agent, run, write
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from agentlint.claude.permissions import EFFECTS, Call, PermissionState, decide, listed
+from agentlint.claude.permissions import EFFECTS, Call, PermissionState, listed
+from agentlint.claude.permissions.procedure import decide
 from conformance import Json, probe, question
 from conformance.differential import calls
 from conformance.inside import mcp_server

@@ -21,6 +21,8 @@ WRITING = frozenset(_FACTS["writing"])
 RUNNING = frozenset(_FACTS["running"])
 TOOLS = frozenset(_FACTS["inherited"]) | SEARCH | CONDITIONAL | MAIN_ONLY
 """Every tool that exists today, by its current name."""
+RULE_NAMES = TOOLS | frozenset(ALIASES) | frozenset(_FACTS["rules_only"])
+"""Every name, apart from those of MCP tools, that a permission rule can match."""
 
 # Commas and spaces separate, except within parentheses, which do not nest.
 _ENTRY = re.compile(r"(?:[^, (]|\([^)]*\)?)+")

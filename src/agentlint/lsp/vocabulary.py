@@ -51,7 +51,9 @@ def _keys(here: list[Schema]) -> Iterator[Word]:
 
 def _values(here: list[Schema], open_words: dict[str, str]) -> Iterator[Word]:
     for schema in here:
-        listed = schema.get("enum") or schema.get("examples") or [True, False] * (schema.get("type") == "boolean")
+        listed = (
+            schema.get("enum") or schema.get("examples") or ([True, False] if schema.get("type") == "boolean" else [])
+        )
         for value in listed:
             yield Word(_spelled(value), schema.get("description", ""), is_string=isinstance(value, str))
     if not any("string" in schema.get("type", ()) for schema in here):

@@ -1,7 +1,9 @@
 """Whether Claude Code allows a tool call, asks about it or denies it.
 
 policy = PermissionState(listed("allow", ["Bash(npm test *)"]), project="/repo")
-decide(Call("Bash", "npm test && git status"), policy).effect  # "allow"
+procedure.decide(Call("Bash", "npm test && git status"), policy).effect  # "allow"
+
+This module gives only the records. Most runs decide no call, so they never import `procedure` and the shell reader.
 """
 
 from agentlint.claude.permissions.policy import (
@@ -14,7 +16,6 @@ from agentlint.claude.permissions.policy import (
     listed,
     mode_named,
 )
-from agentlint.claude.permissions.procedure import decide
 
 __all__ = [
     "EFFECTS",
@@ -23,7 +24,6 @@ __all__ = [
     "Effect",
     "PermissionEntry",
     "PermissionState",
-    "decide",
     "listed",
     "mode_named",
 ]

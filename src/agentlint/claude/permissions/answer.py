@@ -7,7 +7,8 @@ from agentlint import UserError, paths
 from agentlint.claude import kinds, tools
 from agentlint.claude.agents import agent
 from agentlint.claude.hooks.matcher import Matcher
-from agentlint.claude.permissions import Call, Decision, PermissionState, decide
+from agentlint.claude.permissions import Call, Decision, PermissionState
+from agentlint.claude.permissions.procedure import decide
 from agentlint.claude.session.session import Session
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.settings.settings import Settings

@@ -100,7 +100,7 @@ class BashRequest(Request):
 
     def _is_critical(self, target: str) -> bool:
         target = re.sub(r"^\$\{?HOME\}?(?=/|$)", "~", target)
-        path = self.policy.absolute(re.sub(r"^\$\{?\w+\}?/|(?<![^/])\*$", lambda at: "/" * (at[0] != "*"), target))
+        path = self.policy.absolute(re.sub(r"(?<![^/])\*$", "", re.sub(r"^\$\{?\w+\}?/", "/", target)))
         return path.count("/") == 1 or path == self.policy.home or is_within(self.policy.project, path)
 
     def protected(self) -> str | None:

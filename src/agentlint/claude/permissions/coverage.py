@@ -66,7 +66,8 @@ def _covers(wide: PermissionEntry, narrow: PermissionEntry) -> bool:
             # `Edit(path)` also speaks for Write, and `Read(*)` stops at the working directories.
             return blocks_edits or (outer.tool == inner.tool and outer.content == inner.content)
         is_server = inner.name.startswith("mcp__") and inner.name.count("__") == 1
-        return blocks_edits or patterns.names_tool(outer, inner.tool.replace("*", ANY) + f"__{ANY}" * is_server)
+        sample = inner.tool.replace("*", ANY)
+        return blocks_edits or patterns.names_tool(outer, f"{sample}__{ANY}" if is_server else sample)
     if inner.is_whole_tool or not (outer.tool == inner.tool or (blocks_edits and is_path)):
         return False
     if is_path:

@@ -81,7 +81,7 @@ def _home_of(node: Node) -> str | None:
     if dot and outer in top:
         return f"write {code(inner)} inside the object {code(outer)}"
     if meant := respelling(key, permissions["properties"]) or permissions["x-meant"].get(key):
-        return f"move it into `permissions`{f', as {code(meant)}' * (meant != key)}"
+        return "move it into `permissions`" if meant == key else f"move it into `permissions`, as {code(meant)}"
     elsewhere = facts.load("settings")["elsewhere"]
     return str(elsewhere[known]) if (known := respelling(key, elsewhere)) else None
 

@@ -19,7 +19,7 @@ _BY_TRUST: tuple[Layer, ...] = ("project", "local", "user", "flag", "managed")
 _UNTRUSTED_MODES = ("auto", "bypassPermissions")
 
 
-class Written(NamedTuple):
+class WrittenRule(NamedTuple):
     """A rule as it stands in a list, whether or not Claude Code keeps it."""
 
     entry: PermissionEntry
@@ -71,11 +71,11 @@ class Settings:
         return [entry for effect, items in lists for entry in listed(effect, items, self.document.path, root)]
 
     @cached_property
-    def written(self) -> list[Written]:
+    def written(self) -> list[WrittenRule]:
         """Every permission rule, even in a file that is skipped."""
         known = self.document.scope.workspace.config.known.get("tools", ())
         return [
-            Written(
+            WrittenRule(
                 PermissionEntry(parse(node.text), effect, node, self.document.path),
                 node,
                 flaw_of(node.text, effect, known),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts
-from agentlint.claude.permissions import Call, Decision, PermissionState, decide, listed
+from agentlint.claude.permissions import Call, Decision, PermissionState, listed
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
@@ -29,8 +29,8 @@ def injections(skill: Skill) -> list[Injection]:
     """Code fences and comments hide nothing, but a code span does."""
     markdown, found, done = skill.markdown, [], 0
     pattern = re.compile(r"(?<=```)!\s*+((?:[^`]++|`(?!``))*+)```|(?<!\S)!`([^`]++)`")
-    for bang in skill.bangs:
-        match = pattern.match(markdown.text, bang.start()) if bang.start() >= done else None
+    for mark in skill.injection_marks:
+        match = pattern.match(markdown.text, mark.start()) if mark.start() >= done else None
         if match and (match[1] or not _is_in_code_span(markdown.before(match.start()))):
             group, done = 2 if match[2] else 1, match.end()
             if command := match[group].strip():
@@ -97,5 +97,7 @@ def _policy(skill: Skill) -> PermissionState | None:
 
 def decision(skill: Skill, command: str) -> Decision | None:
     """None where there is nothing to decide, or it cannot be told from the files."""
+    from agentlint.claude.permissions.procedure import decide
+
     policy = _policy(skill)
     return decide(Call("Bash", command), policy) if policy and not command.startswith(ARGUMENT) else None

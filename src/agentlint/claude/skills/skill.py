@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
 from agentlint import paths, schemas
 from agentlint.claude import facts, kinds
@@ -20,12 +20,12 @@ from agentlint.spelling import near_miss, respelling
 from agentlint.syntax.markdown import Markdown
 from agentlint.syntax.node import Cause, Node
 
-_DOLLAR = (
+_PLACEHOLDER = (
     r"\$(?<!\\\$)(?:(?P<position>\d)(?!\w|[.]\d|,\d\d\d)|(?P<arguments>ARGUMENTS(?:\[\d+\])?)"
-    r"|(?P<false>\{(?:ARGUMENTS|ARGS|arguments|args|\d)\}|(?:ARGUMENT|ARGS|arguments|args)\b|@|\{HOME\}(?=/))"
+    r"|(?P<lookalike>\{(?:ARGUMENTS|ARGS|arguments|args|\d)\}|(?:ARGUMENT|ARGS|arguments|args)\b|@|\{HOME\}(?=/))"
     r"|(?P<variable>\{CLAUDE_\w++(?::-[^{}\n]{0,80})?\}|CLAUDE_\w++)|\{user_config\.(?P<option>[\w-]++)\})"
 )
-_BANG = r"!(?:(?= ?`)|(?<=```!)|(?<=[`\n]!)(?=[a-z]))"
+_INJECTION_MARK = r"!(?:(?= ?`)|(?<=```!)|(?<=[`\n]!)(?=[a-z]))"
 
 
 class Skill(Definition):
@@ -42,21 +42,42 @@ class Skill(Definition):
         self.markdown = Markdown(self.body or Span(document.source, 0, 0))
 
     @cached_property
-    def bangs(self) -> list[re.Match[str]]:
+    def injection_marks(self) -> list[re.Match[str]]:
         """Each `!` that may be meant to inject a command."""
-        return self.markdown.search("!", _BANG)
+        return self.markdown.search("!", _INJECTION_MARK)
 
     @cached_property
-    def dollars(self) -> dict[str | None, list[re.Match[str]]]:
-        """What starts with `$` in the body, by its group in _DOLLAR."""
+    def placeholders(self) -> dict[str | None, list[re.Match[str]]]:
+        """What starts with `$` in the body, by kind: `position`, `arguments`, `variable`, `option` or `lookalike`."""
         found: dict[str | None, list[re.Match[str]]] = {}
-        for match in self.markdown.search("$", _DOLLAR):
+        for match in self.markdown.search("$", _PLACEHOLDER):
             found.setdefault(match.lastgroup, []).append(match)
         return found
 
     @cached_property
     def violations(self) -> list[Violation]:
-        return violations(self.root, "skill", ("hooks",))
+        is_plain = self.description and _constrained_fields().isdisjoint(self.fields)
+        return [] if is_plain else violations(self.root, "skill", ("hooks",))
+
+    # Skills are half of all files, and most are a name, a description and prose. These tests spare them most rules.
+    def has_placeholders(self) -> bool:
+        return bool(self.placeholders)
+
+    def has_injection_marks(self) -> bool:
+        return bool(self.injection_marks)
+
+    def has_tool_rules(self) -> bool:
+        return "allowed-tools" in self.fields or "disallowed-tools" in self.fields or "disallowedTools" in self.fields
+
+    def has_neighbours(self) -> bool:
+        """Whether it lies in a project or a plugin, so that the files and names around it mean something."""
+        return not self.document.scope.is_collection
+
+    def names_agent(self) -> bool:
+        return "agent" in self.fields
+
+    def lacks_description(self) -> bool:
+        return not self.description
 
     @property
     def folder(self) -> str:
@@ -216,57 +237,18 @@ def meant_field(key: str) -> str | None:
     return respelling(key, known) or near_miss(key, (field for field in known if len(field) > 8))
 
 
-@lru_cache(maxsize=1024)
-def _is_option(key: str) -> bool:
-    is_constrained = key != "hooks" and schemas.load("skill")["properties"].get(key, {}).keys() > {"description"}
-    is_field = is_constrained or key in facts.load("skills")["unsupported"] or key == "metadata"
-    return (is_field and key != "description") or meant_field(key) is not None
-
-
-# Skills are half of all files, and most are a name, a description and prose. Rules that need more visit these parts.
-class Options(NamedTuple):
-    """A header that does more than describe its skill."""
-
-    skill: Skill
-
-
-class ToolRules(NamedTuple):
-    """`allowed-tools` or `disallowed-tools`."""
-
-    skill: Skill
-
-
-class Dollars(NamedTuple):
-    """A body with arguments or variables."""
-
-    skill: Skill
-
-
-class Bangs(NamedTuple):
-    """A body that injects commands, or tries to."""
-
-    skill: Skill
-
-
-class Installed(NamedTuple):
-    """A skill in a project or a plugin, which has neighbours."""
-
-    skill: Skill
+@cache
+def _constrained_fields() -> frozenset[str]:
+    """The fields whose values the schema judges, apart from the description and the hooks."""
+    fields = schemas.load("skill")["properties"]
+    return frozenset(key for key, schema in fields.items() if schema.keys() > {"description"}) - {
+        "description",
+        "hooks",
+    }
 
 
 def subjects(document: Document) -> Iterator[object]:
-    yield (skill := skill_of(document))
-    fields = skill.fields
-    if any(map(_is_option, fields)) or not skill.description or (skill.is_command and "name" in fields):
-        yield Options(skill)
-        if "allowed-tools" in fields or "disallowed-tools" in fields or "disallowedTools" in fields:
-            yield ToolRules(skill)
-    if skill.dollars:
-        yield Dollars(skill)
-    if skill.bangs:
-        yield Bangs(skill)
-    if not document.scope.is_collection:
-        yield Installed(skill)
+    yield skill_of(document)
 
 
 @kept

@@ -132,11 +132,11 @@ def server_not_disabled(server: Server) -> Iterator[Problem]:
     """
     for key, value in (("disabled", True), ("enabled", False)):
         if server.node[key].value is value and server.starts:
-            setting = ", or name it under `disabledMcpjsonServers` in the settings" * (
-                server.owner is ServerOwner.PROJECT
-            )
+            remedy = "remove the server"
+            if server.owner is ServerOwner.PROJECT:
+                remedy += ", or name it under `disabledMcpjsonServers` in the settings"
             message = f"{code(key)} is ignored, so this server starts"
-            yield Problem(server.node[key].key_span, message, f"remove the server{setting}")
+            yield Problem(server.node[key].key_span, message, remedy)
 
 
 def _fields(*parts: str) -> list[str]:

@@ -5,7 +5,6 @@ import re
 from agentlint.claude import facts
 from agentlint.claude.permissions.grammar.rule import GRANTING, Flaw, FlawKind, PermissionRule, RulePlace, domain_rules
 from agentlint.finding import code
-from agentlint.syntax.shell import Script
 
 _ONE_EACH = "write a separate rule for each"
 
@@ -126,6 +125,8 @@ def _line_flaw(rule: PermissionRule, pattern: str, place: RulePlace) -> Flaw | N
     """A pattern meets one simple command at a time, so the shell's operators and redirects are not there to match."""
     if not re.search(r"[&;|>$]", pattern):
         return None
+    from agentlint.syntax.shell import Script
+
     stem, granting = rule.pattern.removesuffix(":*"), place in GRANTING
     script = Script(stem)
     commands = [command for command in script.commands if "command_substitution" not in command.within]
@@ -168,7 +169,8 @@ def _name_flaw(rule: PermissionRule, content: str, place: RulePlace) -> Flaw | N
         return Flaw(FlawKind.JOINED, "a rule takes one name, not a list", rule.holding(*names), _ONE_EACH)
     name = content if is_agent else re.sub(r"[ :]\*$", "", content).removeprefix("/")
     if place == "ask":
-        meant = rule.holding(f"{parameter}:{name.strip()}{'*' * (not is_agent and content.endswith((' *', ':*')))}")
+        star = "*" if not is_agent and content.endswith((" *", ":*")) else ""
+        meant = rule.holding(f"{parameter}:{name.strip()}{star}")
         return Flaw(FlawKind.ASK_BY_NAME, "an ask rule is never compared with a bare name", meant)
     if "*" in name:
         meant = rule.holding(f"{parameter}:{name}") if place == "deny" else ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from agentlint.claude import facts
 from agentlint.claude.permissions.grammar.content import content_flaw
@@ -16,8 +16,9 @@ from agentlint.claude.permissions.grammar.rule import (
     parse,
     rejection,
 )
+from agentlint.claude.tools import REPLACED_BY, RULE_NAMES, Standing, judge
 from agentlint.finding import code
-from agentlint.spelling import fold, near_miss, respelling
+from agentlint.spelling import fold, respelling
 
 _MAX_REPAIRS = 3
 _MAX_SPELLINGS = 32
@@ -40,13 +41,6 @@ def flaw_of(text: str, place: RulePlace, extra_tools: Collection[str] = ()) -> F
     return flaw._replace(spellings=())
 
 
-@cache
-def _known_tools() -> frozenset[str]:
-    tools = facts.load("tools")
-    groups = ("inherited", "search", "conditional", "main_only", "aliases")
-    return frozenset(name for group in groups for name in tools[group]) | set(facts.load("permissions")["other_tools"])
-
-
 def _first_flaw(text: str, place: RulePlace, extra_tools: Collection[str]) -> Flaw | None:
     if place == "if" and not text:
         return None
@@ -55,7 +49,7 @@ def _first_flaw(text: str, place: RulePlace, extra_tools: Collection[str]) -> Fl
     rule = parse(text)
     if len(text) > MAX_STUDIED:
         return rejection(rule, place)
-    is_known = rule.name in _known_tools() or rule.name in extra_tools
+    is_known = rule.name in RULE_NAMES or rule.name in extra_tools
     flaw = _joined(rule, place) or (None if is_known else _name_flaw(rule, place))
     flaw = flaw or rejection(rule, place) or content_flaw(rule, place)
     if flaw and place == "allowed-tools":
@@ -73,7 +67,7 @@ def _joined(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     *names, last = re.split(r"[\s,;|&]+", head.strip())
     parts = [*names, last + opening + rest, *others]
     rules = [parse(part) for part in parts]
-    if len(parts) < 2 or not all(one.name in _known_tools() or one.name.startswith("mcp__") for one in rules):
+    if len(parts) < 2 or not all(one.name in RULE_NAMES or one.name.startswith("mcp__") for one in rules):
         return None
     if place == "if":
         return Flaw(FlawKind.JOINED, "`if` takes one rule, with no operators", advice="write one handler for each rule")
@@ -83,50 +77,51 @@ def _joined(rule: PermissionRule, place: RulePlace) -> Flaw | None:
 
 
 def _name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
-    name, tools = rule.name, facts.load("tools")
+    """What is wrong where the rule names no tool. `judge` says what the name is, and this what the rule should be."""
+    name, tail = rule.name, rule.text[len(rule.name) :]
     if "(" in name or ")" in name or not name.strip():
         return None
     if fold(name).startswith("mcp"):
         return _mcp_name_flaw(rule, place)
-    tail = rule.text[len(name) :]
-    if name.strip() in _known_tools():
-        return Flaw(FlawKind.WRONG_TOOL, "the blank counts as part of the tool's name", (name.strip() + tail,))
-    if name.startswith("!"):
-        return Flaw(FlawKind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
-    glued = re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)
-    if glued and (glued[1] in _known_tools() or glued[1] in tools["replaced_by"]):
-        reason = f"{code(name)} is read as a tool's name"
-        return Flaw(
-            FlawKind.WRONG_TOOL, reason, (f"{glued[1]}({glued[2] or glued[3]})",), "put the pattern in parentheses"
-        )
-    if name in tools["replaced_by"]:
-        meant = tuple(new + tail for new in tools["replaced_by"][name][:1])
+    if flaw := _misread(rule, tail):
+        return flaw
+    standing, tool = judge(name)
+    if standing is Standing.RETIRED:
+        meant = (tool + tail,) if tool else ()
         return Flaw(FlawKind.RETIRED_TOOL, f"the tool {code(name)} no longer exists", meant, "remove the rule")
-    if re.fullmatch(r"[\w*]+", name) and "*" in name:
+    if standing in (Standing.STAR, Standing.WILDCARD) and re.fullmatch(r"[\w*]+", name):
         return Flaw(FlawKind.TOOL_WILDCARD, "`if` takes no `*` in a tool's name") if place == "if" else None
-    if tool := respelling(name, _known_tools()):
-        return Flaw(FlawKind.WRONG_TOOL, f"the tool is spelled `{tool}`", (tool + tail,))
-    return _guessed_tool(rule, tail)
-
-
-def _guessed_tool(rule: PermissionRule, tail: str) -> Flaw | None:
-    name, reason = rule.name, f"{code(rule.name)} is not a tool"
+    if spelled := respelling(name, RULE_NAMES):
+        return Flaw(FlawKind.WRONG_TOOL, f"the tool is spelled `{spelled}`", (spelled + tail,))
+    reason = f"{code(name)} is not a tool"
     if name.lower() in facts.load("permissions")["programs"] and tail:
         return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"a command goes inside a Bash rule: `Bash({name.lower()} *)`")
     if not tail and re.match(r"[a-z][\w.-]*+( |:\*|$)", name) and not name.isidentifier():
         return Flaw(FlawKind.WRONG_TOOL, reason, (f"Bash({name})",))
-    foreign = facts.load("tools")["foreign"].items()
-    tool = next((tool for tool, names in foreign if respelling(name, names)), None) or near_miss(name, _known_tools())
-    if tool:
+    if tool and re.fullmatch(r"[\w -]+", name):
         return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"did you mean {code(tool + tail)}?")
     return None if name.isidentifier() else Flaw(FlawKind.WRONG_TOOL, reason, advice="write `Tool` or `Tool(content)`")
+
+
+def _misread(rule: PermissionRule, tail: str) -> Flaw | None:
+    """A blank, a `!` or a pattern that Claude Code takes for a part of the tool's name."""
+    name = rule.name
+    if name.strip() in RULE_NAMES:
+        return Flaw(FlawKind.WRONG_TOOL, "the blank counts as part of the tool's name", (name.strip() + tail,))
+    if name.startswith("!"):
+        return Flaw(FlawKind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
+    glued = re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)
+    if glued and (glued[1] in RULE_NAMES or glued[1] in REPLACED_BY):
+        reason, meant = f"{code(name)} is read as a tool's name", f"{glued[1]}({glued[2] or glued[3]})"
+        return Flaw(FlawKind.WRONG_TOOL, reason, (meant,), "put the pattern in parentheses")
+    return None
 
 
 def _mcp_name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     name, tail = rule.name, rule.text[len(rule.name) :]
     form = "write `mcp__SERVER` or `mcp__SERVER__TOOL`"
     if not name.startswith("mcp__"):
-        if name in facts.load("tools")["replaced_by"] or (name == "mcp*" and place not in GRANTING):
+        if name in REPLACED_BY or (name == "mcp*" and place not in GRANTING):
             return None
         pieces = re.split(r"__|[:/.]", name)
         meant = ("__".join(["mcp", *pieces[1:]]) + tail,) if len(pieces) > 1 and len(pieces[0]) == 3 else ()

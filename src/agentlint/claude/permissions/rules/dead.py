@@ -8,7 +8,7 @@ from agentlint.claude.permissions import EFFECTS, PermissionEntry
 from agentlint.claude.permissions.coverage import Coverage
 from agentlint.claude.permissions.grammar import Flaw, FlawKind, parse, rejection
 from agentlint.claude.settings.merged import merged_settings
-from agentlint.claude.settings.settings import Settings, Written, settings_of
+from agentlint.claude.settings.settings import Settings, WrittenRule, settings_of
 from agentlint.finding import Fix, Label, Problem
 from agentlint.keeping import kept
 from agentlint.project.document import Document
@@ -22,7 +22,7 @@ _HARMLESS = None
 """In place of a kind, for a rule whose work another does."""
 
 
-def _stand_in(written: Written, flaw: Flaw, coverage: Coverage) -> PermissionEntry | None:
+def _stand_in(written: WrittenRule, flaw: Flaw, coverage: Coverage) -> PermissionEntry | None:
     """The sound rule that does what a dead one was meant to do."""
     effect = written.entry.effect
     enough = EFFECTS[: EFFECTS.index(effect) + 1] if effect != "allow" else (effect,)
@@ -31,7 +31,7 @@ def _stand_in(written: Written, flaw: Flaw, coverage: Coverage) -> PermissionEnt
     return found[0] if all(found) else None
 
 
-def _fix(written: Written, flaw: Flaw) -> Fix | None:
+def _fix(written: WrittenRule, flaw: Flaw) -> Fix | None:
     if not flaw.spellings:
         return None
     # A stricter list is safe where the text has one reading. A new exception or allow rule grants something.
@@ -65,7 +65,7 @@ def _by_kind(document: Document) -> dict[FlawKind | None, list[Problem]]:
     return problems
 
 
-def _judge(written: Written, flaw: Flaw, twin: PermissionEntry | None) -> tuple[FlawKind | None, Problem]:
+def _judge(written: WrittenRule, flaw: Flaw, twin: PermissionEntry | None) -> tuple[FlawKind | None, Problem]:
     entry, node = written.entry, written.node
     if twin and twin.span:
         message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"

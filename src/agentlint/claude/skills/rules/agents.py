@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.claude.session.session import session_of
 from agentlint.claude.skills.rules.fields import misspelled
-from agentlint.claude.skills.skill import Options
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, RuleGroup
@@ -13,13 +13,12 @@ from agentlint.source import Edit
 rule = RuleGroup("skills")
 
 
-@rule("agent-without-fork", ERROR, fixable=True)
-def agent_without_fork(options: Options) -> Iterator[Problem]:
+@rule("agent-without-fork", ERROR, fixable=True, when=Skill.names_agent)
+def agent_without_fork(skill: Skill) -> Iterator[Problem]:
     """A skill names an `agent` and has no `context: fork`.
 
     The key is ignored, and the skill runs in the main conversation with all of its tools.
     """
-    skill = options.skill
     if not skill.fields.get("agent") or skill.fields.get("context") not in (None, "inline"):
         return
     if not any(meant == "context" for _, meant in misspelled(skill)):
@@ -30,14 +29,13 @@ def agent_without_fork(options: Options) -> Iterator[Problem]:
         yield Problem(key, message, fix.title, fix=fix if can_add else None)
 
 
-@rule("unknown-fork-agent", ERROR, fixable=True)
-def unknown_fork_agent(options: Options) -> Iterator[Problem]:
+@rule("unknown-fork-agent", ERROR, fixable=True, when=Skill.names_agent)
+def unknown_fork_agent(skill: Skill) -> Iterator[Problem]:
     """A forked skill's `agent` nearly misses a built-in agent or one of its project or plugin.
 
     The skill then runs in `general-purpose`, which can write files. Letter case counts, and a plugin's own agent needs
     the plugin's prefix. Any other name may be in the user's own configuration, and is left alone.
     """
-    skill = options.skill
     if skill.forks and (node := skill.root["agent"]).text and " #" not in node.value:
         scope, name = skill.document.scope, node.value.strip()
         meant = session_of(scope).meant_agent(name)

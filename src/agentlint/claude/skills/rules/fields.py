@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
-from agentlint.claude.skills.skill import Options, Skill, meant_field
+from agentlint.claude.skills.skill import Skill, meant_field
 from agentlint.claude.tools import Standing, entries, judge
 from agentlint.finding import Problem, code
 from agentlint.keeping import kept
@@ -59,14 +59,13 @@ def _misspelling(skill: Skill, node: Node, meant: str, consequence: str) -> Prob
     return Problem(node.key_span, message, f"write {code(meant)}", fix=fix)
 
 
-@rule("misspelled-skill-key", ERROR, fixable=True)
-def misspelled_skill_key(options: Options) -> Iterator[Problem]:
+@rule("misspelled-skill-key", ERROR, fixable=True, when=misspelled)
+def misspelled_skill_key(skill: Skill) -> Iterator[Problem]:
     """A key of a skill or command is a misspelling of a field, or its name in agents.
 
     Claude Code ignores keys that it does not know. With `disable_model_invocation`, the model may run a deployment by
     itself. Plain metadata such as `version` or `tags` is left alone.
     """
-    skill = options.skill
     for node, meant in misspelled(skill):
         if _costs_behaviour(node, meant):
             yield _misspelling(skill, node, meant, _LOSSES.get(meant, "it is ignored"))
@@ -84,13 +83,12 @@ def _is_harmless(skill: Skill, violation: Violation) -> bool:
 
 
 @rule("invalid-skill-option", ERROR, fixable=True)
-def invalid_skill_option(options: Options) -> Iterator[Problem]:
+def invalid_skill_option(skill: Skill) -> Iterator[Problem]:
     """A field of a skill or command has a value that Claude Code does not take.
 
     Only `true`, `yes`, `on` and `1` switch a flag on, and only the exact word `fork` forks. `user-invocable` with any
     other value, or with none, hides the command.
     """
-    skill = options.skill
     for violation in skill.violations:
         node, key = violation.node, str(violation.node.pointer[0])
         if " #" not in (node.text or "") and not _is_harmless(skill, violation):
@@ -99,13 +97,12 @@ def invalid_skill_option(options: Options) -> Iterator[Problem]:
 
 
 @rule("skill-key-ignored", WARNING, fixable=True)
-def skill_key_ignored(options: Options) -> Iterator[Problem]:
+def skill_key_ignored(skill: Skill) -> Iterator[Problem]:
     """A key of a skill or command has no effect, though little is lost by that.
 
     `when-to-use` and `globs` are no fields. `paths` counts only in a project's skill, `background` only in a fork, and
     a project's command is named by its file alone.
     """
-    skill = options.skill
     for node, meant in misspelled(skill):
         is_moot = (meant == "paths" and (skill.plugin or skill.is_command)) or meant == "description"
         if not is_moot and not _costs_behaviour(node, meant):

@@ -10,13 +10,12 @@ from agentlint.claude.skills.injections import ARGUMENT, PLUGIN, PROJECT, decisi
 from agentlint.claude.skills.rules.fields import misspelled
 from agentlint.claude.skills.rules.tools import has_dead_grant
 from agentlint.claude.skills.rules.variables import unfilled
-from agentlint.claude.skills.skill import Bangs, Skill
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
-from agentlint.syntax.shell import Script
 
 rule = RuleGroup("skills")
 
@@ -38,6 +37,8 @@ def _needed_file(line: str) -> tuple[str, _Role] | None:
     program = line.split(maxsplit=1)[0]
     if "/" not in program and not launch.is_launcher(program) and program not in facts.load("skills")["readers"]:
         return None
+    from agentlint.syntax.shell import Script
+
     commands = Script(line).commands
     is_chain = all(one.after == "&&" for one in commands[:-1]) and not any(
         "if_statement" in one.within for one in commands
@@ -113,9 +114,9 @@ def _aborts(skill: Skill) -> dict[_Abort, Problem]:
             None if is_explained or _Abort.NOT_APPROVED in found else _refusal(skill, command)
         )
         if cause and cause[0] not in found:
-            remedy = cause[2] + "; a code fence does not keep an example from running" * skill.markdown.is_fenced(
-                span.start
-            )
+            remedy = cause[2]
+            if skill.markdown.is_fenced(span.start):
+                remedy += "; a code fence does not keep an example from running"
             found[cause[0]] = Problem(
                 span, f"{cause[1]}, so this {skill.noun} aborts before the model is called", remedy
             )
@@ -127,45 +128,44 @@ def _abort(skill: Skill, kind: _Abort) -> Iterator[Problem]:
         yield _aborts(skill)[kind]
 
 
-@rule("injected-command-fails", ERROR)
-def injected_command_fails(body: Bangs) -> Iterator[Problem]:
+@rule("injected-command-fails", ERROR, when=Skill.has_injection_marks)
+def injected_command_fails(skill: Skill) -> Iterator[Problem]:
     """An injected command runs or reads a file that is not there.
 
     Its failure aborts the whole skill. Commands start in the project and not in the skill's folder, so a bundled file
     needs `${CLAUDE_SKILL_DIR}`. A command that may fail can end in `|| true`.
     """
-    return _abort(body.skill, _Abort.FAILS)
+    return _abort(skill, _Abort.FAILS)
 
 
-@rule("injected-input-missing", WARNING)
-def injected_input_missing(body: Bangs) -> Iterator[Problem]:
+@rule("injected-input-missing", WARNING, when=Skill.has_injection_marks)
+def injected_input_missing(skill: Skill) -> Iterator[Problem]:
     """An injected command reads a file that the project does not have.
 
     Until something creates the file, the skill aborts. A command that may fail can end in `|| true`.
     """
-    return _abort(body.skill, _Abort.MAY_FAIL)
+    return _abort(skill, _Abort.MAY_FAIL)
 
 
-@rule("injected-command-not-approved", WARNING)
-def injected_command_not_approved(body: Bangs) -> Iterator[Problem]:
+@rule("injected-command-not-approved", WARNING, when=Skill.has_injection_marks)
+def injected_command_not_approved(skill: Skill) -> Iterator[Problem]:
     """Part of an injected command is neither read-only nor approved by `allowed-tools` or the project's settings.
 
     Nobody is asked: in the default and `acceptEdits` modes the invocation just ends, unless the user's own settings
     allow the command. An example in a code fence or an HTML comment is run like any other.
     """
-    return _abort(body.skill, _Abort.NOT_APPROVED)
+    return _abort(skill, _Abort.NOT_APPROVED)
 
 
-@rule("injection-not-run", WARNING, fixable=True)
-def injection_not_run(body: Bangs) -> Iterator[Problem]:
+@rule("injection-not-run", WARNING, fixable=True, when=Skill.has_injection_marks)
+def injection_not_run(skill: Skill) -> Iterator[Problem]:
     """A shell command is written almost as an injection, and reaches the model as text.
 
     The `!` must follow a space or start a line, and the opening backtick must follow it at once.
     """
-    skill = body.skill
     markdown = skill.markdown
-    for bang in skill.bangs:
-        at, text = bang.start(), markdown.text
+    for mark in skill.injection_marks:
+        at, text = mark.start(), markdown.text
         attempt = re.compile(r"!( ?`)?(([\w]++)(?: [^`\n]{0,300})?)(`|\r?$)", re.M).match(text, at)
         if not attempt or attempt[3] not in facts.load("skills")["injected"]:
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import launch
 from agentlint.claude.skills.injections import is_filled_in, is_injected
-from agentlint.claude.skills.skill import Installed, Skill
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Problem, code
 from agentlint.project.files import FILE, FOLDER
 from agentlint.rules import edits
@@ -22,7 +22,7 @@ def _anchored(skill: Skill) -> Iterator[tuple[Span, str]]:
     """Paths from a variable. In code, one from the plugin's root may belong to a plugin that the model is to write."""
     markdown = skill.markdown
     folders = {"CLAUDE_SKILL_DIR": skill.folder, "CLAUDE_PLUGIN_ROOT": skill.document.scope.root}
-    for match in skill.dollars.get("variable", ()):
+    for match in skill.placeholders.get("variable", ()):
         name, rest = match[0][2:-1], re.compile(f"/({_FILE})").match(markdown.text, match.end())
         is_example = name == "CLAUDE_PLUGIN_ROOT" and markdown.is_code(match.start())
         if rest and name in folders and is_filled_in(skill, name) and not is_example:
@@ -44,31 +44,29 @@ def _relative(skill: Skill) -> Iterator[tuple[Span, str]]:
                 yield markdown.span(match, 1), path
 
 
-@rule("linked-file-missing", WARNING)
-def linked_file_missing(installed: Installed) -> Iterator[Problem]:
+@rule("linked-file-missing", WARNING, when=Skill.has_neighbours)
+def linked_file_missing(skill: Skill) -> Iterator[Problem]:
     """A skill links to a file, or names one of its scripts, that does not exist.
 
     The skill loads without complaint, and the model's attempt to read or run the file fails.
     """
-    skill = installed.skill
     scope = skill.document.scope
     missing: dict[str, Span] = {}
     for span, path in (*_anchored(skill), *(() if skill.is_command else _relative(skill))):
         if path not in missing and launch.is_missing(scope, path) and not is_injected(skill, span.start):
             missing[path] = span
     for path, span in list(missing.items())[:1]:
-        others = f" (and {len(missing) - 1} more)" * (len(missing) > 1)
+        others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
         message = f"{code(span.text)}{others} does not exist, so the model cannot use it"
         yield Problem(span, message, launch.remedy(scope, path))
 
 
-@rule("mentioned-file-missing", WARNING, fixable=True)
-def mentioned_file_missing(installed: Installed) -> Iterator[Problem]:
+@rule("mentioned-file-missing", WARNING, fixable=True, when=Skill.has_neighbours)
+def mentioned_file_missing(skill: Skill) -> Iterator[Problem]:
     """An `@file` in a body names nothing in the project.
 
     The path counts from the project and not from the skill's folder. Nothing is attached, and no message says so.
     """
-    skill = installed.skill
     scope, markdown = skill.document.scope, skill.markdown
     for match in markdown.search("@", rf"@(?<!\S@)({_FILE})"):
         path, span = paths.join(scope.root, match[1]), markdown.span(match)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.frontmatter.reading import frontmatter_of
-from agentlint.claude.skills.skill import Installed, Options, Skill, by_any_name, skill_of
+from agentlint.claude.skills.skill import Skill, by_any_name, skill_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope, is_readme
@@ -33,13 +33,12 @@ def _lacks_description(skill: Skill) -> Span | None:
     return skill.root["description"].key_span if "description" in skill.fields else _top(skill)
 
 
-@rule("skill-not-listed", ERROR)
-def skill_not_listed(options: Options) -> Iterator[Problem]:
+@rule("skill-not-listed", ERROR, when=Skill.lacks_description)
+def skill_not_listed(skill: Skill) -> Iterator[Problem]:
     """A plugin's skill has no description.
 
     It can be typed, but it is left out of the list from which the model chooses.
     """
-    skill = options.skill
     if skill.plugin and not skill.is_command and (span := _lacks_description(skill)):
         yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
 
@@ -50,28 +49,26 @@ def _undescribed(plugin: Scope) -> list[str]:
     return [document.path for document in commands if _lacks_description(skill_of(document))]
 
 
-@rule("skill-without-description", WARNING)
-def skill_without_description(options: Options) -> Iterator[Problem]:
+@rule("skill-without-description", WARNING, when=Skill.lacks_description)
+def skill_without_description(skill: Skill) -> Iterator[Problem]:
     """A project's skill, or a plugin's command, has no description.
 
     The model gets only the first line of the skill, and does not see the command at all. Some plugins describe none of
     their commands, so there is one finding a plugin.
     """
-    skill = options.skill
     if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
         return
     if skill.is_command and (undescribed := _undescribed(skill.document.scope))[:1] == [skill.document.path]:
-        more = f", nor {len(undescribed) - 1} more like it" * (len(undescribed) > 1)
+        more = f", nor {len(undescribed) - 1} more like it" if len(undescribed) > 1 else ""
         message = f"this plugin's command has no usable description, so the model never sees it{more}"
         yield Problem(span, message, _DESCRIBE)
     elif not skill.is_command and not isinstance(skill.fields.get("description"), list | dict):
         yield Problem(span, "this skill has no description, so the model chooses it by its first line alone", _DESCRIBE)
 
 
-@rule("readme-becomes-command", WARNING)
-def readme_becomes_command(options: Options) -> Iterator[Problem]:
+@rule("readme-becomes-command", WARNING, when=Skill.lacks_description)
+def readme_becomes_command(skill: Skill) -> Iterator[Problem]:
     """A README lies in `commands/`, where every Markdown file is a command."""
-    skill = options.skill
     document = skill.document
     if skill.is_command and document.name == "README.md" and not skill.fields and not document.scope.is_collection:
         yield Problem(_top(skill), f"this README loads as {code(f'/{skill.id}')}", "move it out of `commands/`")
@@ -91,12 +88,11 @@ def description_cut(skill: Skill) -> Iterator[Problem]:
 
 
 @rule("nobody-can-invoke", ERROR)
-def nobody_can_invoke(options: Options) -> Iterator[Problem]:
+def nobody_can_invoke(skill: Skill) -> Iterator[Problem]:
     """The model is barred from a skill that no person can type.
 
     `user-invocable: false`, or a space in the folder's name, leaves only the model to run it.
     """
-    skill = options.skill
     if skill.model_may_run or skill.user_may_run or any(each.node.key == "user-invocable" for each in skill.violations):
         return
     if hidden := skill.root["user-invocable"] if not skill.is_on("user-invocable") else None:
@@ -125,13 +121,12 @@ def _hides(scope: Scope) -> dict[str, Skill]:
     return {winner.document.path: skill for skill in skills if (winner := skill.hidden_by) and winner.is_command}
 
 
-@rule("skill-name-clash", ERROR)
-def skill_name_clash(installed: Installed) -> Iterator[Problem]:
+@rule("skill-name-clash", ERROR, when=Skill.has_neighbours)
+def skill_name_clash(skill: Skill) -> Iterator[Problem]:
     """A command and a skill, or two of either, have one name.
 
     Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill.
     """
-    skill = installed.skill
     scope = skill.document.scope
     winner, name = skill.hidden_by, code(f"/{skill.id}")
     if winner and (skill.is_command or not winner.is_command) and not skill.refusal:
@@ -142,13 +137,12 @@ def skill_name_clash(installed: Installed) -> Iterator[Problem]:
         yield Problem(_top(skill), message, "rename or remove one", [Label(_top(hidden), "hidden")])
 
 
-@rule("skill-name-taken", WARNING)
-def skill_name_taken(installed: Installed) -> Iterator[Problem]:
+@rule("skill-name-taken", WARNING, when=Skill.has_neighbours)
+def skill_name_taken(skill: Skill) -> Iterator[Problem]:
     """A skill's `name` belongs to another skill or command.
 
     The name of a folder or a file beats it, and of two equal names the first wins. The skill still runs by its folder.
     """
-    skill = installed.skill
     scope, alias = skill.document.scope, skill.alias
     if alias and alias != skill.name and not skill.hidden_by:
         other = by_any_name(scope).get(alias)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude.skills.injections import is_injected
-from agentlint.claude.skills.skill import Dollars, Options, Skill
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
@@ -24,7 +24,7 @@ def _is_typed(skill: Skill) -> bool:
 
 
 def _takes_arguments(skill: Skill) -> bool:
-    if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.dollars:
+    if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.placeholders:
         return True
     return _is_typed(skill) and any(match[0] == "$0" for match in _positions(skill)[0])
 
@@ -48,7 +48,7 @@ def _is_script(skill: Skill, match: re.Match[str]) -> bool:
 @kept
 def _positions(skill: Skill) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
     """The `$N` that are meant as arguments, and those that are meant as something else and replaced all the same."""
-    markdown, found = skill.markdown, skill.dollars
+    markdown, found = skill.markdown, skill.placeholders
     awk = r"'\{ ?print (\$\w++,? ?)*+$"
     replaced = [match for match in found["position"] if not re.search(awk, markdown.before(match.start())[-60:])]
     meant = [match for match in replaced if not _is_amount(skill, match) and not _is_script(skill, match)]
@@ -61,14 +61,13 @@ def _positions(skill: Skill) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
     return meant, [match for match in replaced if match.start() not in starts]
 
 
-@rule("arguments-count-from-zero", WARNING, fixable=True)
-def arguments_count_from_zero(body: Dollars) -> Iterator[Problem]:
+@rule("arguments-count-from-zero", WARNING, fixable=True, when=Skill.has_placeholders)
+def arguments_count_from_zero(skill: Skill) -> Iterator[Problem]:
     """A body uses `$1` and no `$0`.
 
     Positions count from 0, so `$1` is the second argument. With one argument, `$1` stays as written.
     """
-    skill = body.skill
-    found = skill.dollars
+    found = skill.placeholders
     if "position" not in found or not any(match[0] == "$1" for match in found["position"]):
         return
     meant, markdown = _positions(skill)[0], skill.markdown
@@ -83,14 +82,13 @@ def arguments_count_from_zero(body: Dollars) -> Iterator[Problem]:
         yield Problem(markdown.span(first), message, "start at `$0`", fix=Fix("count from `$0`", changes))
 
 
-@rule("dollar-becomes-argument", WARNING, fixable=True)
-def dollar_becomes_argument(body: Dollars) -> Iterator[Problem]:
+@rule("dollar-becomes-argument", WARNING, fixable=True, when=Skill.has_placeholders)
+def dollar_becomes_argument(skill: Skill) -> Iterator[Problem]:
     """A price or a script's `$1` stands in a body that takes arguments.
 
     Claude Code replaces `$N` everywhere, in code fences too. `$1.00`, `\\$1` and a plain `awk '{print $1}'` are safe.
     """
-    skill = body.skill
-    if "position" in skill.dollars and _takes_arguments(skill):
+    if "position" in skill.placeholders and _takes_arguments(skill):
         others = _positions(skill)[1]
         for match in others[:1]:
             fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
@@ -104,9 +102,9 @@ def _sets_arguments(skill: Skill) -> bool:
 
 
 def _false_placeholders(skill: Skill) -> Iterator[tuple[re.Match[str], str]]:
-    markdown, found = skill.markdown, skill.dollars
+    markdown, found = skill.markdown, skill.placeholders
     expects = _is_typed(skill)
-    for match in found.get("false", ()):
+    for match in found.get("lookalike", ()):
         is_unmistakable = "ARGUMENT" in match[0] and not _sets_arguments(skill)
         is_wanted = expects and "arguments" not in found and "HOME" not in match[0]
         if is_unmistakable or not (markdown.is_fenced if is_wanted else markdown.is_code)(match.start()):
@@ -136,12 +134,11 @@ def not_a_placeholder(skill: Skill) -> Iterator[Problem]:
 
 
 @rule("argument-name-lost", ERROR, fixable=True)
-def argument_name_lost(options: Options) -> Iterator[Problem]:
+def argument_name_lost(skill: Skill) -> Iterator[Problem]:
     """The body uses a name that `arguments` fails to declare.
 
     A string is split at spaces only, so `old, new` declares `old,`. A map or a list of maps declares nothing.
     """
-    skill = options.skill
     if "arguments" not in skill.fields:
         return
     field = skill.root["arguments"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agentlint.claude.mcp.rules.agents import misnamed_tools
 from agentlint.claude.permissions.grammar import Flaw, FlawKind, RulePlace, flaw_of
 from agentlint.claude.skills.rules.variables import unfilled
-from agentlint.claude.skills.skill import Skill, ToolRules
+from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import SEARCH, TOOLS, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
@@ -21,14 +21,16 @@ _READING = SEARCH | {"Read"}
 _UNASKED = _READING | {"Agent", "TodoWrite"}
 
 
-class Dead(NamedTuple):
+class DeadEntry(NamedTuple):
+    """An entry of `allowed-tools` or `disallowed-tools` that matches no call."""
+
     entry: ToolEntry
     flaw: Flaw
     costs: bool
     """False where the tool is gone, unfamiliar, listed whole as well, or needs no approval."""
 
 
-def _dead(skill: Skill, listed: list[ToolEntry], place: RulePlace) -> list[Dead]:
+def _dead(skill: Skill, listed: list[ToolEntry], place: RulePlace) -> list[DeadEntry]:
     """Without what `pattern-split-off` reports, and without a comment that the repair pass joined to the list."""
     if all(entry.text in TOOLS for entry in listed):
         return []
@@ -42,7 +44,7 @@ def _dead(skill: Skill, listed: list[ToolEntry], place: RulePlace) -> list[Dead]
             tool = judge(entry.name)[1]
             is_unasked = place == "allowed-tools" and (tool in _UNASKED or flaw.kind is FlawKind.COMMAND_LINE)
             is_gone = flaw.kind in (FlawKind.RETIRED_TOOL, FlawKind.UNFAMILIAR_TOOL)
-            found.append(Dead(entry, flaw, costs=not (is_unasked or is_gone or tool in whole)))
+            found.append(DeadEntry(entry, flaw, costs=not (is_unasked or is_gone or tool in whole)))
     return found
 
 
@@ -55,14 +57,14 @@ def _variable_flaw(skill: Skill, text: str) -> Flaw | None:
 
 
 @kept
-def _dead_grants(skill: Skill) -> list[Dead]:
+def _dead_grants(skill: Skill) -> list[DeadEntry]:
     return _dead(skill, skill.allowed, "allowed-tools")
 
 
-def _problem(found: list[Dead], effect: str) -> Problem:
+def _problem(found: list[DeadEntry], effect: str) -> Problem:
     """A list in the wrong form is one mistake, so its further entries are only counted."""
     entry, flaw, _ = found[0]
-    others = f" (and {len(found) - 1} more)" * (len(found) > 1)
+    others = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
     is_whole_item = entry.node.parent.is_list and len(flaw.spellings) > 1
     fix = (
         edits.respell(entry.span, entry.text, ", ".join(flaw.spellings))
@@ -72,22 +74,20 @@ def _problem(found: list[Dead], effect: str) -> Problem:
     return Problem(entry.span, f"{code(entry.text)}{others} {effect}: {flaw.reason}", flaw.help, fix=fix)
 
 
-@rule("skill-rule-approves-nothing", ERROR, fixable=True)
-def skill_rule_approves_nothing(rules: ToolRules) -> Iterator[Problem]:
+@rule("skill-rule-approves-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
+def skill_rule_approves_nothing(skill: Skill) -> Iterator[Problem]:
     """An entry of `allowed-tools` matches no call.
 
     Names are case-sensitive, `*` and `all` mean nothing, and parentheses hold one pattern. The calls still ask, and an
     injected command that needs the rule aborts the skill.
     """
-    skill = rules.skill
     if found := [dead for dead in _dead_grants(skill) if dead.costs]:
         yield _problem(found, "approves nothing")
 
 
-@rule("skill-rule-unneeded", WARNING, fixable=True)
-def skill_rule_unneeded(rules: ToolRules) -> Iterator[Problem]:
+@rule("skill-rule-unneeded", WARNING, fixable=True, when=Skill.has_tool_rules)
+def skill_rule_unneeded(skill: Skill) -> Iterator[Problem]:
     """An entry of `allowed-tools` matches no call, and is for a tool that is gone, unfamiliar or needs no approval."""
-    skill = rules.skill
     found = _dead_grants(skill)
     if found and not any(one.costs for one in found):
         problem, (entry, flaw, _) = _problem(found, "approves nothing"), found[0]
@@ -95,13 +95,12 @@ def skill_rule_unneeded(rules: ToolRules) -> Iterator[Problem]:
         yield problem._replace(help="remove it", fix=edits.remove_item(entry.span)) if is_listed else problem
 
 
-@rule("skill-rule-denies-nothing", ERROR, fixable=True)
-def skill_rule_denies_nothing(rules: ToolRules) -> Iterator[Problem]:
+@rule("skill-rule-denies-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
+def skill_rule_denies_nothing(skill: Skill) -> Iterator[Problem]:
     """An entry of `disallowed-tools` matches no call.
 
     It fails open. Names are case-sensitive, and a path is denied with `Edit(PATH)` or `Read(PATH)`.
     """
-    skill = rules.skill
     if found := [dead for dead in _dead(skill, skill.denied, "deny") if dead.costs]:
         yield _problem(found, "denies nothing")
 
@@ -110,13 +109,12 @@ def _split_off(listed: list[ToolEntry]) -> list[tuple[ToolEntry, ToolEntry]]:
     return [(tool, pattern) for tool, pattern in pairwise(listed) if pattern.text[0] == "(" and "(" not in tool.text]
 
 
-@rule("pattern-split-off", ERROR, fixable=True)
-def pattern_split_off(rules: ToolRules) -> Iterator[Problem]:
+@rule("pattern-split-off", ERROR, fixable=True, when=Skill.has_tool_rules)
+def pattern_split_off(skill: Skill) -> Iterator[Problem]:
     """A space stands between a tool and its pattern, as in `Bash (git status *)`, or the parentheses are empty.
 
     The list is split at the space, which leaves a bare `Bash`. Every shell command is then approved.
     """
-    skill = rules.skill
     for listed, verb in ((skill.allowed, "approved"), (skill.denied, "denied")):
         for tool, pattern in _split_off(listed):
             gap = Edit(tool.span.end, pattern.span.start, "")
@@ -129,24 +127,22 @@ def pattern_split_off(rules: ToolRules) -> Iterator[Problem]:
                 yield Problem(entry.span, f"the parentheses are empty, so every `Bash` call is {verb}", "add a pattern")
 
 
-@rule("misnamed-server-rule", ERROR, fixable=True)
-def misnamed_server_rule(rules: ToolRules) -> Iterator[Problem]:
+@rule("misnamed-server-rule", ERROR, fixable=True, when=Skill.has_tool_rules)
+def misnamed_server_rule(skill: Skill) -> Iterator[Problem]:
     """An entry of `allowed-tools` or `disallowed-tools` nearly misses the name of a configured server.
 
     A plugin's server is `mcp__plugin_PLUGIN_SERVER`, even for the plugin's own skills.
     """
-    skill = rules.skill
     yield from misnamed_tools(skill.document.scope, skill.allowed, "the entry approves nothing")
     yield from misnamed_tools(skill.document.scope, skill.denied, "nothing is denied")
 
 
-@rule("allowed-tools-restricts-nothing", WARNING)
-def allowed_tools_restricts_nothing(rules: ToolRules) -> Iterator[Problem]:
+@rule("allowed-tools-restricts-nothing", WARNING, when=Skill.has_tool_rules)
+def allowed_tools_restricts_nothing(skill: Skill) -> Iterator[Problem]:
     """A skill that calls itself read-only relies on `allowed-tools` for that.
 
     The field only approves calls. The model keeps Write, Edit and Bash.
     """
-    skill = rules.skill
     if skill.allowed and all(entry.text in _READING for entry in skill.allowed) and not (skill.denied or skill.forks):
         claim = r"read-only|(never|cannot|must not|without) (edit|modify|chang|writ)\w* (any )?files\b"
         if re.search(claim, skill.document.source.text[:2000].lower()):

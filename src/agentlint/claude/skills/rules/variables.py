@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentlint.claude import facts
 from agentlint.claude.plugins.plugin import options
 from agentlint.claude.skills.injections import is_filled_in, is_injected
-from agentlint.claude.skills.skill import Dollars, Skill
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
@@ -41,16 +41,15 @@ def _is_meant_here(skill: Skill, variable: re.Match[str]) -> bool:
     return bool(is_there) or "SKILL" in variable[0] or not markdown.is_fenced(at)
 
 
-@rule("skill-variable-literal", WARNING, fixable=True)
-def skill_variable_literal(body: Dollars) -> Iterator[Problem]:
+@rule("skill-variable-literal", WARNING, fixable=True, when=Skill.has_placeholders)
+def skill_variable_literal(skill: Skill) -> Iterator[Problem]:
     """A path in a body starts with a variable that is not filled in there.
 
     `${CLAUDE_PLUGIN_ROOT}` works only in a plugin, `${CLAUDE_SKILL_DIR}` not in a command, and all need their braces.
     Code that may be an example for a hook is left alone.
     """
-    skill = body.skill
     markdown = skill.markdown
-    for match in skill.dollars.get("variable", ()):
+    for match in skill.placeholders.get("variable", ()):
         flaw = unfilled(skill, match[0])
         if flaw and _is_meant_here(skill, match) and not is_injected(skill, match.start()):
             why, meant = flaw
@@ -62,15 +61,14 @@ def skill_variable_literal(body: Dollars) -> Iterator[Problem]:
             return
 
 
-@rule("option-not-filled-in", ERROR)
-def option_not_filled_in(body: Dollars) -> Iterator[Problem]:
+@rule("option-not-filled-in", ERROR, when=Skill.has_placeholders)
+def option_not_filled_in(skill: Skill) -> Iterator[Problem]:
     """A plugin's skill uses a `${user_config.KEY}` that is sensitive or not declared.
 
     A sensitive option is never put into text: the model gets a notice in its place. An undeclared one stays as written.
     """
-    skill = body.skill
     plugin = skill.plugin
-    for match in skill.dollars.get("option", ()):
+    for match in skill.placeholders.get("option", ()):
         declared = options(plugin) if plugin else {}
         span, key = skill.markdown.span(match), match["option"]
         meant = slip_for(key, declared)
