@@ -35,6 +35,8 @@ class Problem(NamedTuple):
     help: str = ""
     related: Sequence[Label] = ()
     fix: Fix | None = None
+    breaches: tuple[str, ...] = ()
+    """Each thing in it that a policy forbids. A baseline accepts them one by one."""
 
 
 class Place(NamedTuple):
@@ -54,7 +56,7 @@ class Place(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A problem with its rule and severity. Credentials are masked in every text but the fix's edits."""
+    """A problem with its rule and severity. Secrets are masked in every text but `written` and the edits."""
 
     rule: str
     severity: Severity
@@ -66,6 +68,9 @@ class Finding(NamedTuple):
     pointer: tuple[str | int, ...]
     digest: int | None = None
     """For a finding with a fix, the hash of the bytes that the fix was made for."""
+    breaches: tuple[str, ...] = ()
+    written: str = ""
+    """Its line as the file has it, for fingerprints alone."""
 
 
 def code(text: str, limit: int = 70) -> str:

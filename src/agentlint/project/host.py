@@ -57,6 +57,10 @@ class Host:
 
         return read_utf8_json(source) if document.kind.syntax == "json" else Tree(source)
 
+    def installed_copies(self, home: str) -> tuple[str, ...]:
+        """The folders in which it keeps other authors' files and overwrites them. Nothing there is fixed."""
+        return ()
+
     def fault_loss(self, document: "Document") -> str:
         """What it costs that a file of one of its kinds does not parse, as a clause."""
         return document.kind.loss

@@ -64,6 +64,9 @@ class AnyPlugin(Scope):
 class Plugin(AnyPlugin):
     """Claude Code's plugin. `entries` are the marketplace entries whose source is this folder."""
 
+    is_enabled = False
+    """Whether a user's settings are known to switch it on."""
+
     def __init__(self, site: Site, host: Host, entries: "list[Listing]") -> None:
         super().__init__(site.workspace, site.folder, site.boundary, host)
         self.entries = entries

@@ -149,7 +149,7 @@ def refusal(plugin: Plugin) -> str | None:
     manifest = plugin.manifest
     if manifest and (manifest_of(manifest).is_refused or servers.voids_owner(manifest)):
         return "its plugin's manifest is refused"
-    if manifest and manifest.root["defaultEnabled"].value is False:
+    if manifest and manifest.root["defaultEnabled"].value is False and not plugin.is_enabled:
         return "its plugin is off until a user enables it"
     if any(hooks.voids_owner(document) for document in plugin.of(kinds.PLUGIN, kinds.HOOKS)):
         return "its plugin's hooks are malformed"
