@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from agentlint.claude.permissions import EFFECTS, Call, PermissionState, listed
 from agentlint.claude.permissions.procedure import decide
-from agentlint.claude.session import start
+from agentlint.claude.user import places
 from support import agent, run, write
 
 OBSERVED = tomllib.loads(Path(__file__).with_name("decisions.toml").read_text(encoding="utf-8"))["observed"]
@@ -26,7 +26,7 @@ LAYERS = {
 @pytest.fixture(autouse=True)
 def managed(tmp_path, monkeypatch):
     """Stands in for the machine's own managed settings."""
-    monkeypatch.setattr(start, "managed_files", lambda workspace: [(tmp_path / "managed.json").as_posix()])
+    monkeypatch.setattr(places, "managed_folder", tmp_path.as_posix)
 
 
 def answer(*arguments):
@@ -91,7 +91,7 @@ def test_command_line_layer(project):
 def test_managed_settings_can_silence_the_others(project, tmp_path):
     project(rules(allow=["Bash(make *)"]))
     assert answer("Bash(make)")["decision"] == "allow"
-    write(tmp_path, {"managed.json": {"allowManagedPermissionRulesOnly": True}})
+    write(tmp_path, {"managed-settings.json": {"allowManagedPermissionRulesOnly": True}})
     assert answer("Bash(make)", "--allowed-tools", "Bash")["decision"] == "ask"
 
 

@@ -12,7 +12,7 @@ SETTINGS = FileKind(
     "json",
     "settings",
     in_project=(".claude/settings.json", ".claude/settings.local.json"),
-    checks=_rules_of("settings", "permissions", "hooks"),
+    checks=(*_rules_of("settings", "permissions", "hooks"), "agentlint.claude.user.rules.plugins"),
     loss="the whole file is skipped",
     may_name_scripts=True,
 )
@@ -122,6 +122,13 @@ MONITORS = FileKind(
     in_plugin=("monitors/monitors.json",),
     checks=_rules_of("plugins"),
     loss="none of these monitors will start",
+    can_be_forced=False,
+)
+USER_STATE = FileKind(
+    "user-state",
+    "text",
+    checks=("agentlint.claude.user.rules.state",),
+    loss="Claude Code will not start",
     can_be_forced=False,
 )
 

@@ -8,7 +8,7 @@ from agentlint.config import Config, Policy
 from agentlint.config.setting import Setting, shown
 from agentlint.finding import Severity, code
 from agentlint.source import Source
-from agentlint.syntax.globs import Paths, is_bounded
+from agentlint.syntax.globs import Paths
 
 _KEYS = (
     "select",
@@ -95,8 +95,6 @@ def _paths(setting: Setting, folder: str) -> Paths | None:
 
 def _pattern(pattern: str, setting: Setting) -> str:
     """Refuses what would silently match nothing."""
-    if not is_bounded(pattern):
-        raise setting.error(f"the pattern {code(pattern)} has too many stars; split it in two")
     if pattern.startswith("../"):
         raise setting.error(f"the pattern {code(pattern)} leaves this file's folder; move the file up")
     return pattern[1:] if pattern.startswith("./") else pattern

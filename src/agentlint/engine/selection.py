@@ -23,8 +23,7 @@ class Checks:
 
     def __init__(self, kind: FileKind, host: Host, choose: Callable[[Rule], Rule | None]) -> None:
         modules = list(dict.fromkeys((*FOR_ANY_HOST, *host.checks, *kind.checks)))
-        chosen = (choose(rule) for rule in rules_in(modules) if rule.kinds is None or kind in rule.kinds)
-        self._rules = [rule for rule in chosen if rule]
+        self._kind, self._modules, self._choose = kind, modules, choose
         # A file in another host's format gets no model, since that host's facts do not hold for it.
         modelled = modules if kind in host.kinds else FOR_ANY_HOST
         self._finders = [find for name in modelled if (find := getattr(import_module(name), "subjects", None))]
@@ -41,9 +40,11 @@ class Checks:
                 yield from rules
 
     def _visiting(self, subject: type) -> dict[Gate, list[Rule]]:
+        """Asked when the first such subject turns up, so a package may put off importing its `LATE_RULES`."""
         by_gate: dict[Gate, list[Rule]] = {}
-        for rule in self._rules:
-            if issubclass(subject, rule.visits):
+        for declared in rules_in(self._modules):
+            applies = issubclass(subject, declared.visits) and (declared.kinds is None or self._kind in declared.kinds)
+            if applies and (rule := self._choose(declared)):
                 by_gate.setdefault(rule.when, []).append(rule)
         return by_gate
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.config import Config
+from agentlint.keeping import Keeper
 from agentlint.project.files import FILE, Files
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
@@ -43,10 +44,15 @@ class Context(NamedTuple):
         return False
 
 
-class Workspace:
+class Workspace(Keeper):
     """One look at the files: everything that is read or worked out is kept until the workspace goes."""
 
-    def __init__(self, hosts: Sequence[Host], files: Files, config: Config | None = None) -> None:
+    def __init__(
+        self, hosts: Sequence[Host], files: Files, config: Config | None = None, session_folder: str | None = None
+    ) -> None:
+        super().__init__()
+        self.session_folder = session_folder
+        """With `--user`, where the user's whole session starts. Otherwise only the named files count."""
         self.hosts = hosts
         self.files = files
         self.config = config or Config()
@@ -59,7 +65,7 @@ class Workspace:
 
     def anew(self, files: Files | None = None, config: Config | None = None) -> "Workspace":
         """A fresh look, at other files or under another configuration."""
-        return Workspace(self.hosts, files or self.files, config or self.config)
+        return Workspace(self.hosts, files or self.files, config or self.config, self.session_folder)
 
     def host_of(self, kind: FileKind) -> Host:
         """The host whose format a kind is."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint.claude import facts, hooks, kinds
 from agentlint.claude.agents.agent import Agent
@@ -15,6 +15,9 @@ from agentlint.claude.tools import entries
 from agentlint.finding import code
 from agentlint.project.document import Document
 from agentlint.syntax.node import Node
+
+if TYPE_CHECKING:
+    from agentlint.claude.hooks.handler import Handler
 
 _STILL_MATCH = (grammar.FlawKind.UNFAMILIAR_TOOL, grammar.FlawKind.COMMAND_LINE)
 _GIVEN = ("env", "headers", "headersHelper")
@@ -29,7 +32,7 @@ class Ability(NamedTuple):
     key: object = None
     """Where the text alone does not tell two apart, or tells apart two that are the same."""
     rule: PermissionEntry | None = None
-    handler: hooks.Handler | None = None
+    handler: "Handler | None" = None
     dead: str | None = None
     """Why it has no effect, though it is written."""
 
@@ -128,8 +131,13 @@ def _server(server: servers.Server) -> Ability:
 
 
 def _hooks(document: Document, agent: Agent | None = None) -> Iterator[Ability]:
-    for handler in hooks.handlers(document):
+    if not hooks.hook_blocks(document):
+        return
+    from agentlint.claude.hooks import liveness, owner
+
+    for handler in owner.handlers(document):
         if handler.owner.agent is agent:
             narrowing = " if ".join(filter(None, (handler.matcher, handler.node["if"].text)))
             text = f"{handler.event}{f'({narrowing})' if narrowing else ''}: {handler.command}"
-            yield Ability(guards.aspect(handler), text, handler.node, handler=handler, dead=handler.absence)
+            aspect = guards.aspect(handler, is_guard=liveness.is_guard(handler))
+            yield Ability(aspect, text, handler.node, handler=handler, dead=liveness.absence(handler))

@@ -69,8 +69,9 @@ def of_weakening(old: Ability, ability: Ability) -> Why:
     handler = ability.handler
     if not handler:
         return Why(ability.dead, ability.node.span) if ability.dead else Why()
-    defects = (*handler.group.section.defects, *handler.group.defects, *handler.defects)
-    if fatal := next((defect for defect in defects if defect.is_fatal), None):
+    from agentlint.claude.hooks import liveness
+
+    if fatal := liveness.undoing(handler):
         return Why(fatal.message, fatal.span)
     reason = "it runs for less than before" if ability.aspect == old.aspect else "it no longer blocks"
     return Why(ability.dead or reason, handler.node.span)

@@ -122,8 +122,8 @@ class BashRequest(Request):
         if self.unreadable:
             return Decision("ask", f"only an exact rule can allow the command, as {self.unreadable}")
         decisions = [self._judge(part, patterns) for part in self.parts]
-        if asking := next((decision for decision in decisions if decision.effect == "ask"), None):
-            return asking
+        if asking := [decision.reason for decision in decisions if decision.effect == "ask"]:
+            return Decision("ask", "; ".join(dict.fromkeys(asking)))
         reasons = "; ".join(dict.fromkeys(decision.reason for decision in decisions)) or "it runs nothing"
         return Decision("allow", reasons, next((decision.entry for decision in decisions if decision.entry), None))
 

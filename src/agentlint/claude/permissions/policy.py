@@ -79,6 +79,7 @@ class Call(NamedTuple):
     tool: str
     argument: str = ""
     grants_tools: bool = False  # For a skill: whether it has `allowed-tools`.
+    further: tuple[tuple[str, str], ...] = ()  # More fields of the tool's input, which deny and ask rules can name.
 
     @property
     def names_file(self) -> bool:
@@ -86,6 +87,10 @@ class Call(NamedTuple):
 
     @property
     def parameters(self) -> dict[str, str]:
+        return dict(self.further) | self._in_argument
+
+    @property
+    def _in_argument(self) -> dict[str, str]:
         known = facts.load("permissions")
         if self.tool == "Skill":
             name, _, words = self.argument.partition(" ")

@@ -6,13 +6,14 @@ from agentlint.claude.permissions.request import FileRequest, Request
 from agentlint.finding import code
 
 
-def decide(call: Call, policy: PermissionState) -> Decision:
+def request_for(call: Call, policy: PermissionState) -> Request:
     if call.tool == "Bash":
-        request: Request = BashRequest(call, policy)
-    elif call.names_file:
-        request = FileRequest(call, policy)
-    else:
-        request = Request(call, policy)
+        return BashRequest(call, policy)
+    return FileRequest(call, policy) if call.names_file else Request(call, policy)
+
+
+def decide(call: Call, policy: PermissionState) -> Decision:
+    request = request_for(call, policy)
     decision = _in_order(request)
     weaker = EFFECTS[EFFECTS.index(decision.effect) + 1 :]
     beaten = {id(entry): entry for effect in weaker for entry in request.matches(effect)}

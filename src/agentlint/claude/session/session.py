@@ -6,34 +6,54 @@ only a near miss of a name in reach for a mistake.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from agentlint.claude import facts
-from agentlint.claude.agents.agent import Agent, by_id
+from agentlint.claude.agents.agent import Agent
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import Server
-from agentlint.claude.settings.merged import MergedSettings, merged_settings
-from agentlint.claude.skills.skill import Skill, by_any_name
+from agentlint.claude.session import offers
+from agentlint.claude.session.offers import Offer
+from agentlint.claude.settings.merged import MergedSettings, is_in_whole_session, merged_settings, whole_project
+from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope
+from agentlint.project.workspace import Workspace
 from agentlint.spelling import slip_for
+
+if TYPE_CHECKING:
+    from agentlint.claude.user.layers import UserLayers
 
 
 class Session:
-    """`scopes` are where its agents, skills and servers come from, the nearest first."""
+    """It starts in `project`. `plugins` are loaded from their folders, and `user` gives it every other layer."""
 
-    def __init__(self, scopes: Sequence[Scope], settings: MergedSettings, user_folder: str | None = None) -> None:
-        self.user_folder = user_folder
-        """The user's `~/.claude`. None if the session was not given the user's layers."""
-        self.is_complete = user_folder is not None
-        """Whether every layer is known, so that a name which is not in reach exists nowhere."""
-        self.scopes = scopes
+    def __init__(
+        self, project: Scope, settings: MergedSettings, plugins: Sequence[Plugin] = (), user: "UserLayers | None" = None
+    ) -> None:
+        self.project = project
         self.settings = settings
+        self.user = user
+        self.user_folder = user.folder if user else None
+        """The user's `~/.claude`. None if the session was not given the user's layers."""
+        self.is_complete = user is not None
+        """Whether every layer is known, so that a name which is not in reach exists nowhere."""
+        self._plugins = plugins
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """Where its agents, skills, hooks and servers come from, the project first."""
+        return [self.project, *self._plugins, *(self.user.scopes if self.user else ())]
+
+    @cached_property
+    def agent_offers(self) -> list[Offer[Agent]]:
+        return offers.agent_offers(self.scopes, self.settings)
 
     @cached_property
     def agents(self) -> dict[str, Agent]:
         """The agent that each id starts, apart from the built-in ones."""
-        return {id: found[0] for scope in reversed(self.scopes) for id, found in by_id(scope).items()}
+        return offers.in_effect(self.agent_offers)
 
     @cached_property
     def agent_ids(self) -> set[str]:
@@ -58,13 +78,19 @@ class Session:
         return found
 
     @cached_property
+    def skill_offers(self) -> list[Offer[Skill]]:
+        return offers.skill_offers(self.scopes, self.settings)
+
+    @cached_property
     def skills(self) -> dict[str, Skill]:
         """The skill or command that each name runs, apart from the built-in ones. A plugin's have its prefix."""
-        found: dict[str, Skill] = {}
-        for scope in reversed(self.scopes):
-            prefix = f"{scope.name}:" if isinstance(scope, Plugin) else ""
-            found |= {prefix + name: skill for name, skill in by_any_name(scope).items()}
-        return found
+        named = offers.in_effect(self.skill_offers)
+        by_alias = {
+            f"{skill.plugin.name}:{skill.alias}" if skill.plugin else skill.alias: skill
+            for skill in reversed(named.values())
+            if skill.alias
+        }
+        return by_alias | named
 
     @cached_property
     def preloadable(self) -> dict[str, Skill]:
@@ -88,7 +114,10 @@ class Session:
     @cached_property
     def servers(self) -> dict[str, Server]:
         """Every server, those of agents too, by the name between `mcp__` and `__TOOL`. Some may not start."""
-        return {name: server for scope in reversed(self.scopes) for name, server in servers.names(scope).items()}
+        found = {name: server for scope in reversed(self.scopes) for name, server in servers.names(scope).items()}
+        for offer in reversed(self.user.server_offers) if self.user else ():
+            found[servers.tool_part(offer.name)] = offer.thing
+        return found
 
     def meant_prefix(self, tool: str) -> tuple[str, str] | None:
         """For a tool's name that misses one of the servers: the part as written, and as it must be."""
@@ -115,4 +144,14 @@ class Session:
 @kept
 def session_of(scope: Scope) -> Session:
     """The session in which a scope's files are judged."""
-    return Session([scope], merged_settings(scope))
+    return whole_session(scope.workspace) if is_in_whole_session(scope) else Session(scope, merged_settings(scope))
+
+
+@kept
+def whole_session(workspace: Workspace) -> Session:
+    """The one that `--user` asks about."""
+    from agentlint.claude.user.layers import UserLayers
+
+    project = whole_project(workspace)
+    settings = merged_settings(project)
+    return Session(project, settings, user=UserLayers(project, settings))

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.claude import kinds
+from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions.policy import PermissionEntry, mode_named
 from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
+from agentlint.project.workspace import Workspace
 from agentlint.syntax.node import Node
 
 
@@ -85,10 +87,11 @@ class MergedSettings:
     @cached_property
     def hooks_switch(self) -> Settings | None:
         """The file whose `disableAllHooks` is in force. None if hooks run."""
-        for file in self.files:
-            if file.root["disableAllHooks"] and (switch := file.get("disableAllHooks")):
-                return file if switch.value else None
-        return None
+        setting = [file for file in self.files if file.root["disableAllHooks"] and file.get("disableAllHooks")]
+        # A shared file can switch hooks off, but cannot switch the user's back on.
+        deciding = (file for file in setting if file.layer != "project" or file.get("disableAllHooks").value)
+        file = next(deciding, None)
+        return file if file and file.get("disableAllHooks").value else None
 
     @property
     def main_agent(self) -> str | None:
@@ -96,9 +99,33 @@ class MergedSettings:
         return node.text if node else None
 
 
+def is_in_whole_session(scope: Scope) -> bool:
+    """Whether the scope is the user's own or the project of the session that `--user` asks about."""
+    workspace = scope.workspace
+    if workspace.session_folder is None or scope.is_plugin or scope.is_collection:
+        return False
+    return scope.is_home or scope.root == whole_project(workspace).root
+
+
+@kept
+def whole_project(workspace: Workspace) -> Project:
+    from agentlint.claude.settings.layers import starting_project
+
+    return starting_project(workspace, str(workspace.session_folder))
+
+
+@kept
+def _whole_settings(workspace: Workspace) -> MergedSettings:
+    from agentlint.claude.settings.layers import settings_files
+
+    return MergedSettings(settings_files(whole_project(workspace), with_user=True))
+
+
 @kept
 def merged_settings(scope: Scope) -> MergedSettings:
     """Those of a session that starts in the scope. Only a project has files of its own."""
+    if is_in_whole_session(scope):
+        return _whole_settings(scope.workspace)
     return MergedSettings([settings_of(document) for document in reversed(scope.of(kinds.SETTINGS))])
 
 

@@ -1,0 +1,75 @@
+"""`~/.claude.json`. It holds sign-in data and keys, so only names ever leave this module, and never a line of it."""
+
+import json
+import re
+from functools import cached_property
+from typing import Any
+
+from agentlint.claude.user.places import main_checkout, upwards, user_places
+from agentlint.keeping import kept
+from agentlint.project.files import FILE
+from agentlint.project.workspace import Workspace
+from agentlint.source import Source, Span
+from agentlint.syntax.node import MISSING, Node, Tree
+
+MAX_BYTES = 256 * 1024 * 1024
+"""Claude Code's histories make the file far larger than any that people write."""
+
+
+class UserState:
+    """`root` is a false node if there is no file, or if it does not parse. Its nodes have no positions."""
+
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        self.workspace = workspace
+        self.path = path
+        self.broken_line: int | None = None
+        """Where the file stops being JSON."""
+        self._data = b""
+        self.root = Tree(Source(path, b""), self._parse(), is_json=True).root
+
+    def _parse(self) -> Any:
+        files = self.workspace.files
+        if files.kind(self.path) != FILE:
+            return MISSING
+        try:
+            self._data = files.read(files.real(self.path), MAX_BYTES)
+            return json.loads(self._data)
+        except OSError:
+            return MISSING
+        except (ValueError, RecursionError) as error:
+            self.broken_line = getattr(error, "lineno", 1)
+            return MISSING
+
+    def project(self, folder: str) -> Node:
+        """What is kept for a session that starts in a folder."""
+        return self.root["projects"][main_checkout(self.workspace, folder)]
+
+    def trusts(self, folder: str) -> bool:
+        entries = (self.project(folder), *(self.root["projects"][each] for each in upwards(folder)))
+        return any(entry["hasTrustDialogAccepted"].value is True for entry in entries)
+
+    def key_span(self, node: Node) -> Span:
+        """Where a node's key stands, in a stand-in for the file that holds nothing but that key."""
+        text, start = self._text, 0
+        for depth, key in enumerate((step for step in node.pointer if isinstance(step, str)), 1):
+            written = re.escape(json.dumps(key, ensure_ascii=False)) + r"\s*:"
+            # Claude Code indents by two, which tells a key from its namesakes deeper down.
+            for pattern in (rf"(?<=\n{'  ' * depth}){written}", written):
+                if match := re.compile(pattern).search(text, start):
+                    start = match.start()
+                    break
+        column = start - text.rfind("\n", 0, start) - 1
+        return self.blank_line(text.count("\n", 0, start) + 1, " " * min(column, 80), json.dumps(node.key))
+
+    def blank_line(self, line: int, indent: str = "", word: str = "") -> Span:
+        before = "\n" * (line - 1) + indent
+        return Span(Source(self.path, (before + word).encode()), len(before), len(before) + len(word))
+
+    @cached_property
+    def _text(self) -> str:
+        return Source(self.path, self._data).text
+
+
+@kept
+def user_state(workspace: Workspace) -> UserState:
+    return UserState(workspace, user_places(workspace).state_file)
