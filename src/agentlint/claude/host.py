@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from agentlint import schemas
+from agentlint import paths, schemas
 from agentlint.claude import kinds
 from agentlint.project.host import Host, Known
 from agentlint.project.kinds import FileKind
@@ -45,12 +45,22 @@ class ClaudeCode(Host):
     def loose_files(self, walk: "Walk") -> Iterable["Document"]:
         from agentlint.claude.layout.collections import loose_files
 
-        return loose_files(walk, self)
+        yield from loose_files(walk, self)
+        if paths.name(walk.target) in (".claude.json", ".config.json"):
+            from agentlint.claude.user.state import state_document
+
+            yield from state_document(walk.collection(self), walk.target)
 
     def read(self, document: "Document", source: "Source") -> "Header | Tree":
         from agentlint.claude.reading import read
 
         return read(document, source)
+
+    def installed_copies(self, home: str) -> tuple[str, ...]:
+        from agentlint.claude.user.places import usual_places
+
+        plugins = {usual_places(home).plugins, f"{home}/.claude/plugins"}
+        return tuple(f"{folder}/{name}" for folder in plugins for name in ("cache", "marketplaces"))
 
     def fault_loss(self, document: "Document") -> str:
         from agentlint.claude import losses

@@ -34,6 +34,13 @@ _RULES: dict[str, Any] = {"multiple": True, "metavar": "RULES", "callback": _spl
 @click.option("--tracked", is_flag=True, help="See only the files that git tracks.")
 @click.option("--as", "kind", type=click.Choice(FORCEABLE), help="Take the named files as this kind.")
 @click.option("--stdin-filename", type=_FILE, help="The path that `-` stands for.")
+@click.option(
+    "--min-severity",
+    type=click.Choice(["info", "warning", "error"]),
+    default="info",
+    help="Show only this level and above. The exit status stays.",
+)
+@click.option("--user", is_flag=True, help="Check your whole session here: also your own files and installed plugins.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--verbose", is_flag=True, help="Show each info in full.")
 @click.option("--statistics", is_flag=True, help="Show a count for each rule in place of the findings.")

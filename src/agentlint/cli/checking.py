@@ -36,6 +36,8 @@ class CheckOptions(NamedTuple):
     tracked: bool
     kind: str | None
     stdin_filename: str | None
+    min_severity: str
+    user: bool
     strict: bool
     verbose: bool
     statistics: bool
@@ -68,6 +70,10 @@ def run(options: CheckOptions) -> int:
     targets = [options.stdin_path if path == "-" else paths.absolute(path) for path in options.named or ["."]]
     disk = DiskFiles()
     config = Finder(options.config, options.amend, disk.entries).at(targets[0])
+    if options.user:
+        from agentlint.cli.whole_session import user_targets
+
+        targets = user_targets(Workspace(HOSTS, disk), targets, are_named=bool(options.named))
     outcome, rewrites = _examine(options, targets, disk, config)
     for crash in outcome.crashes:
         complain(f"a bug in agentlint kept it from checking {crash}")
@@ -93,6 +99,7 @@ def _refuse_conflicts(options: CheckOptions) -> None:
         "--fix cannot write to stdin; use --diff": options.fix and not options.diff and "-" in options.named,
         "--diff prints a patch, and cannot write a report or a baseline too": options.diff and has_report,
         "--stdin-filename needs `-` among the paths": options.stdin_filename and "-" not in options.named,
+        "--tracked hides your own files, so it cannot go with --user": options.tracked and options.user,
         "give --baseline or --write-baseline, not both": options.baseline and options.write_baseline,
     }
     for message, applies in conflicts.items():
@@ -106,10 +113,11 @@ def _examine(
     """The findings, after any fixes, which are so far only in memory."""
     forced = KINDS[options.kind] if options.kind else None
     piped = {options.stdin_path: sys.stdin.buffer.read(MAX_BYTES + 1)} if "-" in options.named else {}
+    session_folder = paths.absolute(".") if options.user else None
     outcomes = []
     rewrites: dict[str, Rewrite] = {}
     for files, own in _by_repository(targets) if options.tracked else [(disk, targets)]:
-        workspace = Workspace(HOSTS, OverlayFiles(files, piped) if piped else files, config)
+        workspace = Workspace(HOSTS, OverlayFiles(files, piped) if piped else files, config, session_folder)
         if options.tracked:
             _refuse_untracked(own, workspace.files)
         if options.fix or options.diff:
@@ -123,6 +131,10 @@ def _examine(
             rewrites |= mended.rewrites
         else:
             outcomes.append(check(workspace, own, forced, progress))
+    if options.user:
+        from agentlint.cli.whole_session import other_layers
+
+        outcomes += other_layers(workspace, targets)
     return (outcomes[0] if len(outcomes) == 1 else merge(outcomes, disk)), rewrites
 
 

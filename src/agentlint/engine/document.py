@@ -46,7 +46,14 @@ def _findings(visited: Iterable[object], document: Document, selection: Selectio
             for problem in rule.check(subject):
                 path = problem.span.source.path
                 if not selection.is_ignored_in(rule, path, document.scope.files.real(path)):
-                    yield finding(rule, problem)
+                    is_unfixable = problem.fix and _is_installed_copy(document)
+                    yield finding(rule, problem._replace(fix=None) if is_unfixable else problem)
+
+
+def _is_installed_copy(document: Document) -> bool:
+    workspace = document.scope.workspace
+    folders = document.scope.host.installed_copies(workspace.home)
+    return any(paths.is_within(document.path, folder) for folder in folders)
 
 
 def _suppress(result: Result, written: list[Comment], document: Document, selection: Selection) -> Result:

@@ -10,6 +10,7 @@ from agentlint.engine.document import Result, check_document
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
 from agentlint.project.discovery import Found
+from agentlint.project.document import Document
 from agentlint.project.files import Files
 from agentlint.project.kinds import FileKind
 from agentlint.project.regions import regions
@@ -33,6 +34,12 @@ def check(
 ) -> Outcome:
     """`targets` are absolute paths. With `forced`, each is a file of that kind."""
     return merge([_check(*region, progress) for region in regions(workspace, targets, forced)], workspace.files)
+
+
+def check_documents(workspace: Workspace, documents: list[Document]) -> Outcome:
+    """For documents that no walk finds, such as those of an installed plugin."""
+    folders = list({document.scope.root: None for document in documents})
+    return merge([_check(workspace, folders, Found(documents, []), None)], workspace.files)
 
 
 def merge(outcomes: Sequence[Outcome], files: Files) -> Outcome:

@@ -1,4 +1,4 @@
-"""Which installed plugins load, and which copy of each. Most of what lies under `plugins/` does not, so none is scanned."""
+"""Which installed plugins load, and which copy of each. Most of `plugins/` does not, so that is never scanned."""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from agentlint.project.files import FILE, FOLDER
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Site, Workspace
 from agentlint.source import Source
-from agentlint.spelling import near_miss
+from agentlint.spelling import slip_for
 from agentlint.syntax.json import read_json
 from agentlint.syntax.node import Node, Pointer
 
@@ -75,6 +75,8 @@ class PluginState(NamedTuple):
     absence: str = ""
     """Why it does not load. Empty if it does."""
     remedy: str = ""
+    meant: str | None = None
+    """The key that it nearly is."""
     is_certain: bool = True
     """False where Claude Code may install it by itself as it starts."""
 
@@ -145,8 +147,10 @@ class Installation:
         market = self._market(market_name) if market_name else None
         entry = market.entries.get(name) if market else None
         if not (market and entry):
-            absence, remedy = self._why_unlisted(key, market)
-            return state._replace(absence=absence, remedy=remedy, is_certain=not self._may_be_added(market_name))
+            absence, remedy = _why_unlisted(key, market)
+            meant = self._meant(key, market)
+            is_certain = bool(meant) or not self._may_be_added(market_name)
+            return state._replace(absence=absence, remedy=remedy, meant=meant, is_certain=is_certain)
         state = self._with_copy(state, market, entry)
         if not state.switch:
             return state._replace(absence="no settings file enables it", remedy=f"run `claude plugin enable {key}`")
@@ -161,24 +165,16 @@ class Installation:
         """Whether a settings file declares a marketplace that Claude Code has yet to fetch."""
         return not self._known[market_name] and bool(self._settings.value("extraKnownMarketplaces", market_name))
 
-    def _why_unlisted(self, key: str, market: KnownMarketplace | None) -> tuple[str, str]:
+    def _meant(self, key: str, market: KnownMarketplace | None) -> str | None:
+        if self._records[key]:
+            return None
         name, _, market_name = key.partition("@")
-        if market and not market.catalog.root:
-            return f"the catalog of {code(market_name)} cannot be read", "run `claude plugin marketplace update`"
-        installed = [entry.key for entry in self._records.entries if entry.key != key]
+        installed = [entry.key for entry in self._records.entries]
         listed = [f"{each}@{market_name}" for each in market.entries] if market else []
-        same_name = (each for each in installed if each.partition("@")[0] == name.strip())
-        meant = None if self._records[key] else near_miss(key, [*installed, *listed]) or next(same_name, None)
-        if market:
-            absence, remedy = f"{code(market_name)} lists no plugin {code(name)}", "remove the entry"
-        elif market_name:
-            absence, remedy = (
-                f"no marketplace {code(market_name)} has been added",
-                "run `claude plugin marketplace add`",
-            )
-        else:
-            absence, remedy = "its key lacks `@MARKETPLACE`", "write `NAME@MARKETPLACE`"
-        return absence, f"did you mean {code(meant)}?" if meant else remedy
+        # With no marketplace, or a version in its place, the name alone says which one was meant.
+        lacks_market = not market_name[:1].isalpha()
+        same_name = (each for each in installed if lacks_market and each.partition("@")[0] == name.strip())
+        return slip_for(key, [*installed, *listed]) or next(same_name, None)
 
     def _with_copy(self, state: PluginState, market: KnownMarketplace, entry: Node) -> PluginState:
         install = f"run `claude plugin install {state.key}`"
@@ -230,6 +226,18 @@ class Installation:
                     taken[plugin.name] = "a plugin in the user's skills folder"
                     is_off = state.switch and state.switch.value is False
                     yield state._replace(absence="it is disabled" if is_off else plugin_model.refusal(plugin) or "")
+
+
+def _why_unlisted(key: str, market: KnownMarketplace | None) -> tuple[str, str]:
+    """The reason and the remedy for a key that no catalog has."""
+    name, _, market_name = key.partition("@")
+    if market and not market.catalog.root:
+        return f"the catalog of {code(market_name)} cannot be read", "run `claude plugin marketplace update`"
+    if market:
+        return f"{code(market_name)} lists no plugin {code(name)}", "remove the entry"
+    if market_name:
+        return f"no marketplace {code(market_name)} has been added", "run `claude plugin marketplace add`"
+    return "its key lacks `@MARKETPLACE`", "write `NAME@MARKETPLACE`"
 
 
 def _with_dependencies(states: list[PluginState]) -> list[PluginState]:

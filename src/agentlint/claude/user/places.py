@@ -20,20 +20,32 @@ class UserPlaces(NamedTuple):
     """The records of installed plugins, with their copies."""
 
 
+def usual_places(home: str) -> UserPlaces:
+    """By the environment alone. It opens nothing."""
+    moved = os.environ.get("CLAUDE_CONFIG_DIR")
+    folder = paths.absolute(moved) if moved else f"{home}/.claude"
+    return UserPlaces(folder, f"{folder if moved else home}/.claude.json", _plugins_in(folder))
+
+
+def _plugins_in(folder: str) -> str:
+    moved = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR")
+    return paths.absolute(moved) if moved else f"{folder}/plugins"
+
+
 @kept
 def user_places(workspace: Workspace) -> UserPlaces:
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    folder = paths.absolute(moved) if moved else f"{workspace.home}/.claude"
-    state_file = f"{folder if moved else workspace.home}/.claude.json"
+    """With what the user's own files say about it."""
+    folder, state_file, plugins = usual_places(workspace.home)
     if workspace.files.entry(older := f"{folder}/.config.json"):
         state_file = older
     # Under `env` in the user's settings, the variable moves everything but the state file.
     settings = workspace.source(f"{folder}/settings.json")
     env = read_json(settings).root["env"] if settings and "CLAUDE_" in settings.text else None
     if env and (moved := env["CLAUDE_CONFIG_DIR"].text):
-        folder = paths.absolute(moved)
-    plugins = (env and env["CLAUDE_CODE_PLUGIN_CACHE_DIR"].text) or os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR")
-    return UserPlaces(folder, state_file, paths.absolute(plugins) if plugins else f"{folder}/plugins")
+        folder, plugins = paths.absolute(moved), _plugins_in(paths.absolute(moved))
+    if env and (moved := env["CLAUDE_CODE_PLUGIN_CACHE_DIR"].text):
+        plugins = paths.absolute(moved)
+    return UserPlaces(folder, state_file, plugins)
 
 
 def managed_folder() -> str:

@@ -9,8 +9,8 @@ from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import Server, ServerOwner
 from agentlint.claude.session.offers import Offer, contest
 from agentlint.claude.settings.merged import MergedSettings
+from agentlint.claude.user import places
 from agentlint.claude.user.folders import OuterFolder
-from agentlint.claude.user.places import managed_folder, upwards
 from agentlint.claude.user.state import user_state
 from agentlint.finding import code
 from agentlint.project.document import Document
@@ -22,14 +22,14 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
     state = user_state(project.workspace)
     here = state.project(project.root)
     rejected = settings.disabled_servers | _names(here["disabledMcpjsonServers"])
-    managed_file = _file(project, f"{managed_folder()}/managed-mcp.json")
+    managed_file = _file(project, f"{places.managed_folder()}/managed-mcp.json")
     offers = [
         *_offers(project, "managed", managed_file["mcpServers"] if managed_file is not None else None),
         *_offers(project, "managed", settings.value("managedMcpServers")),
         *_offers(project, "local", here["mcpServers"]),
         *(
             offer._replace(absence="`disabledMcpjsonServers` names it") if offer.name in rejected else offer
-            for folder in upwards(project.root)
+            for folder in places.upwards(project.root)
             if (root := _file(project, f"{folder}/.mcp.json"))
             for offer in _offers(project, "project", root["mcpServers"])
         ),

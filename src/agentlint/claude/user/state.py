@@ -1,16 +1,19 @@
 """`~/.claude.json`. It holds sign-in data and keys, so only names ever leave this module, and never a line of it."""
 
 import json
+import os
 import re
 from functools import cached_property
 from typing import Any
 
-from agentlint.claude.user.places import main_checkout, upwards, user_places
+from agentlint.claude import kinds
+from agentlint.claude.user.places import main_checkout, upwards, user_places, usual_places
 from agentlint.keeping import kept
-from agentlint.project.files import FILE
+from agentlint.project.document import Document
+from agentlint.project.scope import Scope
 from agentlint.project.workspace import Workspace
 from agentlint.source import Source, Span
-from agentlint.syntax.node import MISSING, Node, Tree
+from agentlint.syntax.node import MISSING, Cause, Fault, Node, Tree
 
 MAX_BYTES = 256 * 1024 * 1024
 """Claude Code's histories make the file far larger than any that people write."""
@@ -28,11 +31,11 @@ class UserState:
         self.root = Tree(Source(path, b""), self._parse(), is_json=True).root
 
     def _parse(self) -> Any:
-        files = self.workspace.files
-        if files.kind(self.path) != FILE:
-            return MISSING
         try:
-            self._data = files.read(files.real(self.path), MAX_BYTES)
+            if not os.path.isfile(self.path) or os.path.getsize(self.path) > MAX_BYTES:
+                return MISSING
+            with open(self.path, "rb") as file:
+                self._data = file.read()
             return json.loads(self._data)
         except OSError:
             return MISSING
@@ -68,6 +71,31 @@ class UserState:
     @cached_property
     def _text(self) -> str:
         return Source(self.path, self._data).text
+
+
+class StateDocument(Document):
+    """The file as `check` meets it: with no text, so that no rule and no report can quote it."""
+
+    def __init__(self, scope: Scope, path: str) -> None:
+        super().__init__(kinds.USER_STATE, path, scope)
+
+    @cached_property
+    def state(self) -> UserState:
+        workspace = self.scope.workspace
+        is_the_sessions = workspace.session_folder is not None and self.path == user_places(workspace).state_file
+        return user_state(workspace) if is_the_sessions else UserState(workspace, self.path)
+
+    @cached_property
+    def _opened(self) -> tuple[Source, Fault | None]:
+        line = self.state.broken_line
+        fault = Fault(Cause.JSON, self.state.blank_line(line), "this line is not JSON", "mend it") if line else None
+        return Source(self.path, b""), fault
+
+
+def state_document(scope: Scope, path: str) -> list[StateDocument]:
+    """The document for a named file, if that is where the user's state lies."""
+    usual = usual_places(scope.workspace.home)
+    return [StateDocument(scope, path)] if path in (usual.state_file, f"{usual.folder}/.config.json") else []
 
 
 @kept

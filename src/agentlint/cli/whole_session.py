@@ -1,0 +1,49 @@
+"""What `--user` adds to `check`: the user's files, the layers around the project, and a line for each plugin."""
+
+from collections import Counter
+
+from agentlint import paths
+from agentlint.claude.layout.plugins import Plugin
+from agentlint.claude.session.session import whole_session
+from agentlint.claude.user.places import user_places
+from agentlint.engine.run import Outcome, check_documents
+from agentlint.finding import Finding, Severity, code, count, series
+from agentlint.output.paths import shown_path
+from agentlint.project.workspace import Workspace
+
+
+def user_targets(workspace: Workspace, targets: list[str], *, are_named: bool) -> list[str]:
+    """The targets with the user's own files. Unless it is named, a folder that holds the home folder is not walked."""
+    places = user_places(workspace)
+    kept = [target for target in targets if are_named or not paths.is_within(workspace.home, target)]
+    return [*kept, *(path for path in (places.folder, places.state_file) if workspace.files.entry(path))]
+
+
+def other_layers(workspace: Workspace, targets: list[str]) -> list[Outcome]:
+    """The findings in what the session loads from outside the targets. None of it is fixed."""
+    session, is_named = whole_session(workspace), paths.within_any(set(targets))
+    plugins = [scope for scope in session.scopes if isinstance(scope, Plugin) and not is_named(scope.root)]
+    folders = [scope for scope in session.scopes[1:] if not scope.is_plugin and not scope.is_home]
+    around = [*(file.document for file in session.settings.files), *(each for one in folders for each in one.documents)]
+    outer = check_documents(workspace, [document for document in around if not is_named(document.path)])
+    installed = check_documents(workspace, [document for plugin in plugins for document in plugin.documents])
+    lines = [line for plugin in plugins if (line := _one_line(plugin, installed.findings))]
+    return [
+        outer._replace(findings=[each._replace(fix=None) for each in outer.findings]),
+        installed._replace(findings=lines),
+    ]
+
+
+def _one_line(plugin: Plugin, findings: list[Finding]) -> Finding | None:
+    """Another author's faults are not the user's to mend, so the worst one stands for them all, as an info."""
+    own = [
+        each for each in findings if paths.is_within(each.place.path, plugin.root) and each.severity != Severity.INFO
+    ]
+    if not own:
+        return None
+    worst = min(own, key=lambda each: each.severity != Severity.ERROR)
+    totals = Counter(each.severity for each in own)
+    faults = series(count(totals[severity], severity.value) for severity in Severity if totals[severity])
+    message = f"the installed plugin {code(plugin.name)} has {faults}; the first: {worst.message}"
+    remedy = f"`agentlint check {shown_path(plugin.root)}` lists them for its author"
+    return worst._replace(severity=Severity.INFO, message=message, help=remedy, fix=None)
