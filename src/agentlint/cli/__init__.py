@@ -12,7 +12,7 @@ import click
 from agentlint import UserError, __version__
 from agentlint.source import printable
 
-COMMANDS = ("check", "show", "permissions", "diff", "new", "rules", "explain", "schema", "hook", "lsp")
+COMMANDS = ("check", "init", "show", "permissions", "diff", "new", "rules", "explain", "schema", "hook", "lsp")
 
 colour_option = click.option(
     "--color",
@@ -66,6 +66,9 @@ def cli() -> None:
 
 
 def main() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115 - it lasts for the run
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -18,7 +18,7 @@ from agentlint.project import git
 from agentlint.project.files import MAX_BYTES, DiskFiles, Files, OverlayFiles, TrackedFiles
 from agentlint.project.workspace import Workspace
 from agentlint.report import Report
-from agentlint.report.formats import render
+from agentlint.report.formats import is_report, render
 from agentlint.report.progress import progress
 from agentlint.syntax.globs import Paths
 
@@ -86,7 +86,11 @@ def run(options: CheckOptions) -> int:
         _protect(options.output, options, outcome, disk)
     report = _report(options, outcome, config, targets)
     written = _write(rewrites) if rewrites else {}
-    _deliver(report._replace(fixed=sum(rewrite.fixes for rewrite in written.values())), options)
+    if len(written) < len(rewrites):  # The findings whose fixes did not reach the disk still stand.
+        outcome, _ = _examine(options._replace(fix=False), targets, DiskFiles(), config)
+        report = _report(options, outcome, config, targets)
+    report = report._replace(fixed=sum(rewrite.fixes for rewrite in written.values()))
+    _deliver(report.from_level(Severity(options.min_severity)), options)
     if outcome.crashes or len(written) < len(rewrites):
         return 2
     return int(bool(report.total(Severity.ERROR) or (options.strict and report.total(Severity.WARNING))))
@@ -162,6 +166,10 @@ def _protect(output: str, options: CheckOptions, outcome: Outcome, disk: DiskFil
     is_own = paths.name(real) in FILE_NAMES or any(file and disk.real(paths.absolute(file)) == real for file in own)
     if is_own or real in outcome.files or (os.path.isfile(real) and document_at(disk, real)):
         raise UserError(f"--output would overwrite {output}, which agentlint reads")
+    if os.path.isfile(real) and not is_report(real):
+        raise UserError(
+            f"--output would overwrite {output}, which is no earlier report; remove it, or name another file"
+        )
 
 
 def _report(options: CheckOptions, outcome: Outcome, config: Config, targets: Sequence[str]) -> Report:
@@ -172,7 +180,10 @@ def _report(options: CheckOptions, outcome: Outcome, config: Config, targets: Se
     if file := options.write_baseline:
         if outcome.crashes:
             raise UserError("the check is incomplete, so no baseline is written")
-        usage = "" if os.path.lexists(file) else "; name it in --baseline, or as `baseline` in agentlint.toml"
+        is_named = Finder(options.config).at(targets[0]).baseline == paths.absolute(file)
+        usage = (
+            "" if is_named or os.path.lexists(file) else "; name it in --baseline, or as `baseline` in agentlint.toml"
+        )
         total = baseline.write(paths.absolute(file), outcome, config, targets)
         complain(f"{file} now holds {count(total, 'finding')}{usage}")
     findings, hidden, stale = baseline.sift(outcome, config, targets)
@@ -201,6 +212,7 @@ def _deliver(report: Report, options: CheckOptions) -> None:
     form = options.form
     if options.output:
         text = render(form, report, Terminal(), verbose=options.verbose)
+        os.makedirs(os.path.dirname(options.output) or ".", exist_ok=True)
         with open(options.output, "w", encoding="utf-8", newline="\n") as file:
             file.write(text)
         form = "text"

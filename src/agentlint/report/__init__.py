@@ -16,6 +16,13 @@ class Report(NamedTuple):
     """How many findings a baseline holds back."""
     stale: Sequence["BaselineEntry"] = ()
     fixed: int = 0
+    below_level: int = 0
+    """How many findings `--min-severity` leaves out."""
+
+    def from_level(self, lowest: Severity) -> "Report":
+        levels = list(Severity)
+        shown = [finding for finding in self.findings if levels.index(finding.severity) <= levels.index(lowest)]
+        return self._replace(findings=shown, below_level=len(self.findings) - len(shown))
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

@@ -1,5 +1,8 @@
 """`check`'s formats by name. Each is imported only when it is asked for."""
 
+import os
+import re
+
 from agentlint.output.terminal import Terminal
 from agentlint.report import Report, text
 
@@ -27,3 +30,15 @@ def render(form: str, report: Report, terminal: Terminal, *, verbose: bool = Fal
         case "concise":
             return text.concise(report, terminal, verbose=verbose)
     return text.text(report, terminal, verbose=verbose)
+
+
+def is_report(path: str) -> bool:
+    """Whether a file is named as a report, is empty, or starts or ends as one of the formats does."""
+    if re.search(r"(\.sarif|\.log|report[^/]*\.(json|txt))$", path):
+        return True
+    with open(path, "rb") as file:
+        start = file.read(400)
+        file.seek(max(os.path.getsize(path) - 2000, 0))
+        end = file.read()
+    is_data = re.match(rb'\s*(\Z|\[\s*\]|\{\s*"findings":|\[\s*\{\s*"description":|\{.*sarif)', start, re.S)
+    return bool(is_data or re.search(rb"(?m)^(Checked \d+ files?: |Nothing to check: )", end))
