@@ -94,4 +94,4 @@ def test_a_clean_file_is_checked_without_the_heavy_libraries(project):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "ruamel" in loaded
-    assert loaded.isdisjoint({"rich", "pygls", "tree_sitter", "regress", "pathspec", "multiprocessing"})
+    assert loaded.isdisjoint({"jsonschema", "rich", "pygls", "tree_sitter", "regress", "pathspec", "multiprocessing"})

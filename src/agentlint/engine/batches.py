@@ -10,7 +10,6 @@ from agentlint.engine.workers import MAX_TASKS, spread
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Workspace
-from agentlint.schemas import validation
 
 Progress = Callable[[int, Sequence[int]], Iterable[int]]
 """Takes the number of files and the steps, and gives the steps back one by one."""
@@ -43,7 +42,6 @@ def check_all(
         return results, list(workspace.sources)
 
     # What is imported now need not be imported again by each process.
-    validation.prepare()
     for kind, host in {(document.kind, document.scope.host) for document in documents}:
         selection.checks(kind, host)
     gc.freeze()  # What exists now lasts for the run, and a collector that looked at it would unshare its pages.

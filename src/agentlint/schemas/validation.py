@@ -1,4 +1,4 @@
-"""Checks data against `schemas/` with jsonschema, and reduces its errors to one violation for each mistake.
+"""Checks data against `schemas/` and reduces jsonschema's errors to one violation for each mistake.
 
 The schemas use these keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
 whose fault costs only that field. `x-closed` marks an object in which an unknown key is fatal and not just ignored.
@@ -7,23 +7,20 @@ whose fault costs only that field. `x-closed` marks an object in which an unknow
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agentlint import schemas
 from agentlint.schemas import Schema
+from agentlint.schemas.quick import quick_test, quick_test_of_keys
 from agentlint.spelling import near_miss
 from agentlint.syntax.node import Node, Pointer
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
     from jsonschema.protocols import Validator
-
-_ANNOTATIONS = ("$comment", "description", "examples", "title")
-_OF_KEYS = {"type", "required", "properties", "additionalProperties"}
-_MAX_REMEMBERED = 256
 
 
 class Breach(Enum):
@@ -59,56 +56,44 @@ def violations(node: Node, reference: str, skip: Collection[str] = ()) -> list[V
     if not node:
         return []
     found: dict[Pointer, Violation] = {}
-    outer, fields = _validators(reference)
-    for error in outer.errors(node.value):
-        _add(found, node, schemas.load(reference), error)
-    if fields and node.is_map:
+    schema = schemas.load(reference)
+    for error in _part(reference, None).errors(node.value):
+        _add(found, node, schema, error)
+    if node.is_map and (fields := schema.get("properties")):
         for key, value in node.value.items():
             if key in fields and key not in skip:
-                for error in fields[key].errors(value):
-                    _add(found, node[key], schemas.load(reference)["properties"][key], error)
+                for error in _part(reference, key).errors(value):
+                    _add(found, node[key], fields[key], error)
     taken = {violation.instead.pointer for violation in found.values() if violation.instead}
     return [violation for pointer, violation in found.items() if pointer not in taken]
 
 
-def prepare() -> None:
-    """Loads jsonschema now, so that processes forked later need not each do it."""
-    _validators("agent")
-
-
 class _Part:
-    """A validator that is asked only once about values which its schema cannot tell apart."""
+    """One field of a schema, or the rest of it. Only the parts that a file uses are ever compiled."""
 
-    def __init__(self, validator: "Validator", schema: Schema, *, is_outer: bool = False) -> None:
-        keywords = {key for key in schema if key not in _ANNOTATIONS and not key.startswith("x-")}
-        self._validator = validator
-        self._sees_only_type = keywords <= {"type"}
-        self._sees_only_keys = is_outer and keywords <= _OF_KEYS and not schema.get("additionalProperties")
-        self._errors: dict[object, list[ValidationError]] = {}
+    def __init__(self, schema: Schema | bool, passes: Callable[[Any], bool]) -> None:
+        self._schema = schema
+        self._passes = passes
 
     def errors(self, value: Any) -> list["ValidationError"]:
-        if self._sees_only_keys and type(value) is dict:
-            seen: object = tuple(value)
-        else:
-            seen = type(value) if self._sees_only_type and type(value) is not float else repr(value)
-        if seen not in self._errors:
-            if len(self._errors) > _MAX_REMEMBERED:
-                self._errors.clear()
-            self._errors[seen] = list(self._validator.iter_errors(value))
-        return self._errors[seen]
+        return [] if self._passes(value) else list(self._validator.iter_errors(value))
+
+    @cached_property
+    def _validator(self) -> "Validator":
+        """jsonschema takes longer to import than a clean project takes to check, so it only explains a failure."""
+        from jsonschema import Draft202012Validator
+        from referencing import Registry
+
+        return Draft202012Validator(self._schema, registry=Registry())
 
 
 @cache
-def _validators(reference: str) -> tuple[_Part, dict[str, _Part]]:
-    """A validator for each field, and one for the rest. jsonschema would build a new one at every step down."""
-    from jsonschema import Draft202012Validator
-    from referencing import Registry
-
+def _part(reference: str, field: str | None) -> _Part:
     schema = schemas.load(reference)
     fields = schema.get("properties", {})
-    outer = Draft202012Validator(schema | {"properties": dict.fromkeys(fields, True)}, registry=Registry())
-    parts = {key: _Part(outer.evolve(schema=field), field) for key, field in fields.items() if field is not True}
-    return _Part(outer, schema, is_outer=True), parts
+    if field is None:
+        return _Part(schema | {"properties": dict.fromkeys(fields, True)}, quick_test_of_keys(schema))
+    return _Part(fields[field], quick_test(fields[field]))
 
 
 def _add(found: dict[Pointer, Violation], top: Node, top_schema: Schema, error: "ValidationError") -> None:
