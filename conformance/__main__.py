@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from conformance import HarnessError, drift, history, install, probe, replay
-from conformance.differential import suite
+from conformance.differential import installs, suite
 from conformance.outcome import tally
 
 SEED, COUNT = 0, 300
@@ -28,6 +28,7 @@ def main(context: click.Context, version: str | None) -> None:
     if context.invoked_subcommand is None:
         claude = _working(version)
         parts = {"fixtures": replay.replay(claude, replay.observed()), "wrong claims caught": replay.self_check(claude)}
+        parts["installed plugins"] = installs.run(claude, SEED)
         sys.exit(bool(tally(parts | {name: suite.run(claude, name, SEED, COUNT) for name in suite.SUBJECTS})))
 
 
@@ -49,6 +50,15 @@ def differential(version: str | None, subjects: tuple[str, ...], seed: int, coun
     """Put generated inputs through agentlint's model and through Claude Code."""
     claude = _working(version)
     sys.exit(bool(tally({name: suite.run(claude, name, seed, count) for name in subjects or suite.SUBJECTS})))
+
+
+@main.command("installs")
+@click.option("--seed", default=SEED, show_default=True, help="Another seed gives other set-ups.")
+@click.option("--count", default=installs.SET_UPS, show_default=True, type=click.IntRange(1))
+@click.pass_obj
+def installs_command(version: str | None, seed: int, count: int) -> None:
+    """Install plugins with Claude Code, and compare what loads with `show --user`."""
+    sys.exit(bool(tally({"installed plugins": installs.run(_working(version), seed, count)})))
 
 
 @main.command("drift")

@@ -15,8 +15,8 @@ from agentlint.schemas import Schema
 
 _ANNOTATIONS = ("$comment", "default", "description", "examples", "title")
 _ABOUT_KEYS = {"type", "required", "properties", "additionalProperties"}
-_MAX_FIELD = 1500
-"""A field within a field is not compiled if its schema has more characters. Any value for it is doubted."""
+_MAX_FIELD, _MAX_FIELDS = 1500, 6000
+"""Past so many characters, an inner field, or a map of them, is not compiled. Any value for it is doubted."""
 _seen: dict[int, tuple[Any, Any]] = {}
 """Each field's schema and its demands, by identity. Some thirty events share one large schema."""
 
@@ -69,6 +69,11 @@ def _demands(schema: Any) -> Any:
         for keyword, value in schema.items()
         if _is_demand(keyword)
     }
+
+
+def _fields(fields: dict[str, Any]) -> dict[str, Any]:
+    demands = {name: _field(each) for name, each in fields.items()}
+    return demands if len(json.dumps(demands)) <= _MAX_FIELDS else dict.fromkeys(fields, False)
 
 
 def _field(schema: Any) -> Any:
