@@ -63,9 +63,7 @@ def _demands(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
     return {
-        keyword: {name: _field(each) for name, each in value.items()}
-        if keyword in ("properties", "patternProperties")
-        else _demands(value)
+        keyword: _fields(value) if keyword in ("properties", "patternProperties") else _demands(value)
         for keyword, value in schema.items()
         if _is_demand(keyword)
     }

@@ -163,7 +163,7 @@ class Installation:
 
     def _may_be_added(self, market_name: str) -> bool:
         """Whether a settings file declares a marketplace that Claude Code has yet to fetch."""
-        return not self._known[market_name] and bool(self._settings.value("extraKnownMarketplaces", market_name))
+        return not self._market(market_name) and bool(self._settings.value("extraKnownMarketplaces", market_name))
 
     def _meant(self, key: str, market: KnownMarketplace | None) -> str | None:
         if self._records[key]:
