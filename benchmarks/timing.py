@@ -39,9 +39,13 @@ def run(contender: Contender) -> Turn:
     return Turn(seconds, usage.ru_maxrss / (1 << 20 if os.uname().sysname == "Darwin" else 1 << 10))
 
 
+def take_turns(contenders: Sequence[Contender], turns: int) -> list[list[Turn]]:
+    return [[run(contender) for contender in contenders] for _ in range(turns + 1)][1:]  # The first warms the disk.
+
+
 def race(title: str, contenders: Sequence[Contender], turns: int) -> None:
     """The ratio is the median, over the turns, of the first contender's time to this one's."""
-    rounds = [[run(contender) for contender in contenders] for _ in range(turns + 1)][1:]  # The first warms the disk.
+    rounds = take_turns(contenders, turns)
     print(f"\n{title}\n  {'':<34}{'seconds':>8}{'first/this':>12}{'peak MB':>9}{'files':>8}")
     for index, contender in enumerate(contenders):
         seconds = statistics.median(turn[index].seconds for turn in rounds)

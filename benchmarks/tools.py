@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import venv
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,10 @@ PYTHON = HOME / "agentlint/bin/python"
 AGENTLINT = HOME / "agentlint/bin/agentlint"
 
 
-def install(name: str, requirement: str) -> Path:
+def install(name: str, requirement: str, python: str = sys.executable) -> Path:
     folder = HOME / name
     if not folder.exists():
-        venv.create(folder, with_pip=True)
+        subprocess.run([python, "-m", "venv", folder], check=True)
     print(f"installing {name}", file=sys.stderr)
     subprocess.run([folder / "bin/pip", "install", "--quiet", requirement], check=True, capture_output=True)
     return folder / "bin" / name
@@ -33,6 +32,10 @@ def _report(command: list[str | Path], folder: Path) -> Any:
 def agentlint(folder: Path, *arguments: str, name: str = "agentlint") -> Contender:
     command: list[str | Path] = [AGENTLINT, "check", *arguments]
     return Contender(name, command, folder, lambda: _report(command, folder)["summary"]["files"])
+
+
+def imports(folder: Path) -> Contender:
+    return Contender("the three imports", [PYTHON, "-c", "import click, jsonschema, ruamel.yaml"], folder)
 
 
 def agnix(folder: Path, *arguments: str) -> Contender:
