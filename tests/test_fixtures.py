@@ -17,7 +17,9 @@ def check(rule, side, tmp_path, monkeypatch):
     if os.name == "nt" and rule.id.endswith("not-executable"):
         pytest.skip("Windows has no run bit")
     monkeypatch.chdir(Fixture.of(rule.id).lay_out(side, tmp_path / side))
-    found = findings("--select", f"default,{rule.id}")
+    monkeypatch.setenv("HOME", str(tmp_path / side / "home"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / side / "home"))
+    found = findings("--select", f"default,{rule.id}", *(["--user"] if rule.group == "user" else []))
     return [finding for finding in found if finding["rule"] == rule.id or finding["severity"] != "info"]
 
 

@@ -1,6 +1,7 @@
 """The hosts that agentlint knows. The engine learns of them here and nowhere else."""
 
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from agentlint.claude.host import HOST as CLAUDE
@@ -24,4 +25,6 @@ def all_rules() -> "dict[str, Rule]":
 
     modules = [*FOR_ANY_HOST, *(module for host in HOSTS for module in host.checks)]
     modules += (module for kind in KINDS.values() for module in kind.checks)
+    # A package whose subjects are rare imports these only when it meets one.
+    modules += [late for module in modules for late in getattr(import_module(module), "LATE_RULES", ())]
     return {rule.id: rule for rule in rules_in(modules)}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from agentlint.output.terminal import Line, Terminal
-from agentlint.report.text import STYLES
+from agentlint.report.excerpt import STYLES
 from agentlint.rules.docs import Page
 from agentlint.rules.fixtures import Side
 from agentlint.rules.registry import OPT_IN, Rule

@@ -29,7 +29,7 @@ def text(report: Report, terminal: Terminal, *, verbose: bool = False) -> str:
     else:
         lines += [*_infos(report, terminal), *_by_weight(loud, terminal), *_counts(loud), []]
     lines += ending(report, terminal, verbose=verbose)
-    if len(loud) >= _LONG_FROM:
+    if len(loud) >= _LONG_FROM and not verbose:
         lines += terminal.wrap([("Next: ", "bold")], _next_step(report), indent=2)
     return terminal.render(lines)
 

@@ -110,7 +110,7 @@ class MarketplaceEntry(Declaration):
 
     @property
     def has_void_hooks(self) -> bool:
-        return bool(self.root["hooks"]) and hooks.HookOwner(self.document, self.root, None).is_void
+        return bool(self.root["hooks"]) and hooks.HookBlock(self.document, self.root).is_void
 
     @property
     def clash(self) -> Node | None:
