@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlint import paths
-from agentlint.claude import hooks
+from agentlint.claude.hooks import liveness, owner
 from agentlint.engine.run import check
 from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
@@ -18,7 +18,7 @@ from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_plugin, in_s
 
 def handlers(root):
     documents = discover(Workspace(HOSTS, DiskFiles()), [paths.absolute(str(root))], None).documents
-    return [handler for document in documents for handler in hooks.handlers(document)]
+    return [handler for document in documents for handler in owner.handlers(document)]
 
 
 def test_a_handler_says_what_it_runs_and_when(project):
@@ -51,7 +51,7 @@ def test_a_handler_says_what_it_runs_and_when(project):
 )
 def test_whether_a_handler_is_live_and_a_guard(project, files, is_live, is_guard):
     [handler] = handlers(project(files | {"guard.sh": GUARD}))
-    assert (handler.is_live, handler.is_guard) == (is_live, is_guard)
+    assert (liveness.is_live(handler), liveness.is_guard(handler)) == (is_live, is_guard)
 
 
 KEYS = st.sampled_from(["hooks", "PreToolUse", "Stop", "matcher", "type", "command", "args", "if", "url", "headers"])

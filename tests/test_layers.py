@@ -15,7 +15,7 @@ PACKAGE = Path(agentlint.__file__).parent
 HOSTS = ["claude", "codex", "enact", "opencode", "copilot", "gemini"]
 LAYERS = [
     *("__init__", "shipped", "keeping", "paths", "source", "credentials", "spelling", "finding"),
-    *("syntax", "schemas", "config", "project", "capabilities", "output", "rules"),
+    *("syntax", "schemas", "config", "project", "capabilities", "output", "rules", "agent_files"),
     *HOSTS,
     *("hosts", "engine", "report", "lsp", "cli", "__main__"),
 ]

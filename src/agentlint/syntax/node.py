@@ -29,6 +29,7 @@ class Cause(Enum):
     TOO_LARGE = auto()
     ENCODING = auto()
     JSON = auto()
+    TOML = auto()
     YAML = auto()
     NO_HEADER = auto()
     HEADER_NOT_FIRST = auto()

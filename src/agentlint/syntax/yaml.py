@@ -63,12 +63,17 @@ def parse(text: str) -> tuple[Any, Layout]:
     return _parse(text, swapped.replace("\t", " "))
 
 
+def parse_standard(text: str) -> tuple[Any, Layout]:
+    """As `parse`, without what Claude Code's parser adds to YAML or takes from it."""
+    return _parse(text, text, is_standard=True)
+
+
 def _swap(text: str) -> str:
     text = re.sub(_LEADING_COMMA, lambda match: match[1] + chr(_PRIVATE + ord(",")), text)
     return re.sub(_AWKWARD, lambda match: chr(_PRIVATE + ord(match[0])), text)
 
 
-def _parse(text: str, swapped: str) -> tuple[Any, Layout]:
+def _parse(text: str, swapped: str, *, is_standard: bool = False) -> tuple[Any, Layout]:
     """Each of ruamel.yaml's parsers refuses some valid YAML, so either may accept."""
     readers: list[Callable[[], Iterable[Any]]] = [lambda: YAML(typ="safe", pure=True).parse(swapped)]
     if CParser:
@@ -76,7 +81,7 @@ def _parse(text: str, swapped: str) -> tuple[Any, Layout]:
     failures = []
     for read in readers:
         try:
-            return _Builder(text, restore=swapped != text).build(read())
+            return _Builder(text, restore=swapped != text, is_standard=is_standard).build(read())
         except YAMLError as error:
             failures.append(failure := _failure(error, text))
             is_empty_key = failure.problem.endswith(" key") and text.startswith(":", failure.offset)
@@ -113,7 +118,8 @@ def resolve(plain: str) -> Any:
 class _Builder:
     """Turns events into data. Events check nothing, so aliases, depth and Claude Code's stricter layout are here."""
 
-    def __init__(self, text: str, *, restore: bool) -> None:
+    def __init__(self, text: str, *, restore: bool, is_standard: bool) -> None:
+        self.is_standard = is_standard
         self.text = text
         self.restore = restore
         self.layout = Layout({}, [])
@@ -210,6 +216,8 @@ class _Builder:
 
     def _check_enclosed(self, start: int, indent: int | None) -> None:
         """Claude Code refuses two things after a quote or bracket that ruamel.yaml lets pass."""
+        if self.is_standard:
+            return
         if self.text.startswith("#", self.end):
             raise YamlError(self.end, "comment without a space")
         if indent is not None and indent >= 0 and self.text.find("\n", start, self.end) >= 0:

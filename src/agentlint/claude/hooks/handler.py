@@ -1,29 +1,31 @@
-"""One handler: whether it loads, can fire and can start, and whether it can block.
-
-Most runs meet no handler, so the modules that judge one are imported when they are first needed.
-"""
+"""One handler, and the code that it runs. `liveness.py` says whether it ever does."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agentlint.claude.hooks.defects import Defect
-from agentlint.claude.hooks.events import is_type
-from agentlint.schemas.validation import Breach, Violation, violations
+from agentlint.claude.hooks.blocks import fatal
+from agentlint.claude.hooks.code import Code
+from agentlint.claude.hooks.invocation import Invocation
+from agentlint.keeping import Keeper
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
-    from agentlint.claude.hooks.code import Code
-    from agentlint.claude.hooks.invocation import Invocation
     from agentlint.claude.hooks.section import MatcherGroup
 
 
-class Handler:
+class Handler(Keeper):
+    """One item of a group's `hooks` list. Claude Code drops it if it has `faults`."""
+
     def __init__(self, group: "MatcherGroup", node: Node) -> None:
+        super().__init__()
         self.group = group
         self.owner = group.owner
         self.node = node
         self.type = node["type"].text or ""
         self.is_async = self.type == "command" and node["async"].value is True
+        self.blocks_on_failure = node["onFailure"].text == "block"
+        self.violations = self.owner.block.handler_violations(node)
+        self.faults = fatal(self.violations)
 
     @property
     def event(self) -> str:
@@ -42,55 +44,42 @@ class Handler:
         return " ".join(string.value for key in keys for string in self.node[key].strings)
 
     @cached_property
-    def violations(self) -> list[Violation]:
-        return violations(self.node, f"hooks#/$defs/{self.type if is_type(self.type) else 'handler'}")
-
-    @cached_property
-    def faults(self) -> list[Violation]:
-        """The violations for which Claude Code drops it."""
-        return [each for each in self.violations if each.breach is not Breach.UNKNOWN_KEY]
-
-    @cached_property
-    def invocation(self) -> "Invocation | None":
+    def invocation(self) -> Invocation | None:
         """None unless it is a well-formed command that agentlint can read."""
-        from agentlint.claude.hooks.invocation import Invocation
-
         is_readable = self.type == "command" and not self.faults and self.node["shell"].text != "powershell"
         return Invocation(self) if is_readable else None
 
     @property
-    def codes(self) -> list["Code"]:
+    def codes(self) -> list[Code]:
         return self.invocation.codes if self.invocation else []
 
     @cached_property
-    def obstacles(self) -> list[Defect]:
-        """What keeps it from being chosen or started."""
-        from agentlint.claude.hooks import conditions, starting
+    def own_codes(self) -> list[Code]:
+        """Without scripts that may serve other events too, where what is wrong for this one may suit another."""
+        return [code for code in self.codes if not self._is_multipurpose(code)]
 
-        return [] if self.faults else [*conditions.defects(self), *starting.defects(self)]
-
-    @cached_property
-    def defects(self) -> list[Defect]:
-        """The obstacles, and what goes wrong once it runs."""
-        from agentlint.claude.hooks import hazards, inputs, verdicts
-
-        return [*self.obstacles, *verdicts.defects(self), *inputs.defects(self), *hazards.defects(self)]
-
-    @cached_property
-    def absence(self) -> str | None:
-        """Why it never runs. None if it loads, can fire and can start."""
-        if self.faults or self.group.faults:
-            return "it is malformed"
-        found = (*self.group.section.defects, *self.group.defects, *self.obstacles)
-        return self.owner.absence or next((defect.message for defect in found if defect.is_fatal), None)
+    def _is_multipurpose(self, code: Code) -> bool:
+        if "hook_event_name" in code.text:
+            return True
+        call = self.invocation
+        launches = [launch for launch in call.launches if call.script(launch) is code] if call else []
+        return any(len(self.owner.events_by_script[launch.relative]) > 1 for launch in launches)
 
     @property
-    def is_live(self) -> bool:
-        return self.absence is None
+    def may_block(self) -> bool:
+        """Whether its code could block its event. A script that cannot be read is taken to be able to."""
+        call = self.invocation
+        if not self.group.section.event.can_block or self.is_async:
+            return False
+        if not call or self.blocks_on_failure or any(code.may_refuse for code in call.codes):
+            return True
+        return any(not code or code.is_open_ended for code in map(call.script, call.launches))
 
-    @property
-    def is_guard(self) -> bool:
-        """Whether it is live and can block its event. A script that cannot be read is taken to be able to."""
-        from agentlint.claude.hooks import verdicts
-
-        return self.is_live and verdicts.may_block(self) and not any(defect.is_fatal for defect in self.defects)
+    def failure(self, status: int = 1) -> str:
+        """What it costs that it fails with a status, as a clause of a message."""
+        event = self.group.section.event
+        if not event.is_in("blocking"):
+            return "this handler fails every time"
+        if not self.is_async and (status == 2 or self.blocks_on_failure):
+            return f"this handler blocks every {'call that it matches' if event.is_in('guards') else f'`{event.name}`'}"
+        return "this handler fails and blocks nothing"

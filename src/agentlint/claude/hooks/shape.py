@@ -1,4 +1,4 @@
-"""Mistakes in how hooks are nested and spelled, and how far each one reaches."""
+"""Mistakes in how hooks are nested and spelled, and what each one costs."""
 
 from collections.abc import Iterator
 from enum import Enum, IntEnum, auto
@@ -10,7 +10,9 @@ from agentlint.schemas.validation import Violation
 from agentlint.syntax.node import Node
 
 
-class Reach(IntEnum):
+class Loss(IntEnum):
+    """What Claude Code drops for a mistake, from the least to the most."""
+
     HANDLER = auto()
     GROUP = auto()
     EVENT = auto()
@@ -18,7 +20,7 @@ class Reach(IntEnum):
     OWNER = auto()
 
 
-class Shape(Enum):
+class MistakeKind(Enum):
     MALFORMED = auto()
     FLAT = auto()  # A handler stands where a group belongs.
     UNKNOWN_EVENT = auto()
@@ -26,10 +28,10 @@ class Shape(Enum):
     WRAPPED = auto()  # Hooks stand one level too deep.
 
 
-class Misshape(NamedTuple):
-    shape: Shape
+class ShapeMistake(NamedTuple):
+    kind: MistakeKind
     node: Node
-    reach: Reach
+    loss: Loss
     violation: Violation | None = None
 
 
@@ -54,7 +56,7 @@ def strays(node: Node) -> Iterator[tuple[Node, bool]]:
                 yield from strays(child)
 
 
-def outside(root: Node) -> Misshape | None:
+def outside(root: Node) -> ShapeMistake | None:
     """The worst of the hooks that stand beside `hooks`, or under another key. They are one mistake."""
     found: list[tuple[Node, bool]] = []
     for key, value in root.value.items() if root.is_map else ():
@@ -65,12 +67,12 @@ def outside(root: Node) -> Misshape | None:
     if not found:
         return None
     node, is_guard = max(found, key=lambda stray: stray[1])
-    return Misshape(Shape.OUTSIDE, node, Reach.OWNER if is_guard else Reach.EVENT)
+    return ShapeMistake(MistakeKind.OUTSIDE, node, Loss.OWNER if is_guard else Loss.EVENT)
 
 
-def unknown(entry: Node) -> Misshape:
+def unknown(entry: Node) -> ShapeMistake:
     """An entry of the event map whose key is no event."""
     inside = list(strays(entry)) if entry.is_map else []
-    reach = Reach.OWNER if any(is_guard for _, is_guard in inside) else Reach.EVENT
+    loss = Loss.OWNER if any(is_guard for _, is_guard in inside) else Loss.EVENT
     is_wrapper = any(node.pointer != entry.pointer for node, _ in inside)
-    return Misshape(Shape.WRAPPED if is_wrapper else Shape.UNKNOWN_EVENT, entry, reach)
+    return ShapeMistake(MistakeKind.WRAPPED if is_wrapper else MistakeKind.UNKNOWN_EVENT, entry, loss)

@@ -1,6 +1,16 @@
 """Hooks, wherever they stand: their shape, their place, their matchers, their commands and their code."""
 
-from agentlint.claude.hooks import subjects
-from agentlint.claude.hooks.rules import commands, guards, matchers, placement, shape
+from collections.abc import Iterator
 
-__all__ = ["commands", "guards", "matchers", "placement", "shape", "subjects"]
+from agentlint.claude.hooks import hook_blocks
+from agentlint.project.document import Document
+
+LATE_RULES = ("agentlint.claude.hooks.rules.everything",)
+
+
+def subjects(document: Document) -> Iterator[object]:
+    """Most files have no hooks, and are spared the import of the model and the rules."""
+    if hook_blocks(document):
+        from agentlint.claude.hooks.rules import everything
+
+        yield from everything.subjects(document)

@@ -1,129 +1,96 @@
-"""Which calls and events a hook is chosen for: its `matcher` and its `if`."""
+"""Mistakes in a matcher as a whole."""
 
+import re
 from collections.abc import Iterator
 
-from agentlint.claude.hooks import Handler, MatcherGroup
-from agentlint.claude.hooks.defects import Cause
-from agentlint.claude.hooks.rules.defects import report, rule
+from agentlint.claude.hooks import tool_matching
+from agentlint.claude.hooks.matcher import Form
+from agentlint.claude.hooks.rules.declaring import finds, hook_rule
+from agentlint.claude.hooks.rules.placement import SECTION_RULES
+from agentlint.claude.hooks.section import MatcherGroup
 from agentlint.finding import Problem, code
-from agentlint.rules.registry import ERROR, INFO, WARNING
+from agentlint.rules.registry import ERROR
+from agentlint.spelling import fold
 
 
-@rule("invalid-matcher", ERROR)
+def narrows(group: MatcherGroup) -> bool:
+    """Whether it has a matcher that is worth judging."""
+    has_matcher = group.matcher.form is not Form.EVERYTHING
+    return has_matcher and bool(group.handlers) and not finds(SECTION_RULES, group.section)
+
+
+def is_compared_with_names(group: MatcherGroup) -> bool:
+    return narrows(group) and group.section.event.compared not in ("", "nothing", "file")
+
+
+@hook_rule("matcher-ignored", ERROR, when=narrows)
+def matcher_ignored(group: MatcherGroup) -> Iterator[Problem]:
+    """A matcher stands on an event that has none, such as `Stop` or `UserPromptSubmit`.
+
+    The hook runs every time.
+    """
+    event, matcher = group.section.event, group.matcher
+    if event.compared != "nothing" or matcher.matches("") or fold(matcher.text) in (fold(event.name), "all", "always"):
+        return
+    message = f"`{event.name}` ignores its matcher, so these hooks run every time"
+    yield Problem(group.node["matcher"].span, message, "remove it, and test the input in the hook itself")
+
+
+@hook_rule("invalid-matcher", ERROR, stops=True, when=is_compared_with_names)
 def invalid_matcher(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher is not a valid JavaScript regular expression.
 
     Anything but plain names is read as one. A glob such as `*.py`, or Python's `(?i)`, is invalid and matches nothing,
     with no warning.
     """
-    return report(group, Cause.INVALID_REGEX)
+    text = group.matcher.text
+    if not group.matcher.is_invalid:
+        return
+    if text.startswith(("(?i)", "(?P")):
+        remedy = "JavaScript writes `(?i:bash)` and `(?<name>Bash)`"
+    elif re.search(r"\w\(|\*\.\w", text):
+        remedy = tool_matching.USE_IF
+    else:
+        remedy = "write `.*` for any text, or `*` alone for everything"
+    message = f"{code(text)} is not a valid JavaScript regular expression, so these hooks never run"
+    yield Problem(group.node["matcher"].span, message, remedy)
 
 
-@rule("matcher-is-permission-rule", ERROR)
-def matcher_is_permission_rule(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher names a command or a path, as in `Bash(git *)`.
-
-    It is compared with the tool's name alone. Such a rule belongs in the handler's `if`.
-    """
-    return report(group, Cause.RULE_AS_MATCHER)
-
-
-@rule("matcher-unknown-tool", ERROR, fixable=True)
-def matcher_unknown_tool(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher, or one of its alternatives, can match no tool.
-
-    Names are case-sensitive and compared whole, so `bash` and `mcp__notes` match nothing. One special character makes
-    the whole matcher a regular expression, in which commas and blanks are literal.
-    """
-    return report(group, Cause.NO_SUCH_TOOL)
-
-
-@rule("matcher-unknown-value", ERROR, fixable=True)
-def matcher_unknown_value(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher names something that its event never carries.
-
-    Each event compares its own field: `SessionStart` how the session began, `SubagentStop` the agent's name, which for
-    a plugin's agent is `plugin:name`.
-    """
-    return report(group, Cause.NO_SUCH_VALUE)
-
-
-@rule("matcher-unfamiliar-name", WARNING, fixable=True)
-def matcher_unfamiliar_name(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher names a tool that agentlint does not know, or nearly names one of your agents or servers.
-
-    The hook never runs, unless the name is new or comes from a user's own configuration.
-    """
-    return report(group, Cause.UNFAMILIAR_NAME)
-
-
-@rule("matcher-idle-name", INFO)
-def matcher_idle_name(group: MatcherGroup) -> Iterator[Problem]:
-    """One name in a matcher is retired or another product's, such as `MultiEdit`.
-
-    The other names still match.
-    """
-    return (problem._replace(fix=None) for problem in report(group, Cause.IDLE_NAME))
-
-
-@rule("matcher-server-unscoped", ERROR, fixable=True)
-def matcher_server_unscoped(group: MatcherGroup) -> Iterator[Problem]:
-    """A plugin's matcher names the plugin's own server without its prefix.
-
-    The tools of such a server are called `mcp__plugin_PLUGIN_SERVER__TOOL`.
-    """
-    return report(group, Cause.SERVER)
-
-
-@rule("matcher-ignored", ERROR)
-def matcher_ignored(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher stands on an event that has none, such as `Stop` or `UserPromptSubmit`.
-
-    The hook runs every time.
-    """
-    return report(group, Cause.MATCHER_IGNORED)
-
-
-@rule("matcher-too-wide", ERROR)
+@hook_rule("matcher-too-wide", ERROR, when=is_compared_with_names, unless=[invalid_matcher])
 def matcher_too_wide(group: MatcherGroup) -> Iterator[Problem]:
     """A matcher has an empty alternative, as `||` makes, or is a list in square brackets.
 
     As a regular expression it matches all or nearly all tools.
     """
-    return report(group, Cause.TOO_WIDE)
+    matcher, span = group.matcher, group.node["matcher"].span
+    is_bracketed = group.section.event.compared == "tool" and re.fullmatch(r"\[[^\]]*\]", matcher.text)
+    if matcher.form is Form.REGEX and "" in matcher.alternatives:
+        message = "an empty alternative matches everything, so these hooks run every time"
+        yield Problem(span, message, "write names with one `|` between them")
+    elif is_bracketed and (listed := tool_matching.tools_in(matcher.text)):
+        message = "square brackets match any one letter, so these hooks run for nearly every tool"
+        yield Problem(span, message, f"write {code('|'.join(listed))}")
 
 
-@rule("matcher-glob", WARNING)
-def matcher_glob(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher is written as a glob, such as `mcp__notes__*`.
+def is_own_stop(group: MatcherGroup) -> bool:
+    return group.section.event.name == "SubagentStop" and group.owner.in_subagent
 
-    The star repeats the character before it. The pattern matches only because it is unanchored, and it matches more
-    than it says.
+
+def has_no_name(group: MatcherGroup) -> bool:
+    return not group.matcher.text.strip(" ,|")
+
+
+@hook_rule("stop-matcher-never-matches", ERROR, stops=True, when=narrows, unless=[invalid_matcher])
+def stop_matcher_never_matches(group: MatcherGroup) -> Iterator[Problem]:
+    """An agent's `Stop` hook has a matcher that is not the agent's name.
+
+    `Stop` ignores its matcher, but in a subagent it becomes `SubagentStop`, which does not. With tool names there, the
+    hook never runs.
     """
-    return report(group, Cause.GLOB)
+    agent = group.owner.agent
+    if agent and is_own_stop(group) and not has_no_name(group) and group.matcher.matches(agent.name) is False:
+        reason = f"in a subagent this is `SubagentStop`, whose matcher is compared with {code(agent.name)}"
+        yield Problem(group.node["matcher"].span, f"{reason}, so these hooks never run", "remove the matcher")
 
 
-@rule("hook-if-never-true", ERROR)
-def hook_if_never_true(handler: Handler) -> Iterator[Problem]:
-    """A handler's `if` can never be true.
-
-    It takes exactly one permission rule, with no operators. On an event that is not about a tool, a handler that has
-    one never runs.
-    """
-    return report(handler, Cause.CONDITION)
-
-
-@rule("hook-if-skips-tool", WARNING)
-def hook_if_skips_tool(group: MatcherGroup) -> Iterator[Problem]:
-    """A matcher names `Edit` and `Write`, and every handler's `if` names only one of them.
-
-    Unlike a permission rule, `Edit(*.py)` in `if` does not cover Write.
-    """
-    conditions = [handler.node["if"] for handler in group.handlers]
-    named = {(node.text or "").partition("(")[0] for node in conditions}
-    if named in ({"Edit"}, {"Write"}) and {"Edit", "Write"} <= set(group.matcher.alternatives):
-        [other] = {"Edit", "Write"} - named
-        siblings = (handler.node["if"].text or "" for each in group.section.groups[:100] for handler in each.handlers)
-        if not any(text.startswith(other) for text in siblings) and not group.handlers[0].obstacles:
-            message = f"{code(conditions[0].value)} does not cover `{other}`, so this handler skips those calls"
-            yield Problem(conditions[0].span, message, f"add a second handler with `{other}(...)`")
+WHOLE_MATCHER_RULES = (matcher_ignored, invalid_matcher, matcher_too_wide, stop_matcher_never_matches)

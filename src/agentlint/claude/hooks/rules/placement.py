@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude import facts, tools
-from agentlint.claude.hooks import Handler, HookOwner, MatcherGroup, Section
-from agentlint.claude.hooks.defects import Cause
-from agentlint.claude.hooks.owner import OwnerKind
-from agentlint.claude.hooks.rules.defects import report, rule
+from agentlint.claude import facts, kinds, tools
+from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.matcher import Form
+from agentlint.claude.hooks.owner import HookOwner, OwnerKind
+from agentlint.claude.hooks.rules.declaring import finds, hook_rule, rule
+from agentlint.claude.hooks.section import Section
 from agentlint.claude.session.session import session_of
 from agentlint.claude.skills import skill
 from agentlint.finding import Label, Problem, code
@@ -15,25 +16,70 @@ from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, INFO, WARNING
 
 
-@rule("stop-becomes-subagent-stop", INFO)
-def stop_becomes_subagent_stop(section: Section) -> Iterator[Problem]:
-    """An agent's `Stop` hook runs as `SubagentStop`.
+@hook_rule("hooks-never-registered", ERROR, stops=True)
+def hooks_never_registered(owner: HookOwner) -> Iterator[Problem]:
+    """A skill with `context: fork`, or a plugin's command, has hooks.
 
-    It fires when the subagent finishes, not when the session's turn ends. Its input and its JSON output name
-    `SubagentStop`, and a matcher is compared with the agent's name.
+    None of them fires, so the work runs without its guard.
     """
-    if section.node.key != section.event.name and any(group.handlers and not group.defects for group in section.groups):
-        yield Problem(section.node.key_span, "in a subagent `Stop` becomes `SubagentStop`, and runs when it finishes")
+    if owner.place is not OwnerKind.SKILL or not owner.sections:
+        return
+    if owner.root["context"].text == "fork":
+        message = "a forked skill's hooks are never registered, so none of them will run"
+        yield Problem(
+            owner.node.key_span, message, "move them to the agent that the skill runs in, or drop `context: fork`"
+        )
+    elif owner.document.kind is kinds.COMMAND and owner.plugin:
+        message = "a plugin's command cannot have hooks, so none of them will run"
+        if owner.root["allowed-tools"] and any(section.event.is_in("guards") for section in owner.sections):
+            message += ", and it loses its `allowed-tools`"
+        yield Problem(owner.node.key_span, message, "make it a skill")
 
 
-@rule("stop-matcher-never-matches", ERROR)
-def stop_matcher_never_matches(group: MatcherGroup) -> Iterator[Problem]:
-    """An agent's `Stop` hook has a matcher that is not the agent's name.
+@hook_rule("hooks-disabled", WARNING, unless=[hooks_never_registered])
+def hooks_disabled(owner: HookOwner) -> Iterator[Problem]:
+    """The project's settings set `disableAllHooks`.
 
-    `Stop` ignores its matcher, but in a subagent it becomes `SubagentStop`, which does not. With tool names there, the
-    hook never runs.
+    That silences the hooks of agents and skills too.
     """
-    return report(group, Cause.STOP_MATCHER)
+    if owner.sections and (message := owner.switched_off):
+        switches = session_of(owner.scope).settings.values("disableAllHooks")
+        # In the local file it is one person's own choice.
+        if any(switch.value and switch.tree.source.path.endswith("/settings.json") for switch in switches):
+            yield Problem(owner.node.key_span, message, "remove `disableAllHooks`")
+
+
+@hook_rule("hook-never-fires", ERROR, stops=True)
+def hook_never_fires(section: Section) -> Iterator[Problem]:
+    """An event comes before or after the time in which its agent's or skill's hooks are registered.
+
+    An agent does not see its own `SubagentStart`, and a skill sees neither the start nor the end of the session.
+    """
+    owner, name, span = section.owner, section.node.key, section.node.key_span
+    if not section.groups:
+        return
+    if name == "SubagentStart" and owner.in_subagent:
+        message = "`SubagentStart` does not fire for an agent's own hooks, so these hooks never run"
+        yield Problem(span, message, "move it to the settings, with the agent as its matcher")
+    elif owner.place is OwnerKind.SKILL and section.event.is_in("not_in_skills"):
+        matchers = (group.matcher for group in section.groups)
+        if not any(each.form is not Form.EVERYTHING and each.matches("compact") for each in matchers):
+            message = f"a {owner.document.kind}'s hooks are not registered when `{name}` fires, so these never run"
+            yield Problem(span, message, "move it to the settings, or to a plugin's hooks.json")
+
+
+@hook_rule("hook-needs-main-agent", WARNING, stops=True)
+def hook_needs_main_agent(section: Section) -> Iterator[Problem]:
+    """An agent hooks a session or prompt event, and no setting makes it the main agent.
+
+    A subagent sees only its tool events and its own stop. If you start the agent with `--agent`, suppress this finding.
+    """
+    if section.groups and section.event.is_in("main_only") and section.owner.in_subagent:
+        message = f"`{section.node.key}` does not fire in a subagent, so these hooks run only if it is the main agent"
+        yield Problem(section.node.key_span, message, "move it to the settings, or start it with `--agent`")
+
+
+SECTION_RULES = (hook_never_fires, hook_needs_main_agent)
 
 
 @rule("once-unsupported", ERROR)
@@ -53,33 +99,6 @@ def once_unsupported(handler: Handler) -> Iterator[Problem]:
         yield Problem(once.key_span, message, "have the command leave a marker file and test for it")
 
 
-@rule("hook-never-fires", ERROR)
-def hook_never_fires(section: Section) -> Iterator[Problem]:
-    """An event comes before or after the time in which its agent's or skill's hooks are registered.
-
-    An agent does not see its own `SubagentStart`, and a skill sees neither the start nor the end of the session.
-    """
-    return report(section, Cause.NEVER_FIRES)
-
-
-@rule("hook-needs-main-agent", WARNING)
-def hook_needs_main_agent(section: Section) -> Iterator[Problem]:
-    """An agent hooks a session or prompt event, and no setting makes it the main agent.
-
-    A subagent sees only its tool events and its own stop. If you start the agent with `--agent`, suppress this finding.
-    """
-    return report(section, Cause.MAIN_ONLY)
-
-
-@rule("hooks-never-registered", ERROR)
-def hooks_never_registered(owner: HookOwner) -> Iterator[Problem]:
-    """A skill with `context: fork`, or a plugin's command, has hooks.
-
-    None of them fires, so the work runs without its guard.
-    """
-    return report(owner, Cause.NOT_REGISTERED)
-
-
 @kept
 def _preloads(scope: Scope) -> dict[str, tools.ToolEntry]:
     agents = session_of(scope).agents.values()
@@ -92,7 +111,11 @@ def hooks_in_preloaded_skill(owner: HookOwner) -> Iterator[Problem]:
 
     The agent gets the skill's text and none of its hooks. They run only when the skill is invoked.
     """
-    if owner.place is OwnerKind.SKILL and owner.sections and not owner.defects:
+    if (
+        owner.place is OwnerKind.SKILL
+        and owner.sections
+        and not (owner.switched_off or finds([hooks_never_registered], owner))
+    ):
         own, preloads = skill.skill_of(owner.document), _preloads(owner.scope)
         entry = preloads.get(own.id) or preloads.get(own.name)
         if entry and not entry.node.tree.root["hooks"]:
@@ -100,37 +123,6 @@ def hooks_in_preloaded_skill(owner: HookOwner) -> Iterator[Problem]:
             yield Problem(
                 owner.node.key_span, message, "give the agent the hooks too", [Label(entry.span, "preloaded")]
             )
-
-
-@rule("hooks-disabled", WARNING)
-def hooks_disabled(owner: HookOwner) -> Iterator[Problem]:
-    """The project's settings set `disableAllHooks`.
-
-    That silences the hooks of agents and skills too.
-    """
-    # In the local file it is one person's own choice.
-    switches = session_of(owner.scope).settings.values("disableAllHooks") if owner.defects else []
-    if any(switch.value and switch.tree.source.path.endswith("/settings.json") for switch in switches):
-        yield from report(owner, Cause.SWITCHED_OFF)
-
-
-@rule("hook-type-unsupported", ERROR)
-def hook_type_unsupported(handler: Handler) -> Iterator[Problem]:
-    """A handler's type does not work on its event.
-
-    `prompt` and `agent` handlers need a conversation, and `SessionStart` and `Setup` take only commands. The handler
-    loads, and then fails or is skipped each time.
-    """
-    return report(handler, Cause.TYPE)
-
-
-@rule("hook-for-missing-tool", WARNING)
-def hook_for_missing_tool(group: MatcherGroup) -> Iterator[Problem]:
-    """An agent hooks only tools that it does not have.
-
-    The hook never runs. If it is meant to stop the agent from writing, note that Bash can write too.
-    """
-    return report(group, Cause.TOOL_WITHHELD)
 
 
 @rule("team-hook-without-teams", INFO)

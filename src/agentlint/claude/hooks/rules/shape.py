@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from agentlint import schemas
 from agentlint.claude import facts, kinds
-from agentlint.claude.hooks import Handler, HookOwner, MatcherGroup, is_event
-from agentlint.claude.hooks.events import meant_event
-from agentlint.claude.hooks.rules.defects import rule
-from agentlint.claude.hooks.shape import Misshape, Reach, Shape
+from agentlint.claude.hooks.events import is_event, meant_event
+from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.owner import HookOwner
+from agentlint.claude.hooks.rules.declaring import rule
+from agentlint.claude.hooks.section import MatcherGroup
+from agentlint.claude.hooks.shape import Loss, MistakeKind, ShapeMistake
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING
@@ -17,8 +19,8 @@ from agentlint.schemas.validation import Breach, Violation
 from agentlint.spelling import near_miss
 
 
-def _of(owner: HookOwner, *shapes: Shape) -> Iterator[Misshape]:
-    return (each for each in owner.misshapes if each.shape in shapes)
+def _of(owner: HookOwner, *wanted: MistakeKind) -> Iterator[ShapeMistake]:
+    return (each for each in owner.block.mistakes if each.kind in wanted)
 
 
 @rule("malformed-hook", ERROR, fixable=True)
@@ -28,10 +30,10 @@ def malformed_hook(owner: HookOwner) -> Iterator[Problem]:
     Under most events Claude Code skips that one entry. Under `PreToolUse`, `PermissionRequest` and
     `PreSkillShellCommand` it refuses the whole settings file, agent or plugin, deny rules included.
     """
-    for each in _of(owner, Shape.MALFORMED):
-        is_blank_event = each.reach is Reach.EVENT and each.node.value is None
+    for each in _of(owner, MistakeKind.MALFORMED):
+        is_blank_event = each.loss is Loss.EVENT and each.node.value is None
         if each.violation and not is_blank_event:
-            yield explain(each.violation, owner.loss(each.reach))
+            yield explain(each.violation, owner.describe(each.loss))
 
 
 @rule("hook-without-group", ERROR)
@@ -40,9 +42,9 @@ def hook_without_group(owner: HookOwner) -> Iterator[Problem]:
 
     An event lists groups, and each group has a `hooks` list of handlers, even where it needs no matcher.
     """
-    for each in _of(owner, Shape.FLAT):
+    for each in _of(owner, MistakeKind.FLAT):
         field = next(entry for entry in each.node.entries if entry.key in ("type", "command", "prompt", "url"))
-        message = f"this handler is not inside a `hooks` list, so {owner.loss(each.reach)}"
+        message = f"this handler is not inside a `hooks` list, so {owner.describe(each.loss)}"
         yield Problem(field.key_span, message, 'write `{"matcher": ..., "hooks": [{"type": ..., "command": ...}]}`')
 
 
@@ -53,9 +55,9 @@ def misplaced_hooks(owner: HookOwner) -> Iterator[Problem]:
     Settings, frontmatter and hooks.json take one `hooks` key around the events. In plugin.json that key is the field
     itself, so the wrapper from hooks.json is one too many. A misplaced guard takes its whole owner down.
     """
-    for each in _of(owner, Shape.OUTSIDE, Shape.WRAPPED):
-        key, loss = code(each.node.key), owner.loss(each.reach)
-        if each.shape is Shape.WRAPPED:
+    for each in _of(owner, MistakeKind.OUTSIDE, MistakeKind.WRAPPED):
+        key, loss = code(each.node.key), owner.describe(each.loss)
+        if each.kind is MistakeKind.WRAPPED:
             message, remedy = f"the events are wrapped in an extra {key}", "put them directly under `hooks`"
         elif is_event(each.node.key):
             message, remedy = f"{key} stands outside `hooks`", "put the events under a top-level `hooks` key"
@@ -64,11 +66,11 @@ def misplaced_hooks(owner: HookOwner) -> Iterator[Problem]:
         yield Problem(each.node.key_span, f"{message}, so {loss}", remedy)
 
 
-def _is_surely_wrong(each: Misshape) -> bool:
+def _is_surely_wrong(each: ShapeMistake) -> bool:
     """A note costs nothing, and a name in the style of the others may be a new event."""
     is_harmless = re.match(r"[_/#$]|(comment|description|note)s?$", each.node.key) or not each.node.value
     is_plausible = re.fullmatch(r"([A-Z][a-z]+)+", each.node.key[:80]) and not meant_event(each.node.key)
-    return each.reach is Reach.OWNER or not (is_harmless or is_plausible or each.node.value is True)
+    return each.loss is Loss.OWNER or not (is_harmless or is_plausible or each.node.value is True)
 
 
 @rule("unknown-hook-event", ERROR, fixable=True)
@@ -77,12 +79,14 @@ def unknown_hook_event(owner: HookOwner) -> Iterator[Problem]:
 
     Names are case-sensitive. Claude Code skips the entry, and only the debug log says so.
     """
-    for each in filter(_is_surely_wrong, _of(owner, Shape.UNKNOWN_EVENT)):
+    for each in filter(_is_surely_wrong, _of(owner, MistakeKind.UNKNOWN_EVENT)):
         node, meant = each.node, meant_event(each.node.key)
         # A guess such as `PreCommit` also needs a matcher, so only a slip is mended.
         fix = edits.rename_key(node, meant) if meant and near_miss(node.key, [meant]) else None
         remedy = f"did you mean `{meant}`?" if meant else "name an event, such as `PreToolUse` or `Stop`"
-        yield Problem(node.key_span, f"{code(node.key)} is not an event, so {owner.loss(each.reach)}", remedy, fix=fix)
+        yield Problem(
+            node.key_span, f"{code(node.key)} is not an event, so {owner.describe(each.loss)}", remedy, fix=fix
+        )
 
 
 @rule("unfamiliar-hook-event", WARNING)
@@ -91,7 +95,7 @@ def unfamiliar_hook_event(owner: HookOwner) -> Iterator[Problem]:
 
     Claude Code skips it as an invalid setting, unless the event is newer than agentlint.
     """
-    for each in _of(owner, Shape.UNKNOWN_EVENT):
+    for each in _of(owner, MistakeKind.UNKNOWN_EVENT):
         if not _is_surely_wrong(each):
             message = f"{code(each.node.key)} is no event that agentlint knows, so Claude Code probably skips it"
             yield Problem(each.node.key_span, message, "remove it, or add it to `known.events` in the config")

@@ -1,14 +1,16 @@
 """Whether Claude Code acts on the JSON that a hook prints."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from agentlint.claude.hooks.code import Code, Print
-from agentlint.claude.hooks.defects import Cause, Defect
+from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.rules.declaring import hook_rule
+from agentlint.finding import Problem
 from agentlint.finding import code as quoted
-
-if TYPE_CHECKING:
-    from agentlint.claude.hooks.handler import Handler
+from agentlint.rules.registry import ERROR, WARNING
+from agentlint.source import Span
 
 _DECISIONS = {"decision": ("approve", "block"), "permissionDecision": ("allow", "deny", "ask", "defer")}
 _REFUSING = ("deny", "block", "ask", "denied", "blocked", "reject")
@@ -21,23 +23,45 @@ def is_refusal(data: dict[str, Any]) -> bool:
     return any(str(value).lower() in _REFUSING for value in values) or any(map(is_refusal, inner))
 
 
-def defect(handler: "Handler", code: Code, printed: Print) -> Defect | None:
-    data, span = printed.data, code.span
-    if not data:
-        return None
-    refuses = is_refusal(data)
-    # Exit 2 blocks whatever was printed.
-    if refuses and any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits):
-        return None
-    fault = _invalid(data, handler.event) or (_unheard(handler, code, printed) if refuses else None)
-    if not fault:
-        return None
-    word, reason, remedy = fault
+def _objects(handler: Handler) -> Iterator[tuple[Code, Print, dict[str, Any]]]:
+    for code in () if handler.is_async else handler.own_codes:
+        yield from ((code, printed, printed.data) for printed in code.prints if printed.data)
+
+
+def _place(code: Code, printed: Print, word: str) -> Span:
     start = max(code.text.find(word, printed.start, printed.end), printed.start)
-    place = span(start, start + len(word)) if code.text.startswith(word, start) else span(start, printed.end)
-    if refuses:
-        return Defect(Cause.DECISION_LOST, place, f"{reason}, so this refusal is discarded", remedy)
-    return Defect(Cause.INVALID_OUTPUT, place, f"{reason}, so this output is discarded", remedy, is_fatal=False)
+    return code.span(start, start + len(word) if code.text.startswith(word, start) else printed.end)
+
+
+@hook_rule("guard-decision-discarded", ERROR, disarms=True)
+def guard_decision_discarded(handler: Handler) -> Iterator[Problem]:
+    """A hook refuses in JSON that Claude Code discards.
+
+    The object must be all that stdout holds. `permissionDecision` goes in `hookSpecificOutput`, beside a
+    `hookEventName` that names the event, and the older top-level `decision` takes only `approve` or `block`.
+    """
+    for code, printed, data in _objects(handler):
+        # Exit 2 blocks whatever was printed.
+        exits_2 = any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits)
+        if (
+            is_refusal(data)
+            and not exits_2
+            and (fault := _invalid(data, handler.event) or _unheard(handler, code, printed))
+        ):
+            word, reason, remedy = fault
+            yield Problem(_place(code, printed, word), f"{reason}, so this refusal is discarded", remedy)
+
+
+@hook_rule("invalid-hook-output", WARNING)
+def invalid_hook_output(handler: Handler) -> Iterator[Problem]:
+    """A hook prints JSON that fails Claude Code's check.
+
+    The hook counts as failed, and the context or approval in its output is lost.
+    """
+    for code, printed, data in _objects(handler):
+        if not is_refusal(data) and (fault := _invalid(data, handler.event)):
+            word, reason, remedy = fault
+            yield Problem(_place(code, printed, word), f"{reason}, so this output is discarded", remedy)
 
 
 def _invalid(data: dict[str, Any], event: str) -> tuple[str, str, str] | None:
@@ -57,7 +81,7 @@ def _invalid(data: dict[str, Any], event: str) -> tuple[str, str, str] | None:
     return None
 
 
-def _unheard(handler: "Handler", code: Code, printed: Print) -> tuple[str, str, str] | None:
+def _unheard(handler: Handler, code: Code, printed: Print) -> tuple[str, str, str] | None:
     """Why a refusal that passes the check still decides nothing."""
     data = printed.data or {}
     specific = data.get("hookSpecificOutput") or {}

@@ -1,0 +1,44 @@
+"""All the rules about hooks, and what they visit."""
+
+from collections.abc import Iterator
+
+from agentlint.claude.hooks.owner import owners
+from agentlint.claude.hooks.rules import (
+    commands,
+    conditions,
+    hazards,
+    inputs,
+    matcher_names,
+    matchers,
+    outputs,
+    placement,
+    scripts,
+    shape,
+    statuses,
+)
+from agentlint.project.document import Document
+
+__all__ = [
+    "commands",
+    "conditions",
+    "hazards",
+    "inputs",
+    "matcher_names",
+    "matchers",
+    "outputs",
+    "placement",
+    "scripts",
+    "shape",
+    "statuses",
+    "subjects",
+]
+
+
+def subjects(document: Document) -> Iterator[object]:
+    for owner in owners(document):
+        yield owner
+        for section in owner.sections:
+            yield section
+            for group in section.groups:
+                yield group
+                yield from group.handlers
