@@ -8,8 +8,10 @@ from agentlint.project.kinds import FileKind
 
 if TYPE_CHECKING:
     from agentlint.capabilities import Change
+    from agentlint.capabilities.records import Holder
     from agentlint.config import Policy
     from agentlint.project.document import Document
+    from agentlint.project.governed import Governed
     from agentlint.project.scope import Scope
     from agentlint.project.walk import Walk
     from agentlint.project.workspace import Site
@@ -75,6 +77,14 @@ class Host:
 
     def check_policy(self, policy: "Policy", known: Known) -> None:
         """Raises UserError for a name in a team's policy that would bind nothing."""
+
+    def governed(self, document: "Document") -> Iterable["Governed"]:
+        """What a policy judges in a file of one of its kinds."""
+        return ()
+
+    def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
+        """What the documents in its scopes allow."""
+        return ()
 
     def changes(self, before: Sequence["Document"], after: Sequence["Document"]) -> list["Change"]:
         """How what its documents allow differs between two states of the files."""

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from agentlint.claude.frontmatter import header_faults, repair
+from agentlint.claude.frontmatter import repair
 from agentlint.project.document import Document
 from agentlint.source import Edit, Source, Span
-from agentlint.syntax import yaml
+from agentlint.syntax import header_faults, yaml
 from agentlint.syntax.header import Header
 from agentlint.syntax.node import Cause, Fault, Layout, Offsets, Tree
 

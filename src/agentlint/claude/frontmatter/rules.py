@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from agentlint.claude import kinds
 from agentlint.claude.definition import Definition, ModelName, judge_model
-from agentlint.claude.frontmatter.header_faults import PROSE_FIELDS
 from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.finding import Fix, Label, Problem, code, series
 from agentlint.rules import edits
 from agentlint.rules.files import Unparsed, faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.source import Edit, Span
+from agentlint.syntax.header_faults import PROSE_FIELDS
 from agentlint.syntax.node import Cause
 
 rule = RuleGroup("frontmatter")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from agentlint.claude import facts, hooks
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.frontmatter.header_faults import as_block
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
@@ -15,6 +14,7 @@ from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach
 from agentlint.source import Span
 from agentlint.spelling import fold, respelling
+from agentlint.syntax.header_faults import as_block
 from agentlint.syntax.node import Node
 
 rule = RuleGroup("agents")
