@@ -50,7 +50,7 @@ def write(root: Path, files: Mapping[str, str]) -> None:
 def _run(claude: Path, asked: Json) -> Json:
     with tempfile.TemporaryDirectory() as scratch:
         project, home = Path(scratch, "project"), Path(scratch, "home")
-        for given, copy in ((asked["folder"], project), (asked["home"], home)):
+        for given, copy in ((asked["folder"], project), (asked["home"] and Path(asked["folder"], asked["home"]), home)):
             if given is None:
                 continue
             if not Path(given).is_dir():

@@ -28,7 +28,7 @@ def parse(arguments: Sequence[str]) -> Json:
     add("--call", action="append", default=[], type=_call, metavar="TOOL=JSON", help="a tool call; made in order")
     add("--mode", default="manual", help="the main conversation's permission mode; '' leaves it to the settings")
     add("--prompt", default=MAIN, help="the first message, such as /my-skill")
-    add("--home", help="a folder to copy in as the home directory")
+    add("--home", help="a folder to copy in as the home directory, relative to FOLDER")
     add("--no-exec", action="store_true", help="start none of the folder's hooks and MCP servers")
     add("--prompts", action="store_true", help="also report the text that is sent to the model")
     add("--debug", action="store_true", help="report the whole debug log, not only warnings and errors")

@@ -58,7 +58,8 @@ def _arguments(question: Json) -> list[str]:
 
 def _run(command: list[str], port: int) -> int:
     trusted = {"hasCompletedOnboarding": True, "projects": {"/project": {"hasTrustDialogAccepted": True}}}
-    Path("/home/user/.claude.json").write_text(json.dumps(trusted))
+    state = Path("/home/user/.claude.json")
+    state.write_text(json.dumps(trusted | json.loads(_text(state) or "{}")))
     here = f"http://127.0.0.1:{port}"
     environment = {
         "HOME": "/home/user",
