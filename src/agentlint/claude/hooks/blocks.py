@@ -75,6 +75,10 @@ class HookBlock:
         """Whether Claude Code drops the whole agent, settings file or plugin."""
         return any(each.loss is Loss.OWNER for each in self.mistakes)
 
+    @cached_property
+    def loses_all_hooks(self) -> bool:
+        return any(each.loss >= Loss.ALL_HOOKS for each in self.mistakes)
+
     def _around_events(self) -> Iterator[ShapeMistake]:
         kind, node = self.document.kind, self.node
         if kind is kinds.HOOKS:

@@ -43,6 +43,11 @@ class Handler(Keeper):
         keys = ("command", "args", "url", "server", "tool", "prompt")
         return " ".join(string.value for key in keys for string in self.node[key].strings)
 
+    @property
+    def is_malformed(self) -> bool:
+        """Whether Claude Code drops it for its own shape, its group's, or that of all the owner's hooks."""
+        return bool(self.faults or self.group.faults) or self.owner.block.loses_all_hooks
+
     @cached_property
     def invocation(self) -> Invocation | None:
         """None unless it is a well-formed command that agentlint can read."""

@@ -3,7 +3,6 @@
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.rules import everything  # noqa: F401 (it fills the two lists)
 from agentlint.claude.hooks.rules.declaring import DISARMING, STOPPING, first_total
-from agentlint.claude.hooks.shape import Loss
 from agentlint.finding import Problem
 from agentlint.keeping import kept
 
@@ -11,15 +10,12 @@ from agentlint.keeping import kept
 @kept
 def absence(handler: Handler) -> str | None:
     """Why it never runs. None if it loads, can fire and can start."""
-    owner = handler.owner
     if handler.faults or handler.group.faults:
         return "it is malformed"
-    if any(each.loss >= Loss.ALL_HOOKS for each in owner.block.mistakes):
-        return "the hooks are malformed"
-    if unregistered := first_total(STOPPING, owner):
-        return unregistered.message
+    if handler.owner.absence:
+        return handler.owner.absence
     obstacle = _obstacle(handler)
-    return owner.switched_off or owner.refusal or (obstacle.message if obstacle else None)
+    return obstacle.message if obstacle else None
 
 
 def is_live(handler: Handler) -> bool:

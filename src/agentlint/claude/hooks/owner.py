@@ -104,6 +104,29 @@ class HookOwner(Keeper):
             return "this plugin cannot be installed"
         return "the whole plugin will not load" if self.place is OwnerKind.PLUGIN else losses.of_file(self.document)
 
+    @cached_property
+    def absence(self) -> str | None:
+        """Why none of its hooks is registered. None if they are."""
+        if self.block.loses_all_hooks:
+            return "the hooks are malformed"
+        return self.unregistered or self.switched_off or self.refusal
+
+    @property
+    def is_forked(self) -> bool:
+        return self.place is OwnerKind.SKILL and self.root["context"].text == "fork"
+
+    @property
+    def unregistered(self) -> str | None:
+        """Why an owner of its kind has no hooks in any session, as a message. None if it can."""
+        if self.is_forked:
+            return "a forked skill's hooks are never registered, so none of them will run"
+        if self.document.kind is not kinds.COMMAND or not self.plugin:
+            return None
+        message = "a plugin's command cannot have hooks, so none of them will run"
+        if self.root["allowed-tools"] and any(section.event.is_in("guards") for section in self.sections):
+            message += ", and it loses its `allowed-tools`"
+        return message
+
     @property
     def switched_off(self) -> str | None:
         """Which setting switches its hooks off, as a message. None if none does."""

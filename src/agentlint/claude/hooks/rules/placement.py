@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from agentlint.claude import facts, kinds, tools
+from agentlint.claude import facts, tools
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.matcher import Form
 from agentlint.claude.hooks.owner import HookOwner, OwnerKind
-from agentlint.claude.hooks.rules.declaring import finds, hook_rule, rule
+from agentlint.claude.hooks.rules.declaring import hook_rule, rule
 from agentlint.claude.hooks.section import Section
 from agentlint.claude.session.session import session_of
 from agentlint.claude.skills import skill
@@ -16,33 +16,24 @@ from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, INFO, WARNING
 
 
-@hook_rule("hooks-never-registered", ERROR, stops=True)
+@rule("hooks-never-registered", ERROR)
 def hooks_never_registered(owner: HookOwner) -> Iterator[Problem]:
     """A skill with `context: fork`, or a plugin's command, has hooks.
 
     None of them fires, so the work runs without its guard.
     """
-    if owner.place is not OwnerKind.SKILL or not owner.sections:
-        return
-    if owner.root["context"].text == "fork":
-        message = "a forked skill's hooks are never registered, so none of them will run"
-        yield Problem(
-            owner.node.key_span, message, "move them to the agent that the skill runs in, or drop `context: fork`"
-        )
-    elif owner.document.kind is kinds.COMMAND and owner.plugin:
-        message = "a plugin's command cannot have hooks, so none of them will run"
-        if owner.root["allowed-tools"] and any(section.event.is_in("guards") for section in owner.sections):
-            message += ", and it loses its `allowed-tools`"
-        yield Problem(owner.node.key_span, message, "make it a skill")
+    if owner.sections and (message := owner.unregistered):
+        for_fork = "move them to the agent that the skill runs in, or drop `context: fork`"
+        yield Problem(owner.node.key_span, message, for_fork if owner.is_forked else "make it a skill")
 
 
-@hook_rule("hooks-disabled", WARNING, unless=[hooks_never_registered])
+@rule("hooks-disabled", WARNING)
 def hooks_disabled(owner: HookOwner) -> Iterator[Problem]:
     """The project's settings set `disableAllHooks`.
 
     That silences the hooks of agents and skills too.
     """
-    if owner.sections and (message := owner.switched_off):
+    if owner.sections and not owner.unregistered and (message := owner.switched_off):
         switches = session_of(owner.scope).settings.values("disableAllHooks")
         # In the local file it is one person's own choice.
         if any(switch.value and switch.tree.source.path.endswith("/settings.json") for switch in switches):
@@ -111,11 +102,7 @@ def hooks_in_preloaded_skill(owner: HookOwner) -> Iterator[Problem]:
 
     The agent gets the skill's text and none of its hooks. They run only when the skill is invoked.
     """
-    if (
-        owner.place is OwnerKind.SKILL
-        and owner.sections
-        and not (owner.switched_off or finds([hooks_never_registered], owner))
-    ):
+    if owner.place is OwnerKind.SKILL and owner.sections and not (owner.switched_off or owner.unregistered):
         own, preloads = skill.skill_of(owner.document), _preloads(owner.scope)
         entry = preloads.get(own.id) or preloads.get(own.name)
         if entry and not entry.node.tree.root["hooks"]:
