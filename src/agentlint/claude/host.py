@@ -26,6 +26,7 @@ class ClaudeCode(Host):
     kinds = kinds.ALL
     markers = frozenset(
         {".claude", ".mcp.json", ".claude-plugin"}
+        | {"settings.json", "agents", "commands", "skills"}  # A user's folder may have any name.
         | {"plugin.json", "marketplace.json", ".claude_plugin", "claude-plugin", ".claude-plugins"}  # Near misses.
     )
     own_folders = (".claude",)

@@ -9,6 +9,7 @@ from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
 from agentlint.hosts import all_rules
 from agentlint.project.document import Document
+from agentlint.rules.excuses import NEVER_EXCUSED
 from agentlint.rules.suppressions import Suppression
 from agentlint.syntax.suppression import Comment, comments
 
@@ -34,7 +35,9 @@ def check_document(document: Document, selection: Selection) -> Result:
         found = tuple(_findings(subjects, document, selection))
         result = Result(document.real_path, True, not document.fault, found)
         written = comments(document.frontmatter) if document.frontmatter else None
-        return _suppress(result, written, document, selection) if written else result
+        if written:
+            result = _suppress(result, written, document, selection)
+        return _excuse(result, document, selection) if result.findings else result
     except Exception as error:  # One file must not keep the others from being checked.
         return Result(document.real_path, True, crash=f"{document.path}: {_describe(error)}")
 
@@ -54,6 +57,15 @@ def _is_installed_copy(document: Document) -> bool:
     workspace = document.scope.workspace
     folders = document.scope.host.installed_copies(workspace.home)
     return any(paths.is_within(document.path, folder) for folder in folders)
+
+
+def _excuse(result: Result, document: Document, selection: Selection) -> Result:
+    """One finding takes the place of the others in a file whose faults cost nothing."""
+    rules = selection.checks(document.kind, document.scope.host).by_id
+    standing = [each for each in result.findings if rules[each.rule].group in NEVER_EXCUSED]
+    if len(standing) == len(result.findings) or not (excuse := document.excuse):
+        return result
+    return result._replace(findings=(*standing, *_findings([excuse], document, selection)))
 
 
 def _suppress(result: Result, written: list[Comment], document: Document, selection: Selection) -> Result:

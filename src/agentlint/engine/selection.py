@@ -1,6 +1,6 @@
 """Which rules run, where, and how severe they are."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -38,6 +38,9 @@ class Checks:
         for gate, rules in self._by_subject(visited).items():
             if gate is None or gate(subject):
                 yield from rules
+
+    def ids_in(self, groups: Collection[str]) -> set[str]:
+        return {rule.id for rule in rules_in(self._modules) if rule.group in groups}
 
     def _visiting(self, subject: type) -> dict[Gate, list[Rule]]:
         """Asked when the first such subject turns up, so a package may put off importing its `LATE_RULES`."""

@@ -1,9 +1,11 @@
 """From the paths that the user names to the documents to check."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from agentlint import UserError, paths
+from agentlint.project.archives import is_archive
 from agentlint.project.document import Document
 from agentlint.project.kinds import STRAY, FileKind
 from agentlint.project.walk import Walk
@@ -30,11 +32,35 @@ def discover(workspace: Workspace, targets: Sequence[str], forced: FileKind | No
         if (is_named(document.path) or is_named(document.real_path))
         and not (config.exclude and config.excludes(document.path))
     )
+    archive_around = _archive_finder(is_named)
+    for document in documents:
+        document.archive = archive_around(_holder(document))
     around = {scope: None for walk in walks if walk.may_hold_scripts for scope in walk.context.scopes}
     nearby = (each for scope in around if not is_named(scope.root) for each in scope.documents)
     return Found(
         documents, [document for document in nearby if document.kind.may_name_scripts and not is_named(document.path)]
     )
+
+
+def _holder(document: Document) -> str:
+    """The folder above the unit that the file belongs to. A plugin or a skill may well be called `backup`."""
+    scope = document.scope
+    if scope.is_collection:
+        return document.base
+    lister = scope.workspace.context(scope.root).listed.get(scope.root)
+    return paths.parent((lister or scope).root)
+
+
+def _archive_finder(is_named: Callable[[str], bool]) -> Callable[[str], str | None]:
+    @cache
+    def archive_around(folder: str) -> str | None:
+        while "/" in folder and is_named(paths.parent(folder)):
+            if is_archive(paths.name(folder)):
+                return folder
+            folder = paths.parent(folder)
+        return None
+
+    return archive_around
 
 
 def _candidates(walks: list[Walk]) -> Iterator[Document]:

@@ -3,7 +3,7 @@
 import errno
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import paths
 from agentlint.keeping import Keeper
@@ -18,8 +18,20 @@ if TYPE_CHECKING:
     from agentlint.project.scope import Scope
 
 
+class Excuse(NamedTuple):
+    """Why a file's faults cost nothing or were chosen. It stands in for the findings of `check`, and for nothing else."""
+
+    document: "Document"
+    reason: str
+    is_certain: bool = True
+    remedy: str = ""
+
+
 class Document(Keeper):
     """`base` is the folder in which the search found it, such as `agents/`. Sub-folders count from there."""
+
+    archive: str | None = None
+    """The folder, below those that the user named, whose name says that all in it is out of use."""
 
     def __init__(self, kind: FileKind, path: str, scope: "Scope", base: str | None = None) -> None:
         super().__init__()
@@ -49,6 +61,15 @@ class Document(Keeper):
     def has_its_shape(self) -> bool:
         """Whether the text alone would tell its kind. Naming a file makes it count without that."""
         return self.counts
+
+    @property
+    def excuse(self) -> Excuse | None:
+        """It may read the whole scope, so ask only of a file with findings."""
+        if self.fault and self.fault.cause in (Cause.LIMIT, Cause.UNREADABLE):
+            return None
+        if self.archive:
+            return Excuse(self, f"this file has faults, but lies in `{paths.name(self.archive)}/`, so it is not in use")
+        return self.scope.excuse(self)
 
     @property
     def name(self) -> str:

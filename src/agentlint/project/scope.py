@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from agentlint import paths
 from agentlint.keeping import Keeper
-from agentlint.project.document import Document
+from agentlint.project.document import Document, Excuse
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
@@ -24,6 +24,8 @@ class Scope(Keeper):
 
     is_collection = True
     is_plugin = False
+    is_private = False
+    """Whether nobody else gets its files."""
 
     def __init__(self, workspace: "Workspace", root: str, boundary: str, host: Host) -> None:
         super().__init__()
@@ -40,7 +42,7 @@ class Scope(Keeper):
 
     @property
     def is_home(self) -> bool:
-        """Whether it is the user's own folder, which nobody else gets."""
+        """Whether it is a user's own folder or a copy of one, where more settings apply than in a project."""
         return False
 
     @property
@@ -70,13 +72,26 @@ class Scope(Keeper):
             return None
         return self.workspace.source(path)
 
+    def locate(self, place: str) -> str | None:
+        """The path of a place in a kind's row. None if the scope has no such place."""
+        return f"{self.root}/{place}"
+
+    def skips(self, folder: str) -> bool:
+        """Whether a folder in it holds the host's own state, which the walk leaves alone."""
+        return False
+
+    def excuse(self, document: Document) -> Excuse | None:
+        """Why one of its files that does not load may be no loss."""
+        return None
+
     def _find(self) -> Iterator[Document]:
         yield from ()
 
     def at_place(self, kind: FileKind, place: str) -> Iterator[Document]:
         """The files at one of a kind's places that is no folder."""
         above, star, below = place.partition("/*/")
-        path = f"{self.root}/{above}"
+        if (path := self.locate(above)) is None:
+            return
         candidates = [f"{path}/{name}/{below}" for name in sorted(self.files.entries(path))] if star else [path]
         for path in candidates:
             if self.files.entry(path):

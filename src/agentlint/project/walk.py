@@ -49,9 +49,12 @@ class Walk:
         return found
 
     def _enters(self, path: str, name: str, outer: Context) -> bool:
-        if name not in self._own_folders and (name in _SKIPPED or name[0] == "." or outer.is_ignored(f"{path}/")):
-            return False
         config = self.workspace.config
+        is_wanted = name in self._own_folders or (config.user_folder and paths.is_within(config.user_folder, path))
+        if not is_wanted and (name in _SKIPPED or name[0] == "." or outer.is_ignored(f"{path}/")):
+            return False
+        if any(scope.skips(path) for scope in outer.scopes):
+            return False
         if (config.exclude and config.excludes(f"{path}/")) or any(host.skips(path) for host in self.workspace.hosts):
             return False
         return "pyvenv.cfg" not in self.files.entries(path)

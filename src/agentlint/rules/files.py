@@ -108,8 +108,10 @@ def _repeats(document: Document, *, differing: bool) -> Iterator[Problem]:
         earlier = Span(document.source, *offsets[2:])
         is_note = last.key.startswith(("//", "_", "#", "$comment"))
         is_read = not document.frontmatter or pointer[0] in document.frontmatter.fields
-        if last and is_read and not is_note and (earlier.text != last.extent.text) == differing:
-            effect = "the first value is lost" if differing else "one is redundant"
+        is_cosmetic = document.frontmatter and pointer == ("color",)
+        is_lost = earlier.text != last.extent.text and not is_cosmetic
+        if last and is_read and not is_note and is_lost == differing:
+            effect = "the first value is lost" if is_lost else "one is redundant"
             label = Label(Span(document.source, *offsets[:2]), "replaced")
             yield Problem(last.key_span, f"{code(last.key)} is given twice, so {effect}", "merge the two", [label])
 
@@ -125,7 +127,7 @@ def duplicate_key(repeats: Repeats) -> Iterator[Problem]:
 
 @rule("repeated-key", WARNING)
 def repeated_key(repeats: Repeats) -> Iterator[Problem]:
-    """A key is given twice with the same value.
+    """A key is given twice with the same value, or one that only sets a colour.
 
     Nothing is lost yet, but an edit to the first will have no effect.
     """

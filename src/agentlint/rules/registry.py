@@ -10,7 +10,12 @@ from agentlint.project.kinds import FileKind
 ERROR, WARNING, INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
 OPT_IN = ("hardening", "style")
 """The groups that run only when selected."""
-FOR_ANY_HOST = ("agentlint.rules.files", "agentlint.rules.security", "agentlint.rules.suppressions")
+FOR_ANY_HOST = (
+    "agentlint.rules.excuses",
+    "agentlint.rules.files",
+    "agentlint.rules.security",
+    "agentlint.rules.suppressions",
+)
 """The modules whose rules judge every file."""
 
 Check = TypeVar("Check", bound=Callable[[Any], Iterator[Problem]])

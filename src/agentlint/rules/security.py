@@ -19,7 +19,7 @@ _DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 
 def _is_private(document: Document) -> bool:
     scope = document.scope
-    if scope.is_home:
+    if scope.is_private:
         return True
     is_local = document.name in scope.host.personal_files or scope.workspace.is_ignored(document.path)
     return is_local and not document.is_committed

@@ -143,8 +143,11 @@ def _in_folders(walk: Walk, collection: Scope) -> Iterator[Document]:
 def _step_into(walk: Walk, folder: str, above: Surroundings, context: Context) -> Surroundings:
     """A repository, a project or a plugin starts afresh."""
     if folder == context.repository or (context.scopes and context.scopes[-1].root == folder):
-        is_plugin = any(scope.is_plugin for scope in context.scopes)
-        above = Surroundings(is_closed=is_plugin, is_foreign=above.is_foreign and folder != context.repository)
+        is_closed = any(
+            scope.is_plugin or (isinstance(scope, Project) and scope.claude_folder == folder)
+            for scope in context.scopes
+        )
+        above = Surroundings(is_closed=is_closed, is_foreign=above.is_foreign and folder != context.repository)
     return above.enter(folder, "SKILL.md" in walk.files.entries(folder))
 
 

@@ -17,8 +17,8 @@ _RESERVED_SKILL_FOLDERS = ("synced", "anthropic-skills")
 
 def at_place(scope: Scope, kind: FileKind, place: str) -> Iterator[Document]:
     """The documents at one of the places in a kind's row."""
-    if place.endswith("/"):
-        return search(scope, kind, f"{scope.root}/{place[:-1]}")
+    if place.endswith("/") and (folder := scope.locate(place)):
+        return search(scope, kind, folder[:-1])
     return scope.at_place(kind, place)
 
 

@@ -12,12 +12,16 @@ from agentlint.project.scope import Scope, is_readme
 def strays(scope: Scope, table: str) -> Iterator[Stray]:
     """The scope's files that lie in the places of one table."""
     for first, rows in _near_misses(table).items():
-        if first in scope.files.entries(scope.root):
-            for relative, row in rows:
-                why = f"{scope.host.title} does not read `{relative}`"
-                for path in scope.below(f"{scope.root}/{relative}".rstrip("/")):
-                    if not relative.endswith("/") or (path.endswith((".md", ".json")) and not is_readme(path)):
-                        yield Stray(path, scope, row["meant"], why, row["remedy"], row.get("holds", ""))
+        if not (folder := scope.locate(first)) or not scope.files.entry(folder.rstrip("/")):
+            continue
+        for place, row in rows:
+            if not (top := scope.locate(place)) or (scope.is_home and not place.startswith(".claude/")):
+                continue
+            why = f"{scope.host.title} does not read `{top.removeprefix(f'{scope.root}/')}`"
+            remedy = row.get("user_remedy", row["remedy"]) if scope.is_home else row["remedy"]
+            for path in scope.below(top.rstrip("/")):
+                if not place.endswith("/") or (path.endswith((".md", ".json")) and not is_readme(path)):
+                    yield Stray(path, scope, row["meant"], why, remedy, row.get("holds", ""))
 
 
 @cache
@@ -26,5 +30,6 @@ def _near_misses(table: str) -> dict[str, list[tuple[str, dict[str, Any]]]]:
     rows: dict[str, list[tuple[str, dict[str, Any]]]] = {}
     for row in facts.load("layout").get(table, ()):
         for relative in row["paths"]:
-            rows.setdefault(relative.partition("/")[0], []).append((relative, row))
+            first, slash, _ = relative.partition("/")
+            rows.setdefault(first + slash, []).append((relative, row))
     return rows

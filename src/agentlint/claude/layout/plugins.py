@@ -8,7 +8,7 @@ from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout import definitions
 from agentlint.claude.layout.near_misses import strays
-from agentlint.project.document import Document
+from agentlint.project.document import Document, Excuse, Stray
 from agentlint.project.files import FOLDER
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
@@ -88,13 +88,37 @@ class Plugin(AnyPlugin):
         return bool(self.manifest and self.manifest.root[field])
 
     def left_out(self, field: str) -> list[Document]:
-        """The definitions in a field's default folder that do not load. Notes that are no agent do not count."""
+        """The definitions in a field's default folder that do not load. Notes and drafts do not count."""
+        from agentlint.claude.layout.excuses import is_put_away
+        from agentlint.claude.layout.mentions import reader_of
+
         kind = REPLACING_FIELDS[field]
         loaded = {document.real_path for document in self.documents}
         present = definitions.search(self, kind, f"{self.root}/{field}")
         unloaded = (each for each in present if each.real_path not in loaded)
         found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
-        return [each for each in found if kind is kinds.COMMAND or each.root]
+        meant = (each for each in found if not is_put_away(each, self.root))
+        return [each for each in meant if each.root or (kind is kinds.COMMAND and not reader_of(each))]
+
+    def excuse(self, document: Document) -> Excuse | None:
+        from agentlint.claude.layout.excuses import excuse_for
+
+        excuse = excuse_for(document)
+        if isinstance(document, Stray) and not (excuse and excuse.is_certain):
+            return self._left_off_the_list(document) or excuse
+        return excuse
+
+    def _left_off_the_list(self, stray: Stray) -> Excuse | None:
+        """An author who lists some of the folders in `skills/` knows that the others do not load."""
+        listed = [path for path in self._existing(*self.field("skills")) if path.startswith(f"{self.root}/skills/")]
+        if not listed or stray.meant != "skill" or not stray.path.startswith(f"{self.root}/skills/"):
+            return None
+        category = paths.parent(paths.parent(stray.path))
+        if stray.name != "SKILL.md" or any(paths.is_within(category, path) for path in listed):
+            return None
+        is_forgotten = any(paths.parent(path) == category for path in listed)
+        reason = "this skill does not load, since the `skills` list leaves it out"
+        return Excuse(stray, reason, not is_forgotten, "if it is meant to ship, add its folder to the list")
 
     def _find(self) -> Iterator[Document]:
         if self.manifest:

@@ -1,22 +1,34 @@
-"""A project: a folder with `.claude/` or `.mcp.json`."""
+"""A project, which is a folder with `.claude/` or `.mcp.json`, and the user's own folder, which is much like one."""
 
 from collections.abc import Iterator
 
-from agentlint.claude import kinds
+from agentlint import paths
+from agentlint.claude import facts, kinds
 from agentlint.claude.layout import definitions
 from agentlint.claude.layout.near_misses import strays
 from agentlint.claude.layout.plugins import Plugin
-from agentlint.project.document import Document
+from agentlint.project.document import Document, Excuse
+from agentlint.project.host import Host
 from agentlint.project.scope import Scope
+from agentlint.project.workspace import Workspace
 
 
 class Project(Scope):
     is_collection = False
 
     @property
+    def claude_folder(self) -> str:
+        """The folder that holds `settings.json` and `agents/`."""
+        return f"{self.root}/.claude"
+
+    @property
     def is_home(self) -> bool:
-        """Whether this is the user's own `~/.claude`, where more settings apply."""
         return self.root == self.workspace.home
+
+    def excuse(self, document: Document) -> Excuse | None:
+        from agentlint.claude.layout.excuses import excuse_for
+
+        return excuse_for(document)
 
     def _find(self) -> Iterator[Document]:
         is_plugin_too = any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root))
@@ -25,3 +37,33 @@ class Project(Scope):
                 if not (is_plugin_too and place in kind.in_plugin):
                     yield from definitions.at_place(self, kind, place)
         yield from strays(self, "project")
+
+
+class UserFolder(Project):
+    """Someone's `~/.claude`, under any name: the live one, or a copy in a dotfiles repository.
+
+    Its root is the folder above if it is called `.claude`, and otherwise the folder itself.
+    """
+
+    def __init__(self, workspace: Workspace, folder: str, host: Host, repository: str | None = None) -> None:
+        """A copy has a `repository`. The live folder's files may be links to anywhere."""
+        root = paths.parent(folder) if paths.name(folder) == ".claude" else folder
+        super().__init__(workspace, root, repository or "", host)
+        self._folder = folder
+        self.is_private = repository is None
+
+    @property
+    def claude_folder(self) -> str:
+        return self._folder
+
+    @property
+    def is_home(self) -> bool:
+        return True
+
+    def locate(self, place: str) -> str | None:
+        if place.startswith(".claude/"):
+            return self._folder + place.removeprefix(".claude")
+        return None if self.root == self._folder else super().locate(place)
+
+    def skips(self, folder: str) -> bool:
+        return paths.parent(folder) == self._folder and paths.name(folder) in facts.load("layout")["user"]["state"]

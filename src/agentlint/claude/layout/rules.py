@@ -1,13 +1,19 @@
 """Files in places where they are never read."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Plugin
-from agentlint.finding import Problem, count
+from agentlint.finding import Problem, code, count, series
+from agentlint.keeping import kept
 from agentlint.project.document import Document, Stray
+from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+
+if TYPE_CHECKING:
+    from agentlint.claude.layout.unread_manifests import UnreadManifest
 
 rule = RuleGroup("layout")
 
@@ -32,7 +38,8 @@ def skill_not_discovered(stray: Stray) -> Iterator[Problem]:
 
     Claude Code looks exactly one folder deep, for exactly that file name, and reports nothing that it misses.
     """
-    return _lost(stray, {"skill": "this skill will not load"})
+    if not _is_listed_in_vain(stray):
+        yield from _lost(stray, {"skill": "this skill will not load"})
 
 
 @rule("command-not-discovered", ERROR)
@@ -60,21 +67,42 @@ def config_not_discovered(stray: Stray) -> Iterator[Problem]:
 def manifest_not_discovered(stray: Stray) -> Iterator[Problem]:
     """A plugin's or marketplace's manifest is not in `.claude-plugin/`.
 
-    The plugin then loads as if it had no manifest, so whatever only the manifest declares is lost.
+    The plugin then loads as if it had no manifest, so whatever only the manifest declares is lost. One that only
+    restates the defaults is left alone: another host may read it.
     """
     scope = stray.scope
-    proper = "marketplace.json" if stray.meant == "catalog" else "plugin.json"
-    if not scope.files.entry(f"{scope.root}/.claude-plugin/{proper}"):
-        yield from _lost(
-            stray, {"manifest": "the plugin loads without it", "catalog": "the marketplace cannot be added"}
-        )
+    if stray.meant == "catalog" and not scope.files.entry(f"{scope.root}/.claude-plugin/marketplace.json"):
+        yield from _lost(stray, {"catalog": "the marketplace cannot be added"})
+    elif stray.evidence and (manifest := _unread_manifest(stray)) and manifest.lost_fields != []:
+        lost = f"its {series(map(code, manifest.lost_fields), limit=4)}" if manifest.lost_fields else "it"
+        yield Problem(stray.evidence, f"{stray.why}, so the plugin loads without {lost}", manifest.remedy)
+
+
+def _unread_manifest(stray: Stray) -> "UnreadManifest | None":
+    if stray.meant != "manifest" or not isinstance(stray.scope, Plugin) or stray.scope.manifest:
+        return None
+    from agentlint.claude.layout.unread_manifests import UnreadManifest
+
+    return UnreadManifest(stray.scope, stray)
+
+
+def _is_listed_in_vain(stray: Stray) -> bool:
+    """Whether a manifest that is not read lists the skill. That is one mistake, and the manifest's."""
+    folder = paths.parent(stray.path)
+    return stray.name == "SKILL.md" and not _listed_in_vain(stray.scope).isdisjoint((folder, paths.parent(folder)))
+
+
+@kept
+def _listed_in_vain(scope: Scope) -> set[str]:
+    found = (_unread_manifest(each) for each in scope.documents if isinstance(each, Stray) and each.meant == "manifest")
+    return {path for manifest in found if manifest and manifest.lost_fields for path in manifest.listed_skills}
 
 
 @rule("file-not-read", WARNING)
 def file_not_read(stray: Stray) -> Iterator[Problem]:
     """A file that looks meant for Claude Code is not one that it reads.
 
-    Examples are `mcp.json`, `.claudeignore`, and `hooks.json` or `CLAUDE.md` in a plugin's root. It is a warning
+    Examples are `mcp.json`, `.claudeignore`, and `hooks.json` or `rules/` in a plugin's root. It is a warning
     because another tool, or a command-line option, may be the reader.
     """
     scope = stray.scope

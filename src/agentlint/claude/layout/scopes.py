@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from agentlint import paths
+from agentlint.claude import facts
 from agentlint.claude.layout.near_misses import strays
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.layout.projects import Project
+from agentlint.claude.layout.user_folders import user_folder_at
 from agentlint.project.host import Host
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Site
@@ -26,7 +28,12 @@ def scopes_at(site: Site, host: Host) -> Iterator[Scope]:
     if is_plugin:
         yield Plugin(site, host, listed)
     has_own_servers = not (is_others_plugin or is_plugin or paths.name(folder).startswith(".claude"))
-    if ".claude" in entries or (".mcp.json" in entries and has_own_servers):
+    user_folder = user_folder_at(site, host)
+    if user_folder and not (is_plugin and user_folder.claude_folder == folder):
+        yield user_folder
+    if user_folder and user_folder.claude_folder != folder:
+        return
+    if ".claude" in entries or (".mcp.json" in entries and has_own_servers and not user_folder):
         yield Project(site.workspace, folder, site.boundary, host)
 
 
@@ -34,6 +41,8 @@ def _has_misplaced_manifest(site: Site, host: Host) -> bool:
     """Such a folder loads as a plugin without a manifest, which is worth a finding."""
     files = site.workspace.files
     if paths.name(site.folder).startswith(".") or not any(name in files.entries(site.folder) for name in _COMPONENTS):
+        return False
+    if not files.entries(site.folder).keys().isdisjoint(facts.load("layout")["other_manifests"]):
         return False
     plugin = Plugin(site._replace(boundary=files.real(site.folder)), host, [])
     return any(stray.meant == "manifest" and stray.counts for stray in strays(plugin, "plugin"))

@@ -95,7 +95,7 @@ class Settings:
 def settings_of(document: Document) -> Settings:
     """A file from no known place is granted every key."""
     scope = document.scope
-    if not isinstance(scope, Project) or paths.parent(document.path) != f"{scope.root}/.claude":
+    if not isinstance(scope, Project) or paths.parent(document.path) != scope.claude_folder:
         return Settings(document, "managed")
     layers: dict[str, Layer] = {"settings.json": "user" if scope.is_home else "project", "settings.local.json": "local"}
     return Settings(document, layers.get(document.name, "managed"))

@@ -1,6 +1,5 @@
 """What keeps an agent from loading, or makes one out of a file that is none."""
 
-import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts, kinds, losses
@@ -8,9 +7,8 @@ from agentlint.claude.agents.agent import Agent, is_wrapper
 from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.claude.layout.collections import is_documentation
 from agentlint.finding import Label, Problem, code
-from agentlint.keeping import kept
 from agentlint.project.document import Document
-from agentlint.project.scope import Scope, is_readme
+from agentlint.project.scope import is_readme
 from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.rules.violations import explain
@@ -26,21 +24,10 @@ _ADD_HEADER = "start it with `name` and `description` between two lines of `---`
 def no_frontmatter(agent: Agent) -> Iterator[Problem]:
     """A file among a project's agents has no frontmatter.
 
-    Claude Code skips it without a message. A README is left alone, as are notes in a sub-folder that an agent names.
+    Claude Code skips it without a message. A README is left alone.
     """
-    if not agent.plugin and agent.document.fault and not _is_notes(agent.document):
+    if not agent.plugin and agent.document.fault and not is_documentation(agent.document.name):
         yield from (problem._replace(help=_ADD_HEADER) for problem in faults(agent.document, Cause.NO_HEADER))
-
-
-def _is_notes(document: Document) -> bool:
-    is_supporting = bool(document.subfolders) and document.name in _files_that_agents_name(document.scope)
-    return is_supporting or is_documentation(document.name) or document.name.startswith("_")
-
-
-@kept
-def _files_that_agents_name(scope: Scope) -> set[str]:
-    texts = (document.source.text for document in scope.of(kinds.AGENT) if document.root)
-    return {name for text in texts for name in re.findall(r"/([\w.-]{1,100}\.md)\b", text)}
 
 
 @rule("file-becomes-agent", ERROR)

@@ -1,0 +1,31 @@
+"""A command and a skill of one name, where the one that is hidden adds nothing or is reached all the same."""
+
+import re
+
+from agentlint.claude.skills.skill import Skill
+
+_LONGEST_POINTER = 1500
+"""A command with more text than this is taken to have instructions of its own."""
+
+
+def loses_nothing(hidden: Skill, winner: Skill) -> bool:
+    if _words(hidden) == _words(winner):
+        return True
+    if hidden.is_command and not winner.is_command:
+        return len(" ".join(_words(hidden))) <= _LONGEST_POINTER and (_reads(hidden, winner) or _names(hidden, winner))
+    # Asked for by its name, the skill would only be the winner again.
+    return _reads(winner, hidden)
+
+
+def _words(skill: Skill) -> list[str]:
+    return skill.body.text.split() if skill.body else []
+
+
+def _reads(reader: Skill, skill: Skill) -> bool:
+    return "/".join(skill.document.path.split("/")[-2:]) in reader.document.source.text and not skill.is_command
+
+
+def _names(command: Skill, skill: Skill) -> bool:
+    name = re.escape(skill.name)
+    pattern = rf"(?i)(?<![\w-]){name}\W{{1,4}}skill\b|\bskills?\W{{1,6}}(skill\W{{1,4}})?{name}(?![\w-])"
+    return re.search(pattern, command.document.source.text) is not None
