@@ -61,9 +61,11 @@ def _is_installed_copy(document: Document) -> bool:
 
 def _excuse(result: Result, document: Document, selection: Selection) -> Result:
     """One finding takes the place of the others in a file whose faults cost nothing."""
-    rules = selection.checks(document.kind, document.scope.host).by_id
-    standing = [each for each in result.findings if rules[each.rule].group in NEVER_EXCUSED]
-    if len(standing) == len(result.findings) or not (excuse := document.excuse):
+    if not (excuse := document.excuse):
+        return result
+    never_excused = selection.checks(document.kind, document.scope.host).ids_in(NEVER_EXCUSED)
+    standing = [each for each in result.findings if each.rule in never_excused]
+    if len(standing) == len(result.findings):
         return result
     return result._replace(findings=(*standing, *_findings([excuse], document, selection)))
 

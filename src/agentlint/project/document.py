@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Excuse(NamedTuple):
-    """Why a file's faults cost nothing or were chosen. It stands in for the findings of `check`, and for nothing else."""
+    """Why a file's faults cost nothing or were chosen. It stands in for its findings, and nothing else heeds it."""
 
     document: "Document"
     reason: str
