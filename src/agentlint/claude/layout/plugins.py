@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude import kinds
+from agentlint.claude import facts, kinds
 from agentlint.claude.layout import definitions
 from agentlint.claude.layout.near_misses import strays
 from agentlint.project.document import Document, Excuse, Stray
@@ -86,6 +86,16 @@ class Plugin(AnyPlugin):
     def replaces(self, field: str) -> bool:
         """Whether the manifest switches a default folder off. A marketplace entry only adds."""
         return bool(self.manifest and self.manifest.root[field])
+
+    @property
+    def delivers_something(self) -> bool:
+        """Whether it has or declares any component."""
+        known = facts.load("plugins")
+        return (
+            any(each is not self.manifest and not isinstance(each, Stray) for each in self.documents)
+            or not self.files.entries(self.root).keys().isdisjoint(known["other_components"])
+            or any(node.value for field in known["component_fields"] for node in self.field(field))
+        )
 
     def left_out(self, field: str) -> list[Document]:
         """The definitions in a field's default folder that do not load. Notes and drafts do not count."""

@@ -38,9 +38,9 @@ class UnreadManifest:
 
     def _loads(self, path: str | None, kind: str) -> bool:
         plugin = self._plugin
-        if kind == FOLDER and path in (f"{plugin.root}/{name}" for name in ("agents", "commands", "skills")):
+        if kind == FOLDER and path in [f"{plugin.root}/{name}" for name in ("agents", "commands", "skills")]:
             return True
-        loaded = (each.path for each in plugin.documents if not isinstance(each, Stray))
+        loaded = [each.path for each in plugin.documents if not isinstance(each, Stray)]
         return any(path in (each, paths.parent(each)) for each in loaded)
 
     @property

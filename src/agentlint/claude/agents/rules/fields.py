@@ -7,6 +7,7 @@ from typing import NamedTuple
 from agentlint.claude import facts, hooks
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
+from agentlint.claude.session.session import session_of
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup, style
@@ -185,7 +186,18 @@ def plugin_ignores_field(agent: Agent) -> Iterator[Problem]:
     effects = {"hooks": "these hooks never run", "mcpServers": "these servers never start"} | _LOSSES
     for key, remedy in IGNORED_IN_AGENTS.items() if agent.plugin else ():
         node = agent.root[key]
+        if key == "mcpServers" and _names_plugins_servers(agent, node):
+            continue
         # An empty value and the default mode ask for nothing, and bypass has a rule of its own.
         if node and node.value and node.value not in ("default", "manual", "bypassPermissions"):
             message = f"a plugin's agent cannot use {code(key)}, so {effects.get(key, 'it has no effect')}"
             yield Problem(node.key_span, message, remedy)
+
+
+def _names_plugins_servers(agent: Agent, field: Node) -> bool:
+    """Whether `mcpServers` asks only for servers that the plugin starts anyway."""
+    if not field:
+        return False
+    started = {server.name for server in session_of(agent.document.scope).servers.values() if server.plugin}
+    items = field.one_or_many
+    return all(item.text in started if item.text else item.is_map and started >= item.value.keys() for item in items)

@@ -1,9 +1,10 @@
-"""Placeholders in an agent's prompt."""
+"""What an agent's prompt counts on and does not get: placeholders and tools."""
 
 import re
 from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
+from agentlint.claude.tools import ALIASES, MAIN_ONLY, TOOLS
 from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import WARNING, RuleGroup
@@ -43,3 +44,29 @@ def _path_variables(agent: Agent, markdown: Markdown) -> Iterator[Problem]:
             yield Problem(span, message, f"write `{braced}`", fix=edits.respell(span, match[0], braced, safe=True))
         else:
             yield Problem(span, message, "write a path from the project's root")
+
+
+def _lists_its_tools(agent: Agent) -> bool:
+    tools = agent.tools
+    return bool(tools.denied or not tools.inherits) and " tool" in agent.document.source.text
+
+
+@rule("prompt-needs-missing-tool", WARNING, when=_lists_its_tools)
+def prompt_needs_missing_tool(agent: Agent) -> Iterator[Problem]:
+    """An agent's prompt tells it to use a tool that its lists leave out.
+
+    The agent cannot follow that instruction, and carries on without saying so.
+    """
+    from agentlint.claude.references.calls import tools_ordered
+
+    tools = agent.tools
+    if not agent.body or not tools.can_start or (agent.root["tools"] and not tools.listed):
+        return
+    # A tool that is listed under a wrong name, or that no subagent gets, is another rule's.
+    settled = {tools.judge(entry)[1] for entry in tools.listed} | MAIN_ONLY
+    for span in tools_ordered(Markdown(agent.body)):
+        tool = ALIASES.get(span.text, span.text)
+        if tool in TOOLS and tool not in settled and not tools.covers(tool):
+            settled.add(tool)
+            remedy = f"reword the prompt, or give the agent {code(tool)} if it should have it"
+            yield Problem(span, f"the prompt asks for the {span.text} tool, which this agent does not get", remedy)

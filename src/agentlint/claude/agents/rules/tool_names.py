@@ -8,7 +8,7 @@ from agentlint.claude.agents.dropped_tools import dropped_tools
 from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 
 rule = RuleGroup("agents")
 _WORD_REMEDIES = {
@@ -163,7 +163,7 @@ def unfamiliar_tool(agent: Agent) -> Iterator[Problem]:
         )
 
 
-@rule("leftover-tool", WARNING, fixable=True, when=Agent.has_special_tool_entries)
+@rule("leftover-tool", INFO, fixable=True, when=Agent.has_special_tool_entries)
 def leftover_tool(agent: Agent) -> Iterator[Problem]:
     """A name that is no tool is listed beside the tool that does its work.
 

@@ -113,21 +113,6 @@ def plugin_source_not_found(entry: MarketplaceEntry) -> Iterator[Problem]:
         yield Problem(node.span, f"there is no folder {code(str(node.text))}, so {entry.loss}", remedy)
 
 
-@rule("empty-plugin", WARNING)
-def empty_plugin(entry: MarketplaceEntry) -> Iterator[Problem]:
-    """An entry's folder has no manifest and no component, so it installs as an empty plugin."""
-    plugin, known = entry.plugin, {"bin", "output-styles", "workflows", "themes"}
-    declares = any(
-        entry.root[key] for key in ("hooks", "mcpServers", "lspServers", "dependencies", "commands", "skills", "agents")
-    )
-    if plugin and not plugin.documents and not declares and known.isdisjoint(plugin.files.entries(plugin.root)):
-        yield Problem(
-            entry.root["source"].span,
-            "this folder holds no components, so the plugin installs empty",
-            "name the folder that holds `agents/`, `skills/` or `.claude-plugin/`",
-        )
-
-
 @rule("duplicate-marketplace-entry", ERROR)
 def duplicate_marketplace_entry(entry: MarketplaceEntry) -> Iterator[Problem]:
     """Two entries have one name. The first wins, silently."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.frontmatter.reading import frontmatter_of
+from agentlint.claude.skills.hand_over import loses_nothing
 from agentlint.claude.skills.skill import Skill, by_any_name, skill_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
@@ -43,25 +44,17 @@ def skill_not_listed(skill: Skill) -> Iterator[Problem]:
         yield Problem(span, "this plugin's skill has no usable description, so the model never sees it", _DESCRIBE)
 
 
-@kept
-def _undescribed(plugin: Scope) -> list[str]:
-    commands = (document for document in plugin.of(kinds.COMMAND) if not is_readme(document.path))
-    return [document.path for document in commands if _lacks_description(skill_of(document))]
-
-
 @rule("skill-without-description", WARNING, when=Skill.lacks_description)
 def skill_without_description(skill: Skill) -> Iterator[Problem]:
     """A project's skill, or a plugin's command, has no description.
 
-    The model gets only the first line of the skill, and does not see the command at all. Some plugins describe none of
-    their commands, so there is one finding a plugin.
+    The model gets only the first line of the skill, and does not see the command at all. `description: ""` on a command
+    is taken to ask for that.
     """
     if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
         return
-    if skill.is_command and (undescribed := _undescribed(skill.document.scope))[:1] == [skill.document.path]:
-        more = f", nor {len(undescribed) - 1} more like it" if len(undescribed) > 1 else ""
-        message = f"this plugin's command has no usable description, so the model never sees it{more}"
-        yield Problem(span, message, _DESCRIBE)
+    if skill.is_command and skill.fields.get("description") != "" and not is_readme(skill.document.path):
+        yield Problem(span, "this plugin's command has no usable description, so the model never sees it", _DESCRIBE)
     elif not skill.is_command and not isinstance(skill.fields.get("description"), list | dict):
         yield Problem(span, "this skill has no description, so the model chooses it by its first line alone", _DESCRIBE)
 
@@ -125,16 +118,20 @@ def _hides(scope: Scope) -> dict[str, Skill]:
 def skill_name_clash(skill: Skill) -> Iterator[Problem]:
     """A command and a skill, or two of either, have one name.
 
-    Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill.
+    Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill. A copy
+    is left alone, as is a command that only hands over to its skill: in a plugin, by naming the skill's file.
     """
     scope = skill.document.scope
     winner, name = skill.hidden_by, code(f"/{skill.id}")
     if winner and (skill.is_command or not winner.is_command) and not skill.refusal:
-        message = f"{name} runs {paths.relative(winner.document.path, scope.root)}, so this {skill.noun} never runs"
-        yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
-    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)):
+        if not loses_nothing(skill, winner):
+            path = paths.relative(winner.document.path, scope.root)
+            message = f"{name} runs {path}, so this {skill.noun} never runs"
+            yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
+    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)) and not loses_nothing(hidden, skill):
         message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
-        yield Problem(_top(skill), message, "rename or remove one", [Label(_top(hidden), "hidden")])
+        remedy = "rename one, or remove the command: a skill can be typed too"
+        yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
 
 
 @rule("skill-name-taken", WARNING, when=Skill.has_neighbours)

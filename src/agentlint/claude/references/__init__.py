@@ -1,0 +1,1 @@
+"""Agents and skills that a prompt calls by name."""
