@@ -18,7 +18,7 @@ from agentlint.claude.session.session import Session, session_of
 from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope
-from agentlint.spelling import slip_for
+from agentlint.spelling import fold, slip_for
 
 
 class Miss(NamedTuple):
@@ -35,7 +35,7 @@ class Reach:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._plugins = {scope.name: scope for scope in session.scopes if isinstance(scope, Plugin)}
-        self._loose_ids = {_loosely(id): id for id in session.agent_ids}
+        self._loose_ids = {fold(id) for id in session.agent_ids}
         aliased = (skill for skill in session.skills.values() if skill.plugin and skill.alias)
         self.skills: dict[str, Skill] = {str(skill.alias): skill for skill in aliased} | session.skills
         """What each name runs through the Skill tool, apart from the built-in ones."""
@@ -63,7 +63,7 @@ class Reach:
     def _resolves(self, call: Call, name: str) -> bool:
         if call.way == "skill":
             return name in self._skill_names
-        return _loosely(name) in self._loose_ids if call.way == "spawn" else name in self._session.agent_ids
+        return fold(name) in self._loose_ids if call.way == "spawn" else name in self._session.agent_ids
 
     def _agent_ids(self) -> dict[str, Collection[str]]:
         found: dict[str, Collection[str]] = dict.fromkeys(self._session.agent_ids, ())
@@ -80,7 +80,7 @@ class Reach:
             return same
         *front, last = re.split(r"[:/]+", name.removeprefix("@").removesuffix(".md"))
         for id, own_names in ids.items():
-            if _loosely(last) in map(_loosely, own_names) and self._words_around(id).issuperset(front):
+            if fold(last) in map(fold, own_names) and self._words_around(id).issuperset(front):
                 return id
         return None
 
@@ -91,10 +91,6 @@ class Reach:
         if plugin := definition.plugin:
             words |= {paths.name(plugin.root), *(node.text or "" for node in plugin.field("name"))}
         return words
-
-
-def _loosely(name: str) -> str:
-    return re.sub(r"[ _-]", "", name.lower())
 
 
 def _letters(name: str) -> str:
