@@ -126,6 +126,8 @@ class Document(Keeper):
             return refuse(Cause.DANGLING_LINK, "the link leads nowhere", "restore its target, or remove it")
         if not self.scope.may_read(self.real_path):
             return refuse(Cause.LINK_LEAVES, "the link leaves the repository", "move its target in, or exclude it")
+        if kind == FOLDER and (why := files.listing_error(self.path)):
+            return refuse(Cause.UNREADABLE, f"the folder cannot be listed ({why})", "check its permissions")
         if kind != FILE:
             return refuse(Cause.UNREADABLE, f"this is {'a folder' if kind == FOLDER else 'not a regular file'}")
         try:

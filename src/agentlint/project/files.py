@@ -12,6 +12,7 @@ from agentlint.spelling import near_miss
 FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
 MAX_BYTES = 8 * 1024 * 1024
 _MAX_PATH = 4096
+_NO_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 TOO_LARGE = OSError(errno.EFBIG, "the file is over agentlint's limit of 8 MiB")
 
 
@@ -36,6 +37,10 @@ class Files(ABC):
 
     @abstractmethod
     def is_executable(self, path: str) -> bool: ...
+
+    def listing_error(self, folder: str) -> str | None:
+        """Why a folder that exists cannot be listed."""
+        return None
 
     def real(self, path: str) -> str:
         """The path with every link resolved."""
@@ -65,6 +70,13 @@ class Files(ABC):
 
 
 class DiskFiles(Files):
+    def __init__(self) -> None:
+        super().__init__()
+        self._listing_errors: dict[str, str] = {}
+
+    def listing_error(self, folder: str) -> str | None:
+        return None if self.entries(folder) else self._listing_errors.get(folder)
+
     def _list(self, folder: str) -> Mapping[str, str]:
         try:
             with os.scandir(f"{folder}/") as found:
@@ -78,8 +90,12 @@ class DiskFiles(Files):
                     else SPECIAL
                     for entry in found
                 }
-        except (OSError, ValueError):  # ValueError: a path from a manifest may hold a NUL.
-            return {}
+        except OSError as error:
+            if error.errno not in _NO_FOLDER:
+                self._listing_errors[folder] = str(error.strerror)
+        except ValueError:  # A path from a manifest may hold a NUL.
+            pass
+        return {}
 
     def follow(self, link: str) -> str:
         try:
@@ -128,6 +144,9 @@ class OverlayFiles(Files):
     def _list(self, folder: str) -> Mapping[str, str]:
         added = self._added.get(self._base.real(folder))
         return {**added, **self._base.entries(folder)} if added else self._base.entries(folder)
+
+    def listing_error(self, folder: str) -> str | None:
+        return self._base.listing_error(folder)
 
     def follow(self, link: str) -> str:
         return self._base.follow(link)

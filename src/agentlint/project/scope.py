@@ -100,13 +100,13 @@ class Scope(Keeper):
     def below(self, folder: str, is_leaf: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
         """Every file under a folder, through links too, in order. A leaf folder is given in place of its files.
 
-        So is a link that leads nowhere or out of the repository.
+        So is a link that leads nowhere or out of the repository, and a folder that cannot be listed.
         """
         seen: set[str] = set()
 
         def visit(path: str, depth: int) -> Iterator[str]:
             real = self.files.real(path)
-            if self.files.entry(real) != FOLDER or not self.may_read(real) or is_leaf(path):
+            if self.files.entry(real) != FOLDER or not self.may_read(real) or is_leaf(path) or self.is_dead_end(path):
                 yield path
             elif real not in seen and depth < paths.MAX_DEPTH:
                 seen.add(real)
@@ -116,12 +116,15 @@ class Scope(Keeper):
         if self.files.entry(folder):
             yield from visit(folder, 0)
 
-    def is_broken_link(self, path: str) -> bool:
-        """Whether the path is a link that leads nowhere or to a folder outside, where definitions may be."""
-        if self.files.entry(path) != LINK:
-            return False
+    def is_dead_end(self, path: str) -> bool:
+        """Whether definitions may lie behind a path that cannot be followed.
+
+        That is a link to nothing, a link to a folder outside, or a folder that cannot be listed.
+        """
         kind = self.files.kind(path)
-        return kind is None or (kind == FOLDER and not self.may_read(self.files.real(path)))
+        if kind != FOLDER:
+            return kind is None and self.files.entry(path) == LINK
+        return not self.may_read(self.files.real(path)) or self.files.listing_error(path) is not None
 
 
 def is_readme(path: str) -> bool:

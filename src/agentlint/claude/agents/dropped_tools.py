@@ -4,6 +4,9 @@ from agentlint.claude.agents.agent import Agent
 from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry
 from agentlint.keeping import kept
 
+WHOLE_TOOL = (None, "*", "**", "*:*", ":*", "")
+"""The patterns that ask for no less than the whole tool."""
+
 
 class DroppedTools:
     """The entries of `tools` and `disallowedTools` that name no tool."""

@@ -131,6 +131,8 @@ def _in_folders(walk: Walk, collection: Scope) -> Iterator[Document]:
         suggests_kind = is_bare or around.folder_kind in ("agents", "commands")
         takes_markdown = is_named or (suggests_kind and not around.is_closed)
         entries = walk.files.entries(folder)
+        if not entries and around.folder_kind in ("agents", "commands", "skills") and walk.files.listing_error(folder):
+            yield Document(kinds.AGENT, folder, collection)  # It reports why.
         if not (takes_markdown or "SKILL.md" in entries or "agents.json" in entries):
             continue
         for name, kind in entries.items():

@@ -34,7 +34,7 @@ def agents(scope: Scope, folder: str) -> Iterator[Document]:
         name = paths.name(path)
         if scope.is_plugin and "/node_modules/" in path[len(folder) :]:
             continue
-        if name.endswith((".md", ".MD") if scope.is_plugin else ".md") or scope.is_broken_link(path):
+        if name.endswith((".md", ".MD") if scope.is_plugin else ".md") or scope.is_dead_end(path):
             yield _found(kinds.AGENT, path, scope, folder)
         elif name.lower().endswith((*_LIKE_MARKDOWN, ".yaml", ".yml", ".json", ".txt")) or "." not in name:
             remedy = "make it a `.md` file with YAML frontmatter"
@@ -47,7 +47,7 @@ def commands(scope: Scope, folder: str) -> Iterator[Document]:
 
     for path in scope.below(folder, is_skill):
         name = paths.name(path)
-        if name.endswith(".md") or scope.is_broken_link(path):
+        if name.endswith(".md") or scope.is_dead_end(path):
             yield _found(kinds.COMMAND, path, scope, folder)
         elif scope.files.entry(path) != FILE and is_skill(path):
             yield Document(kinds.COMMAND, f"{path}/SKILL.md", scope, folder)
@@ -59,21 +59,20 @@ def commands(scope: Scope, folder: str) -> Iterator[Document]:
 def _found(kind: FileKind, path: str, scope: Scope, folder: str) -> Document:
     if scope.is_plugin and scope.files.entry(path) == LINK and scope.files.kind(path) == FILE:
         why = f"a plugin's search for {kind}s skips links"
-        return Stray(
-            path, scope, kind.name, why, f"put the file itself here, or name it under `{kind}s` in plugin.json"
-        )
+        remedy = f"put the file itself here, or list it and every other {kind} under `{kind}s` in plugin.json"
+        return Stray(path, scope, kind.name, why, remedy)
     return Document(kind, path, scope, folder)
 
 
 def skills(scope: Scope, folder: str) -> Iterator[Document]:
     """The skills one level below a folder."""
-    if scope.is_broken_link(folder):
+    if scope.is_dead_end(folder):
         yield Document(kinds.SKILL, folder, scope)
         return
     for name, kind in sorted(scope.files.entries(folder).items()):
         path = f"{folder}/{name}"
         entries = {} if kind == FILE else scope.files.entries(path)
-        if scope.is_broken_link(path):
+        if scope.is_dead_end(path):
             yield Document(kinds.SKILL, path, scope, folder)
         elif "SKILL.md" in entries and name in _RESERVED_SKILL_FOLDERS and not scope.is_plugin:
             yield Stray(
@@ -89,7 +88,9 @@ def _stray_skills(scope: Scope, folder: str, top: str) -> Iterator[Stray]:
     for path in scope.below(top, lambda path: "SKILL.md" in scope.files.entries(path)):
         name, remedy = paths.name(path), "move it to `skills/NAME/SKILL.md`"
         if "SKILL.md" in scope.files.entries(path):
-            remedy += ", or list its category folder under `skills` in plugin.json" if scope.is_plugin else ""
+            remedy = "move its folder directly into `skills/`"
+            if scope.is_plugin:
+                remedy += ", or list its category folder under `skills` in plugin.json"
             yield Stray(f"{path}/SKILL.md", scope, "skill", "skills are found only one folder deep", remedy)
         elif name.lower().endswith(_LIKE_MARKDOWN) and folder in (paths.parent(path), paths.parent(paths.parent(path))):
             is_flat = paths.parent(path) == folder and not is_readme(path) and not name[:-3].isupper()

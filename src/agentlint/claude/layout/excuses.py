@@ -58,9 +58,11 @@ def _excuses(document: Document) -> Iterator[Excuse]:
     if is_put_away(document, scope.root):
         yield excuse("and its name or folder says that it is not meant to", is_certain=True)
     if isinstance(document, Stray) and (twin := _namesakes(scope).get((meant, _name(document)))):
-        is_sidecar = not document.name.lower().endswith(".md")
+        is_sidecar = _ending(document) != "md"
         is_same = is_sidecar or twin.source.text.split() == document.source.text.split()
         yield excuse(f"but {shown(twin.path)} does{'' if is_same else ', which differs from it'}", is_certain=is_same)
+    if isinstance(document, Stray) and (paths.parent(document.path), _ending(document)) in _sidecar_formats(scope):
+        yield excuse("but those like it lie beside files that do, so another program may read it", is_certain=False)
     is_described = re.match(r"(?s)\s*---\s.{0,8000}?\ndescription:|\s*---\s+description:", document.source.text)
     has_header = is_described or not (isinstance(document, Stray) or _lacks_header(document))
     if (isinstance(document, Stray) or not has_header) and (reader := reader_of(document)):
@@ -94,6 +96,18 @@ def _loaded_here(scope: Scope) -> Iterator[Document]:
 @kept
 def _namesakes(scope: Scope) -> dict[tuple[str, str], Document]:
     return {(each.kind.name, _name(each)): each for each in _loaded_here(scope) if each.kind.name in _DEFINITIONS}
+
+
+@kept
+def _sidecar_formats(scope: Scope) -> set[tuple[str, str]]:
+    """Each folder and ending, other than Markdown's, of files that go with a definition beside them."""
+    strays = (each for each in scope.documents if isinstance(each, Stray) and _ending(each) != "md")
+    paired = (each for each in strays if (each.meant, _name(each)) in _namesakes(scope))
+    return {(paths.parent(each.path), _ending(each)) for each in paired}
+
+
+def _ending(document: Document) -> str:
+    return document.name.rpartition(".")[2].lower()
 
 
 def _loaded_copy(document: Document, meant: str) -> Document | None:

@@ -133,6 +133,9 @@ class Plugin(AnyPlugin):
     def _find(self) -> Iterator[Document]:
         if self.manifest:
             yield self.manifest
+        for folder in (self.root, f"{self.root}/.claude-plugin", f"{self.root}/hooks"):
+            if self.files.listing_error(folder):
+                yield Document(kinds.HOOKS, folder, self)
         for field, kind in REPLACING_FIELDS.items():
             if not self.replaces(field):
                 yield from definitions.at_place(self, kind, kind.in_plugin[0])

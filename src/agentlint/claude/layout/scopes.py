@@ -24,7 +24,9 @@ def scopes_at(site: Site, host: Host) -> Iterator[Scope]:
         lister = marketplace if folder in marketplace.listings else lister
     listed = lister.listings[folder] if isinstance(lister, Marketplace) else []
     is_others_plugin = any(scope.is_plugin for scope in site.claimed)
-    is_plugin = "plugin.json" in manifests or listed or (not is_others_plugin and _has_misplaced_manifest(site, host))
+    is_sealed = ".claude-plugin" in entries and site.workspace.files.listing_error(f"{folder}/.claude-plugin")
+    has_manifest = "plugin.json" in manifests or is_sealed
+    is_plugin = has_manifest or listed or (not is_others_plugin and _has_misplaced_manifest(site, host))
     if is_plugin:
         yield Plugin(site, host, listed)
     has_own_servers = not (is_others_plugin or is_plugin or paths.name(folder).startswith(".claude"))

@@ -32,7 +32,6 @@ _NO_ORDER = (
     r"(?i)\b(not|never|cannot|no|without|wrong|incorrect|bad|avoid|instead of|rather than|e\.g|for example)\b"
     r"|n['\u2019]t\b|[\u274c\u2717\u2718]"
 )
-_PLACEHOLDER = r"(?i)(^|[:_-])(name|id|type|x+|foo|bar|my|your|some|example|n)($|[:_-])|(^|:)(agent|skill|string|str)$"
 
 
 class Call(NamedTuple):
@@ -47,7 +46,7 @@ def calls_in(markdown: Markdown) -> list[Call]:
     found: dict[tuple[Way, str], dict[int, Span]] = {}
     for way, match in _matches(markdown):
         span = markdown.span(match, str(match.lastgroup))
-        if _is_order(markdown, span) and not re.search(_PLACEHOLDER, span.text):
+        if _is_order(markdown, span):
             found.setdefault((way, span.text), {})[span.start] = span
     return [Call(way, name, [spans[start] for start in sorted(spans)]) for (way, name), spans in found.items()]
 

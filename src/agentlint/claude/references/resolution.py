@@ -15,10 +15,12 @@ from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.plugins.plugin import catalog_of, refusal
 from agentlint.claude.references.calls import Call
 from agentlint.claude.session.session import Session, session_of
-from agentlint.claude.skills.skill import Skill
+from agentlint.claude.skills.skill import Skill, skill_of
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.spelling import fold, slip_for
+
+_PLACEHOLDER = r"(?i)(^|[:_-])(name|id|type|x+|foo|bar|my|your|some|example|n)($|[:_-])|(^|:)(agent|skill|string|str)$"
 
 
 class Miss(NamedTuple):
@@ -36,8 +38,15 @@ class Reach:
         self._session = session
         self._plugins = {scope.name: scope for scope in session.scopes if isinstance(scope, Plugin)}
         self._loose_ids = {fold(id) for id in session.agent_ids}
-        aliased = (skill for skill in session.skills.values() if skill.plugin and skill.alias)
-        self.skills: dict[str, Skill] = {str(skill.alias): skill for skill in aliased} | session.skills
+        # A plugin's command that only a person may run leaves its name to the plugin's skill.
+        of_plugins = (skill_of(document) for plugin in self._plugins.values() for document in plugin.of(kinds.SKILL))
+        named = session.skills | {
+            skill.id: skill
+            for skill in of_plugins
+            if (winner := session.skills.get(skill.id)) and winner.is_command and not winner.model_may_run
+        }
+        aliased = (skill for skill in named.values() if skill.plugin and skill.alias)
+        self.skills: dict[str, Skill] = {str(skill.alias): skill for skill in aliased} | named
         """What each name runs through the Skill tool, apart from the built-in ones."""
         self._skill_names = {*self.skills, *facts.load("skills")["built_in"]}
         documents = (document for scope in session.scopes for document in scope.of(kinds.AGENT))
@@ -55,6 +64,8 @@ class Reach:
             return Miss(is_other_kind=True)
         if ":" not in name and (meant := slip_for(name, self._skill_names if is_skill else self._session.agent_ids)):
             return Miss(meant)
+        if re.search(_PLACEHOLDER, name):
+            return None
         prefix, colon, _ = name.partition(":")
         if colon and prefix in self._plugins:
             return Miss(slip_for(name, self._session.skills if is_skill else self._session.agents))

@@ -6,6 +6,7 @@ from agentlint.claude.skills.skill import Skill
 
 _LONGEST_POINTER = 1500
 """A command with more text than this is taken to have instructions of its own."""
+_FEWEST_SHARED_WORDS = 20
 
 
 def loses_nothing(hidden: Skill, winner: Skill) -> bool:
@@ -26,6 +27,14 @@ def _reads(reader: Skill, skill: Skill) -> bool:
 
 
 def _names(command: Skill, skill: Skill) -> bool:
-    name = re.escape(skill.name)
+    name = rf"(?:[\w-]{{1,64}}:)?{re.escape(skill.name)}"
     pattern = rf"(?i)(?<![\w-]){name}\W{{1,4}}skill\b|\bskills?\W{{1,6}}(skill\W{{1,4}})?{name}(?![\w-])"
     return re.search(pattern, command.document.source.text) is not None
+
+
+def is_other_version(hidden: Skill, winner: Skill) -> bool:
+    """Whether the winner does the hidden one's job itself, in much the same words."""
+    if winner.is_command and _names(winner, hidden):
+        return False
+    ours, theirs = (set(re.findall(r"\w{4,}", each.document.source.text.lower())) for each in (hidden, winner))
+    return len(ours & theirs) >= max(_FEWEST_SHARED_WORDS, min(len(ours), len(theirs)) / 3)

@@ -8,11 +8,12 @@ from agentlint.claude import facts, hooks
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
 from agentlint.claude.session.session import session_of
-from agentlint.finding import Problem, code
+from agentlint.claude.tools import MAIN_ONLY, REPLACED_BY, entries
+from agentlint.finding import Problem, code, series
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup, style
 from agentlint.rules.violations import explain
-from agentlint.schemas.validation import Breach
+from agentlint.schemas.validation import Breach, violations
 from agentlint.source import Span
 from agentlint.spelling import fold, respelling
 from agentlint.syntax.header_faults import as_block
@@ -77,9 +78,31 @@ def misspelled_key(agent: Agent) -> Iterator[Problem]:
     for node, meant, _ in _unknown_keys(agent):
         if meant and not (meant == "hooks" and hooks.voids_owner(agent.document)):  # `misplaced-hooks` says more.
             is_certain = fold(node.key) in _folded("meant") or respelling(node.key, [meant]) is not None
-            fix = edits.rename_key(node, meant, safe=is_certain and meant in _NARROWING)
             message = f"agents have no {code(node.key)} field, so {_LOSSES.get(meant, 'it is ignored')}"
-            yield Problem(node.key_span, message, f"agents use {code(meant)}", fix=fix)
+            if remedy := _more_than_renaming(agent, node, meant):
+                yield Problem(node.key_span, message, remedy)
+            else:
+                fix = edits.rename_key(node, meant, safe=is_certain and meant in _NARROWING)
+                yield Problem(node.key_span, message, f"agents use {code(meant)}", fix=fix)
+
+
+def _more_than_renaming(agent: Agent, node: Node, meant: str) -> str | None:
+    """The remedy where the right key alone would cure nothing, or stop the agent."""
+    if agent.plugin and meant in IGNORED_IN_AGENTS:
+        return f"a plugin's agent cannot use {code(meant)} either: {IGNORED_IN_AGENTS[meant]}"
+    schema = "agents-json#/$defs/agent" if agent.is_json else "agent#"
+    if node.value is None or violations(node, f"{schema}/properties/{meant}"):
+        return f"agents use {code(meant)}, and this is not a value that it takes"
+    if meant in ("tools", "disallowedTools"):
+        listed = entries(node)
+        if lost := [each for each in listed if not agent.tools.tool_of(each) and each.name not in (*REPLACED_BY, "*")]:
+            names = series((code(each.text, 40) for each in lost), "or", limit=3)
+            return f"agents use {code(meant)}, which has no tool {names}: an MCP tool is `mcp__SERVER__TOOL`"
+        if meant == "disallowedTools" and any(each.pattern for each in listed):
+            return "`disallowedTools` would take the whole tool away: put patterns under `permissions.deny`"
+        if meant == "tools" and not any(agent.tools.tool_of(each) not in (None, *MAIN_ONLY) for each in listed):
+            return "agents use `tools`, which must list a tool that a subagent can have"
+    return None
 
 
 @rule("unsupported-key", WARNING, when=Agent.breaks_schema)

@@ -24,7 +24,7 @@ def main_agent_only(agent: Agent) -> Iterator[Problem]:
     In a subagent, `Agent(a, b)` allows every agent, and `initialPrompt` is not sent. If you start the agent with
     `--agent`, suppress this finding.
     """
-    remedy = "set `agent` in the settings, or start it with `--agent`"
+    remedy = "remove it, unless the agent is meant to lead a session, through `--agent` or the `agent` setting"
     if (lists := _spawn_lists(agent)) and not agent.is_main:
         yield Problem(lists[0].span, "this list binds only a main agent: as a subagent, it can start any agent", remedy)
     elif (prompt := agent.field("initialPrompt")).text and not agent.is_main:

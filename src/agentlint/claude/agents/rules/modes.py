@@ -11,7 +11,7 @@ from agentlint.project.document import Document
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 
 rule = RuleGroup("agents")
-_ALLOW_INSTEAD = "remove it, and allow the calls that the agent needs under `permissions.allow` in the settings"
+_ALLOW_INSTEAD = "remove it: `permissions.allow` in the settings can approve single calls, for the whole session"
 
 
 @rule("invalid-permission-mode", ERROR, fixable=True, when=Agent.breaks_schema)

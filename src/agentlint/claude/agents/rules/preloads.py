@@ -26,7 +26,8 @@ def _preload_problem(agent: Agent, entry: ToolEntry) -> Problem | None:
         if obstacle := _obstacle(skill):
             field, why = obstacle
             label = Label(skill.root[field].key_span, "set here")
-            return Problem(entry.span, f"{code(name)} {why}, {loss}", "remove that from the skill", [label])
+            remedy = "take it off this list, and have the prompt read the skill's file"
+            return Problem(entry.span, f"{code(name)} {why}, {loss}", remedy, [label])
     elif "*" in name:
         return Problem(entry.span, f"`skills` takes no wildcard, so {code(name)} preloads nothing", "name each skill")
     elif meant := session_of(scope).meant_skill(name):

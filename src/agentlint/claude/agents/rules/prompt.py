@@ -66,7 +66,9 @@ def prompt_needs_missing_tool(agent: Agent) -> Iterator[Problem]:
     settled = {tools.judge(entry)[1] for entry in tools.listed} | MAIN_ONLY
     for span in tools_ordered(Markdown(agent.body)):
         tool = ALIASES.get(span.text, span.text)
-        if tool in TOOLS and tool not in settled and not tools.covers(tool):
+        line = span.source.line_at(span.start).text
+        is_about_caller = tool == "Agent" and (agent.name in line or "assistant" in line.lower())
+        if tool in TOOLS and tool not in settled and not tools.covers(tool) and not is_about_caller:
             settled.add(tool)
             remedy = f"reword the prompt, or give the agent {code(tool)} if it should have it"
             yield Problem(span, f"the prompt asks for the {span.text} tool, which this agent does not get", remedy)

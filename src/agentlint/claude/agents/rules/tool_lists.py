@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from agentlint.claude.agents.agent import Agent
+from agentlint.claude.agents.dropped_tools import WHOLE_TOOL
 from agentlint.claude.tools import SEARCH, WRITING
 from agentlint.finding import Label, Problem, code, series
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.rules.violations import explain
 
 rule = RuleGroup("agents")
-_WHOLE = (None, "*", "**", "*:*", ":*", "")
+_PLUGIN_HOOK = "a `PreToolUse` hook in the plugin's `hooks/hooks.json`"
 
 
 @rule("tools-not-a-list", ERROR)
@@ -23,7 +24,7 @@ def tools_not_a_list(agent: Agent) -> Iterator[Problem]:
     if agent.is_json:
         return
     if tools and tools.value in (None, ""):
-        remedy = "leave the key out to inherit every tool, or write `[]` to mean none"
+        remedy = "list the tools that it needs, or write `[]` for none: without the key it gets every tool"
         yield Problem(tools.span, "`tools` is blank, so this agent gets no tools", remedy)
     for violation in agent.violations:
         node = violation.node
@@ -40,12 +41,15 @@ def tool_pattern_ignored(agent: Agent) -> Iterator[Problem]:
     Claude Code discards the pattern and grants the whole tool. It neither limits nor pre-approves anything.
     """
     tools = agent.tools
-    scoped = [entry for entry in tools.listed if entry.pattern not in _WHOLE]
-    done = {"Agent", *(tools.tool_of(entry) for entry in tools.listed if entry.pattern in _WHOLE)} if scoped else set()
+    scoped = [entry for entry in tools.listed if entry.pattern not in WHOLE_TOOL]
+    done = (
+        {"Agent", *(tools.tool_of(entry) for entry in tools.listed if entry.pattern in WHOLE_TOOL)} if scoped else set()
+    )
     for entry in scoped:
         if (tool := tools.tool_of(entry)) in tools.granted and tool not in done:
             done.add(tool)
-            remedy = f"drop {tool}, or limit it with `permissions.deny` in the settings or a `PreToolUse` hook"
+            limits = "`permissions.deny` in the settings or a `PreToolUse` hook"
+            remedy = f"drop {tool}, or limit it with {_PLUGIN_HOOK if agent.plugin else limits}"
             yield Problem(
                 entry.span,
                 f"the pattern in {code(entry.text)} narrows nothing, so this agent gets all of {tool}",
@@ -60,14 +64,15 @@ def deny_removes_whole_tool(agent: Agent) -> Iterator[Problem]:
     Claude Code discards the pattern and takes the whole tool away.
     """
     tools = agent.tools
-    scoped = [entry for entry in tools.denied if entry.pattern not in _WHOLE]
+    scoped = [entry for entry in tools.denied if entry.pattern not in WHOLE_TOOL]
     wanted = {tools.tool_of(entry) for entry in tools.listed} if scoped else set()
-    done = {tools.tool_of(entry) for entry in tools.denied if entry.pattern in _WHOLE} if scoped else set()
+    done = {tools.tool_of(entry) for entry in tools.denied if entry.pattern in WHOLE_TOOL} if scoped else set()
     for entry in scoped:
         if (tool := tools.tool_of(entry)) and tool not in done and (tools.inherits or tool in wanted):
             done.add(tool)
             message = f"the pattern in {code(entry.text)} is discarded, so this agent loses all of {tool}"
-            yield Problem(entry.span, message, "move the rule to `permissions.deny` in the settings")
+            remedy = "move the rule to `permissions.deny` in the settings, where it binds the whole session"
+            yield Problem(entry.span, message, f"move the rule to {_PLUGIN_HOOK}" if agent.plugin else remedy)
 
 
 @rule("tool-listed-and-denied", WARNING)
@@ -79,7 +84,7 @@ def tool_listed_and_denied(agent: Agent) -> Iterator[Problem]:
     tools = agent.tools
     for entry in tools.listed if tools.denied else ():
         denial = (tool := tools.tool_of(entry)) and tools.denial_of(tool)
-        if denial and denial.pattern in _WHOLE:
+        if denial and denial.pattern in WHOLE_TOOL:
             message = f"{code(entry.name)} is listed in `tools`, but the agent never gets it"
             yield Problem(
                 entry.span, message, "drop it from one of the two lists", [Label(denial.span, "removed here")]
@@ -119,7 +124,12 @@ def deny_leaves_write(agent: Agent) -> Iterator[Problem]:
     tools = agent.tools
     denial = tools.denial_of("Edit")
     has_write = denial and "Write" in tools.granted and tools.granted["Write"].reason != "listed"
-    if denial and has_write and denial.pattern in _WHOLE and all(tools.judge(e)[1] != "Write" for e in tools.denied):
+    if (
+        denial
+        and has_write
+        and denial.pattern in WHOLE_TOOL
+        and all(tools.judge(e)[1] != "Write" for e in tools.denied)
+    ):
         message = "denying Edit leaves Write, so this agent can still change files"
         yield Problem(denial.span, message, "deny `Write` and `NotebookEdit` too")
 
@@ -134,7 +144,7 @@ def no_search_tool(agent: Agent) -> Iterator[Problem]:
     if (
         tools.inherits
         and (denial := tools.denial_of("Bash"))
-        and denial.pattern in _WHOLE
+        and denial.pattern in WHOLE_TOOL
         and not any(map(tools.denial_of, SEARCH))
     ):
         yield Problem(denial.span, "without Bash this agent cannot search: Grep and Glob come only with a `tools` list")

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from agentlint.claude import facts
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.agents.dropped_tools import dropped_tools
+from agentlint.claude.agents.dropped_tools import WHOLE_TOOL, dropped_tools
 from agentlint.claude.tools import REPLACED_BY, Standing, ToolEntry, judge
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
@@ -21,6 +22,13 @@ _REAL_NAMES = "use Claude Code's names, such as `Read`, `Grep`, `Edit`, `Bash` o
 
 def _remedy(entry: ToolEntry) -> tuple[str, Fix | None]:
     standing, meant = judge(entry.name)
+    if meant == "Bash" and entry.name in facts.load("agents")["programs"]:
+        return (
+            "a program runs only through `Bash`, which allows every other one too: weigh that before you add it",
+            None,
+        )
+    if meant and entry.pattern not in WHOLE_TOOL:
+        return f"{code(meant)} takes no pattern here: a permission rule in the settings can limit it", None
     if meant:
         remedy = f"did you mean {code(meant)}?" if standing is Standing.MISSPELLED else f"write {code(meant)}"
         return remedy, edits.respell(entry.span, entry.name, meant)
@@ -137,7 +145,10 @@ def deny_matches_nothing(agent: Agent) -> Iterator[Problem]:
         (standing, meant), (remedy, fix) = judge(entry.name), _remedy(entry)
         keeps = f"this agent keeps {meant}" if meant else "nothing is denied"
         is_safe = standing is Standing.MISSPELLED and entry.name.lower() == str(meant).lower() and entry.pattern is None
-        remedy = "for no tools, write `tools: []`" if standing is Standing.STAR else remedy
+        if standing is Standing.STAR:
+            remedy = "for no tools, write `tools: []`"
+        elif meant == "Bash" and entry.name in facts.load("agents")["programs"]:
+            remedy = f"put `Bash({entry.name} *)` under `permissions.deny` in the settings, or deny all of `Bash` here"
         yield Problem(
             entry.span,
             f"{code(entry.text)} matches no tool, so {keeps}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude import facts, kinds, losses
-from agentlint.claude.layout.plugins import REPLACING_FIELDS, Declared
+from agentlint.claude.layout.plugins import JSON_FIELDS, REPLACING_FIELDS, Declared
 from agentlint.claude.plugins.plugin import Declaration, Manifest
 from agentlint.finding import Problem, code, series
 from agentlint.project.document import Document
@@ -56,7 +56,11 @@ def invalid_component_path(declaration: Declaration) -> Iterator[Problem]:
         text = str(node.text)
         mended = "./" + re.sub(r"^(\$\{?CLAUDE_PLUGIN_ROOT\}?/|\./)", "", text.replace("\\", "/"))
         if node.key == "agents" and not text.endswith(".md"):
-            yield problem._replace(help="list each agent's file, or remove the key to load `agents/`")
+            is_default = mended.rstrip("/") == "./agents" and len(declaration.root["agents"].one_or_many) == 1
+            remedy = "list each agent's `.md` file, starting with `./`"
+            yield problem._replace(help="remove the key: `agents/` loads by default" if is_default else remedy)
+        elif node.key in JSON_FIELDS and not text.endswith((".json", ".mcpb")):
+            yield problem._replace(help="name a `.json` file, starting with `./`")
         elif mended != text and text and not text.startswith(("/", "..")):
             yield problem._replace(help=f"write {code(mended)}", fix=edits.set_value(node, mended))
         else:
@@ -95,8 +99,17 @@ def misspelled_manifest_key(manifest: Manifest) -> Iterator[Problem]:
     Claude Code ignores unknown keys without a message, so `mcp_servers` or `command` silently loses a component.
     """
     for violation, meant in _ignored_keys(manifest):
-        if meant:
-            yield unknown_key(violation.node, meant, "what it declares is lost")
+        if not meant:
+            continue
+        problem = unknown_key(violation.node, meant, "what it declares is lost")
+        if any(not each.is_lenient for each in violations(violation.node, f"plugin#/properties/{meant}")):
+            remedy = f"the field is {code(meant)}, but correct the value too, or Claude Code refuses the whole plugin"
+            yield problem._replace(help=remedy, fix=None)
+        elif meant in REPLACING_FIELDS and manifest.plugin and manifest.plugin.of(REPLACING_FIELDS[meant]):
+            remedy = f"the field is {code(meant)}, which must then list the files in `{meant}/` too"
+            yield problem._replace(help=remedy, fix=None)
+        else:
+            yield problem
 
 
 @style("inert-manifest-key", WARNING)
@@ -191,7 +204,10 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
         if plugin and is_sound and (left := plugin.left_out(node.key)):
             names = series((code(document.name) for document in left), limit=3)
             message = f"{code(node.key)} replaces the `{node.key}/` folder, so {names} will not load"
-            yield Problem(node.key_span, message, "list the rest too, or remove the key")
+            folder = f"{plugin.root}/{node.key}"
+            adds_nothing = all(paths.is_within(str(each.path), folder) for each in plugin.declared(node))
+            remedy = "list the rest too, or remove the key" if adds_nothing and not node.is_map else "list the rest too"
+            yield Problem(node.key_span, message, remedy)
 
 
 @rule("invalid-plugin-file", ERROR, fixable=True, kinds=[kinds.LSP, kinds.MONITORS])

@@ -154,7 +154,7 @@ def entry_component_ignored(entry: MarketplaceEntry) -> Iterator[Problem]:
             yield Problem(
                 node.span,
                 "an entry's `hooks` works only inline, so these hooks never run",
-                "name the file in plugin.json",
+                "name the file in plugin.json" if plugin and plugin.manifest else "write the hooks here, inline",
             )
     for node in (entry.root["mcpServers"], entry.root["lspServers"]):
         if (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.frontmatter.reading import frontmatter_of
-from agentlint.claude.skills.hand_over import loses_nothing
+from agentlint.claude.skills.hand_over import is_other_version, loses_nothing
 from agentlint.claude.skills.skill import Skill, by_any_name, skill_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
@@ -114,6 +114,21 @@ def _hides(scope: Scope) -> dict[str, Skill]:
     return {winner.document.path: skill for skill in skills if (winner := skill.hidden_by) and winner.is_command}
 
 
+def _clashes(skill: Skill, *, of_versions: bool) -> Iterator[Problem]:
+    """A command and a skill get their finding in the command, whichever wins."""
+    scope, name = skill.document.scope, code(f"/{skill.id}")
+    if (winner := skill.hidden_by) and (skill.is_command or not winner.is_command) and not skill.refusal:
+        if not loses_nothing(skill, winner) and is_other_version(skill, winner) == of_versions:
+            path = paths.relative(winner.document.path, scope.root)
+            message = f"{name} runs {path}, so this {skill.noun} never runs"
+            yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
+    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)):
+        if not loses_nothing(hidden, skill) and is_other_version(hidden, skill) == of_versions:
+            message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
+            remedy = "rename one, or remove the command: a skill can be typed too"
+            yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
+
+
 @rule("skill-name-clash", ERROR, when=Skill.has_neighbours)
 def skill_name_clash(skill: Skill) -> Iterator[Problem]:
     """A command and a skill, or two of either, have one name.
@@ -121,17 +136,16 @@ def skill_name_clash(skill: Skill) -> Iterator[Problem]:
     Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill. A copy
     is left alone, as is a command that only hands over to its skill: in a plugin, by naming the skill's file.
     """
-    scope = skill.document.scope
-    winner, name = skill.hidden_by, code(f"/{skill.id}")
-    if winner and (skill.is_command or not winner.is_command) and not skill.refusal:
-        if not loses_nothing(skill, winner):
-            path = paths.relative(winner.document.path, scope.root)
-            message = f"{name} runs {path}, so this {skill.noun} never runs"
-            yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
-    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)) and not loses_nothing(hidden, skill):
-        message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
-        remedy = "rename one, or remove the command: a skill can be typed too"
-        yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
+    return _clashes(skill, of_versions=False)
+
+
+@rule("skill-superseded", WARNING, when=Skill.has_neighbours)
+def skill_superseded(skill: Skill) -> Iterator[Problem]:
+    """A command and a skill have one name and say much the same.
+
+    Only one of them runs, so the job gets done, but edits to the other have no effect.
+    """
+    return _clashes(skill, of_versions=True)
 
 
 @rule("skill-name-taken", WARNING, when=Skill.has_neighbours)
