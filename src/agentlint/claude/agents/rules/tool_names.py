@@ -24,7 +24,7 @@ def _remedy(entry: ToolEntry) -> tuple[str, Fix | None]:
     standing, meant = judge(entry.name)
     if meant == "Bash" and entry.name in facts.load("agents")["programs"]:
         return (
-            "a program runs only through `Bash`, which allows every other one too: weigh that before you add it",
+            "remove it: a program runs only through `Bash`, which allows every other program too",
             None,
         )
     if meant and entry.pattern not in WHOLE_TOOL:

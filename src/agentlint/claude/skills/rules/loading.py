@@ -117,16 +117,19 @@ def _hides(scope: Scope) -> dict[str, Skill]:
 def _clashes(skill: Skill, *, of_versions: bool) -> Iterator[Problem]:
     """A command and a skill get their finding in the command, whichever wins."""
     scope, name = skill.document.scope, code(f"/{skill.id}")
+
+    def is_reported(hidden: Skill, winner: Skill) -> bool:
+        return not loses_nothing(hidden, winner) and is_other_version(hidden, winner) == of_versions
+
     if (winner := skill.hidden_by) and (skill.is_command or not winner.is_command) and not skill.refusal:
-        if not loses_nothing(skill, winner) and is_other_version(skill, winner) == of_versions:
+        if is_reported(skill, winner):
             path = paths.relative(winner.document.path, scope.root)
             message = f"{name} runs {path}, so this {skill.noun} never runs"
             yield Problem(_top(skill), message, "rename or remove one", [Label(_top(winner), "runs in its place")])
-    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)):
-        if not loses_nothing(hidden, skill) and is_other_version(hidden, skill) == of_versions:
-            message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
-            remedy = "rename one, or remove the command: a skill can be typed too"
-            yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
+    elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)) and is_reported(hidden, skill):
+        message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
+        remedy = "rename one, or remove the command: a skill can be typed too"
+        yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
 
 
 @rule("skill-name-clash", ERROR, when=Skill.has_neighbours)
