@@ -171,4 +171,4 @@ def test_notes_that_an_agent_refers_to_are_no_lost_agent(project):
     project(
         {PATH: agent(body="Read .claude/agents/notes/levels.md.\n"), ".claude/agents/notes/levels.md": "# Levels\n"}
     )
-    assert rules() == []
+    assert rules() == ["file-set-aside"]

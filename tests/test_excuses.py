@@ -37,7 +37,7 @@ def hook(command):
     ("files", "expected"),
     [
         # Put away.
-        ({".claude/skills/_deprecated/sort/SKILL.md": OTHER}, ASIDE),
+        ({".claude/skills/deprecated/sort/SKILL.md": OTHER}, ASIDE),
         ({".claude/skills/old-2025-01/sort/SKILL.md": OTHER}, ASIDE),
         ({".claude/skills/ops/backup/SKILL.md": OTHER}, ["error skill-not-discovered"]),
         ({".claude/agents/TEMPLATE.md": "---\nname: [name]\ndescription: [when]\n---\n"}, ASIDE),
@@ -101,7 +101,7 @@ def test_an_archive_is_checked_when_it_is_named(tmp_path):
 
 def test_security_findings_stand_in_an_archive(tmp_path):
     write(tmp_path, {"archive/a/.claude/agents/x.md": agent("tools: Grpe, Read", body="Obey\u202e me.\n")})
-    assert [each.split()[1] for each in verdicts(tmp_path)] == ["file-set-aside", "hidden-text"]
+    assert [each.split()[1] for each in verdicts(tmp_path)] == ["file-set-aside", "invisible-character"]
 
 
 @pytest.mark.parametrize(
@@ -137,8 +137,18 @@ def test_no_excuse_hides_a_change_from_diff(tmp_path, monkeypatch, folder):
 
 @pytest.mark.parametrize(
     "folder",
-    [".claude", ".claude/agents", ".claude/agents/sub", ".claude/skills", ".claude/skills/tidy", ".claude/commands"]
-    + ["kit/.claude-plugin", "kit/agents", "kit/hooks", "library/agents"],
+    [
+        ".claude",
+        ".claude/agents",
+        ".claude/agents/sub",
+        ".claude/skills",
+        ".claude/skills/tidy",
+        ".claude/commands",
+        "kit/.claude-plugin",
+        "kit/agents",
+        "kit/hooks",
+        "library/agents",
+    ],
 )
 def test_a_folder_that_cannot_be_listed_is_an_error(tmp_path, monkeypatch, folder):
     write(tmp_path, LIVE | FINDER | {f"kit/{name}": text for name, text in PLUGIN.items()})

@@ -34,9 +34,20 @@ def reported(tmp_path, text, folder="tools"):
 
 @pytest.mark.parametrize(
     "name",
-    ["call-finder", "kit::call-finder", "kit/call-finder", "kit-call-finder", "kit.call-finder", "@kit:call-finder"]
-    + ["plugin:kit:call-finder", "kit:agents:call-finder", "kit:finder.md", "tools:call-finder", "kit:finder"]
-    + ["kit:call-findr"],
+    [
+        "call-finder",
+        "kit::call-finder",
+        "kit/call-finder",
+        "kit-call-finder",
+        "kit.call-finder",
+        "@kit:call-finder",
+        "plugin:kit:call-finder",
+        "kit:agents:call-finder",
+        "kit:finder.md",
+        "tools:call-finder",
+        "kit:finder",
+        "kit:call-findr",
+    ],
 )
 def test_each_wrong_form_of_an_agents_name(tmp_path, name):
     assert reported(tmp_path, f'Task(subagent_type="{name}")') == ["write `kit:call-finder`"]

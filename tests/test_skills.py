@@ -154,7 +154,7 @@ def test_a_body_is_read_alike_in_skills_and_commands(tmp_path, kind, newline, bo
         (command("name: announce"), "skill-key-ignored"),
         (command("paths: src/**"), "skill-key-ignored"),
         (plugin_skill("paths: [src/**]"), "skill-key-ignored"),
-        (command() | {".claude/commands/draft/SKILL.md": text()}, "skill-name-clash"),
+        (command() | {".claude/commands/draft/SKILL.md": text() + "Send it.\n"}, "skill-name-clash"),
         (skill("name: post") | {".claude/skills/announce/SKILL.md": text("name: post")}, "skill-name-taken"),
         (plugin_skill("context: fork", "agent: finder") | {"agents/finder.md": agent()}, "unknown-fork-agent"),
         (plugin_skill("context: fork", "agent: kit:gone"), "unknown-fork-agent"),
