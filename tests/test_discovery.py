@@ -179,7 +179,7 @@ def test_near_miss_places_in_a_project(project, path, content, rule):
         ("skills/group/a/SKILL.md", SKILL, "skill-not-discovered"),
         ("command/a.md", SKILL, "command-not-discovered"),
         ("hooks.json", {"hooks": {"Stop": []}}, "file-not-read"),
-        ("rules/style.md", "Indent with tabs.\n", "file-not-read"),
+        ("rules/style.md", "Indent with tabs.\n", "empty-plugin"),
         ("plugin.json", {"name": "kit"}, None),
     ],
 )
