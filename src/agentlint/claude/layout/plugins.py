@@ -120,15 +120,20 @@ class Plugin(AnyPlugin):
 
     def _left_off_the_list(self, stray: Stray) -> Excuse | None:
         """An author who lists some of the folders in `skills/` knows that the others do not load."""
-        listed = [path for path in self._existing(*self.field("skills")) if path.startswith(f"{self.root}/skills/")]
-        if not listed or stray.meant != "skill" or not stray.path.startswith(f"{self.root}/skills/"):
+        if not self._listed_in_skills or stray.name != "SKILL.md" or not stray.path.startswith(f"{self.root}/skills/"):
             return None
         category = paths.parent(paths.parent(stray.path))
-        if stray.name != "SKILL.md" or any(paths.is_within(category, path) for path in listed):
-            return None
-        is_forgotten = any(paths.parent(path) == category for path in listed)
+        if paths.within_any(self._listed_in_skills)(category):
+            return None  # It lies too deep in a folder that is listed.
+        is_forgotten = category in self._listed_in_skills.values()
         reason = "this skill does not load, since the `skills` list leaves it out"
         return Excuse(stray, reason, not is_forgotten, "if it is meant to ship, add its folder to the list")
+
+    @cached_property
+    def _listed_in_skills(self) -> dict[str, str]:
+        """Each folder within `skills/` that the `skills` field lists, with its parent."""
+        listed = self._existing(*self.field("skills"))
+        return {path: paths.parent(path) for path in listed if path.startswith(f"{self.root}/skills/")}
 
     def _find(self) -> Iterator[Document]:
         if self.manifest:

@@ -1,11 +1,12 @@
 """A manifest that lies where Claude Code does not read it: what the plugin loses by that, and how to move it safely."""
 
+from functools import cached_property
+
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.finding import code, series
 from agentlint.project.document import Stray
-from agentlint.project.files import FOLDER
 from agentlint.schemas import load
 from agentlint.schemas.validation import violations
 from agentlint.syntax.json import read_json
@@ -18,7 +19,7 @@ class UnreadManifest:
         self._stray = stray
         self._root = read_json(stray.source).root
 
-    @property
+    @cached_property
     def lost_fields(self) -> list[str] | None:
         """The fields that would change what loads. None if the file does not parse."""
         harmless = {*facts.load("plugins")["descriptive"], "version"}
@@ -34,14 +35,15 @@ class UnreadManifest:
             return True
         declared = plugin.declared(field)
         is_all_paths = bool(declared) and len(declared) == len(field.one_or_many)
-        return is_all_paths and all(not each.kind or self._loads(each.path, each.kind) for each in declared)
+        return is_all_paths and all(not each.kind or each.path in self._loaded for each in declared)
 
-    def _loads(self, path: str | None, kind: str) -> bool:
+    @cached_property
+    def _loaded(self) -> set[str]:
+        """The paths that a manifest could name to no effect."""
         plugin = self._plugin
-        if kind == FOLDER and path in [f"{plugin.root}/{name}" for name in ("agents", "commands", "skills")]:
-            return True
-        loaded = [each.path for each in plugin.documents if not isinstance(each, Stray)]
-        return any(path in (each, paths.parent(each)) for each in loaded)
+        files = {each.path for each in plugin.documents if not isinstance(each, Stray)}
+        defaults = (f"{plugin.root}/{name}" for name in ("agents", "commands", "skills"))
+        return {*files, *map(paths.parent, files), *defaults}
 
     @property
     def listed_skills(self) -> list[str]:

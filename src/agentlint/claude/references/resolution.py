@@ -5,12 +5,13 @@ leading `/`, and a plugin's skill also answers to the bare `name` in its header.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts, kinds
-from agentlint.claude.agents.agent import agents
+from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.plugins.plugin import catalog_of, refusal
 from agentlint.claude.references.calls import Call
@@ -20,6 +21,7 @@ from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.spelling import fold, slip_for
 
+_FOLDER_WORDS = ("agents", "commands", "plugin", "project", "skills")
 _PLACEHOLDER = r"(?i)(^|[:_-])(name|id|type|x+|foo|bar|my|your|some|example|n)($|[:_-])|(^|:)(agent|skill|string|str)$"
 
 
@@ -31,77 +33,96 @@ class Miss(NamedTuple):
     """Whether it is a skill's name where an agent's belongs, or the reverse."""
 
 
+class WrongForms:
+    """Finds the id behind a name that has the right words in a form which does not work."""
+
+    def __init__(self, definitions: Mapping[str, Agent | Skill]) -> None:
+        self._by_letters = {_letters(id): id for id in definitions}
+        self._by_last_word: dict[str, list[tuple[str, Agent | Skill]]] = {}
+        for id, definition in definitions.items():
+            last_words = {id.rpartition(":")[2]}
+            if isinstance(definition, Agent):
+                last_words |= {definition.name, definition.document.name.removesuffix(".md")}
+            for word in last_words:
+                self._by_last_word.setdefault(fold(word), []).append((id, definition))
+
+    def meant(self, name: str) -> str | None:
+        """What stands before the last word must come from the definition's own place, or it may be another plugin's."""
+        if same := self._by_letters.get(_letters(name)):
+            return same
+        *front, last = re.split(r"[:/]+", name.removeprefix("@").removesuffix(".md"))
+        for id, definition in self._by_last_word.get(fold(last), ()):
+            words = {*id.split(":"), *definition.document.subfolders, *_FOLDER_WORDS}
+            if plugin := definition.plugin:
+                words |= {paths.name(plugin.root), *(node.text or "" for node in plugin.field("name"))}
+            if words.issuperset(front):
+                return id
+        return None
+
+
 class Reach:
     """The names that a call can use in one session."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._plugins = {scope.name: scope for scope in session.scopes if isinstance(scope, Plugin)}
-        self._loose_ids = {fold(id) for id in session.agent_ids}
-        # A plugin's command that only a person may run leaves its name to the plugin's skill.
-        of_plugins = (skill_of(document) for plugin in self._plugins.values() for document in plugin.of(kinds.SKILL))
-        named = session.skills | {
-            skill.id: skill
-            for skill in of_plugins
-            if (winner := session.skills.get(skill.id)) and winner.is_command and not winner.model_may_run
-        }
-        aliased = (skill for skill in named.values() if skill.plugin and skill.alias)
-        self.skills: dict[str, Skill] = {str(skill.alias): skill for skill in aliased} | named
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
         """What each name runs through the Skill tool, apart from the built-in ones."""
-        self._skill_names = {*self.skills, *facts.load("skills")["built_in"]}
-        documents = (document for scope in session.scopes for document in scope.of(kinds.AGENT))
-        self._broken = {agent.id for document in documents for agent in agents(document) if agent.refusal}
+        named = dict(self._session.skills)
+        for plugin in self._plugins.values():
+            for skill in map(skill_of, plugin.of(kinds.SKILL)):
+                # A plugin's command that only a person may run leaves its name to the plugin's skill.
+                if (winner := named.get(skill.id)) and winner.is_command and not winner.model_may_run:
+                    named[skill.id] = skill
+        return {skill.alias: skill for skill in named.values() if skill.plugin and skill.alias} | named
 
     def miss(self, call: Call) -> Miss | None:
         """None if the call works, or its name may live in a layer that the session was not given."""
-        is_skill = call.way == "skill"
-        name = call.name.removeprefix("/") if is_skill else call.name
-        if self._resolves(call, name) or (not is_skill and name in self._broken):
+        session, name = self._session, call.name
+        if call.way == "skill":
+            name = name.removeprefix("/")
+            if name in self.skills or name in facts.load("skills")["built_in"]:
+                return None
+            return self._explain(name, self._skill_forms, session.skills.keys(), session.agents.keys())
+        is_found = name in session.agent_ids or (call.way == "spawn" and fold(name) in self._folded_agent_ids)
+        if is_found or name in self._refused_agents:
             return None
-        if meant := self._meant(name, self._skill_ids() if is_skill else self._agent_ids()):
+        return self._explain(name, self._agent_forms, session.agent_ids, session.skills.keys())
+
+    def _explain(self, name: str, forms: WrongForms, ids: Collection[str], others: Collection[str]) -> Miss | None:
+        if meant := forms.meant(name):
             return Miss(meant)
-        if name in (self._session.agents if is_skill else self._session.skills):
+        if name in others:
             return Miss(is_other_kind=True)
-        if ":" not in name and (meant := slip_for(name, self._skill_names if is_skill else self._session.agent_ids)):
-            return Miss(meant)
         if re.search(_PLACEHOLDER, name):
             return None
-        prefix, colon, _ = name.partition(":")
-        if colon and prefix in self._plugins:
-            return Miss(slip_for(name, self._session.skills if is_skill else self._session.agents))
+        prefix, colon, last = name.rpartition(":")
+        if not colon and (meant := slip_for(name, ids)):
+            return Miss(meant)
+        if colon and name.partition(":")[0] in self._plugins:
+            beside = [id.rpartition(":")[2] for id in ids if id.rpartition(":")[0] == prefix]
+            return Miss(f"{prefix}:{meant}" if (meant := slip_for(last, beside)) else None)
         return Miss() if "::" in name or self._session.is_complete else None
 
-    def _resolves(self, call: Call, name: str) -> bool:
-        if call.way == "skill":
-            return name in self._skill_names
-        return fold(name) in self._loose_ids if call.way == "spawn" else name in self._session.agent_ids
+    @cached_property
+    def _agent_forms(self) -> WrongForms:
+        return WrongForms(self._session.agents)
 
-    def _agent_ids(self) -> dict[str, Collection[str]]:
-        found: dict[str, Collection[str]] = dict.fromkeys(self._session.agent_ids, ())
-        for id, agent in self._session.agents.items():
-            found[id] = (agent.name, agent.document.name.removesuffix(".md"))
-        return found
+    @cached_property
+    def _skill_forms(self) -> WrongForms:
+        return WrongForms(self._session.skills)
 
-    def _skill_ids(self) -> dict[str, Collection[str]]:
-        return {id: (id.rpartition(":")[2],) for id in self._session.skills}
+    @cached_property
+    def _folded_agent_ids(self) -> set[str]:
+        return set(map(fold, self._session.agent_ids))
 
-    def _meant(self, name: str, ids: dict[str, Collection[str]]) -> str | None:
-        """The id that has the same words, or the same last word after nothing but words from its own place."""
-        if same := next((id for id in ids if _letters(id) == _letters(name)), None):
-            return same
-        *front, last = re.split(r"[:/]+", name.removeprefix("@").removesuffix(".md"))
-        for id, own_names in ids.items():
-            if fold(last) in map(fold, own_names) and self._words_around(id).issuperset(front):
-                return id
-        return None
-
-    def _words_around(self, id: str) -> set[str]:
-        """What people put before a name, rightly or not."""
-        definition = self._session.agents.get(id) or self._session.skills[id]
-        words = {*id.split(":"), *definition.document.subfolders, "agents", "skills", "commands", "plugin", "project"}
-        if plugin := definition.plugin:
-            words |= {paths.name(plugin.root), *(node.text or "" for node in plugin.field("name"))}
-        return words
+    @cached_property
+    def _refused_agents(self) -> set[str]:
+        """A call to one of these is right. The fault is in the agent's file."""
+        documents = (document for scope in self._session.scopes for document in scope.of(kinds.AGENT))
+        return {agent.id for document in documents for agent in agents(document) if agent.refusal}
 
 
 def _letters(name: str) -> str:
