@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from support import agent, findings, git, run, write
+from support import agent, findings, git, posix_only, run, write
 
 SKILL = "---\nname: tidy\ndescription: Tidies imports. Use before a commit.\n---\nSort the imports.\n"
 OTHER = SKILL.replace("tidy", "sort").replace("the imports", "the lines")
@@ -165,3 +165,11 @@ def test_a_folder_that_cannot_be_listed_is_an_error(tmp_path, monkeypatch, folde
     assert (found["severity"], found["rule"]) == ("error", "unreadable-file")
     assert found["path"].endswith(folder)
     assert "cannot be listed" in found["message"]
+
+
+@posix_only
+@pytest.mark.parametrize(("target", "expected"), [("other", "link-leaves-repository"), ("gone", "dangling-link")])
+def test_a_claude_folder_that_links_to_the_outside_is_not_passed_over(tmp_path, target, expected):
+    write(tmp_path, {"other/agents/finder.md": agent(), "project/.git/HEAD": ""})
+    (tmp_path / "project/.claude").symlink_to(tmp_path / target)
+    assert [each["rule"] for each in findings(tmp_path / "project")] == [expected]

@@ -31,7 +31,7 @@ class Project(Scope):
         return excuse_for(document)
 
     def _find(self) -> Iterator[Document]:
-        if self.files.listing_error(self.claude_folder):
+        if self.is_dead_end(self.claude_folder) and not self.files.entries(self.claude_folder):
             yield Document(kinds.SETTINGS, self.claude_folder, self)
         is_plugin_too = any(isinstance(scope, Plugin) for scope in self.workspace.scopes_at(self.root))
         for kind in kinds.ALL:
