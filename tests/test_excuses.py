@@ -64,6 +64,8 @@ def hook(command):
         (LIVE | {".claude/skills/style.md": "Use whole words.\n"}, UNLOADED),
         ({".claude/agents/judge.md": "Judge.\n", ".claude/commands/go.md": "Act as .claude/agents/judge.md"}, UNLOADED),
         (PLUGIN | {"kit.md": "", "CLAUDE.md": "Raise the version.\n"}, []),
+        ({".claude/skills/ops/sort/SKILL.md": OTHER, "CLAUDE.md": "Pick one from .claude/skills/ops/."}, UNLOADED),
+        ({"claude/agents/finder.md": agent(), "claude/commands/go.txt": ""}, UNLOADED),
         # Left off a list.
         (listing("./skills/code") | {"skills/mine/sort/SKILL.md": OTHER}, ASIDE),
         (listing("./skills/code/tidy") | {"skills/code/sort/SKILL.md": OTHER}, UNLOADED),
@@ -111,7 +113,7 @@ def test_security_findings_stand_in_an_archive(tmp_path):
         (".claude/", "Sort the imports.", []),
         (".claude/", "Delete the build folder.", ["error skill-name-clash"]),
         ("", "Read ${CLAUDE_PLUGIN_ROOT}/skills/tidy/SKILL.md and follow it.", []),
-        ("", "Invoke the `kit:tidy` skill.", ["error skill-name-clash"]),
+        ("", "Invoke the `kit:tidy` skill.", ["warning skill-name-shared"]),
     ],
 )
 def test_a_command_may_hand_over_to_its_skill(tmp_path, folder, command, expected):

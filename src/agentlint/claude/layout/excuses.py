@@ -63,6 +63,8 @@ def _excuses(document: Document) -> Iterator[Excuse]:
         yield excuse(f"but {shown(twin.path)} does{'' if is_same else ', which differs from it'}", is_certain=is_same)
     if isinstance(document, Stray) and (paths.parent(document.path), _ending(document)) in _sidecar_formats(scope):
         yield excuse("but those like it lie beside files that do, so another program may read it", is_certain=False)
+    if _is_in_kit(document):
+        yield excuse("but `claude/` looks like a folder that is copied into place", is_certain=False)
     is_described = re.match(r"(?s)\s*---\s.{0,8000}?\ndescription:|\s*---\s+description:", document.source.text)
     has_header = is_described or not (isinstance(document, Stray) or _lacks_header(document))
     if (isinstance(document, Stray) or not has_header) and (reader := reader_of(document)):
@@ -71,6 +73,14 @@ def _excuses(document: Document) -> Iterator[Excuse]:
         yield excuse(f"but {shown(reader)} names its path", is_certain=is_note or meant == "instructions")
     if meant == "skill" and not has_header and document.name.lower() != "skill.md" and scope.of(kinds.SKILL):
         yield excuse("and having no header, it may be a note for the skills beside it", is_certain=False)
+
+
+def _is_in_kit(document: Document) -> bool:
+    """Whether it lies in a `claude/` that is more than a `.claude/agents/` without its dot."""
+    scope = document.scope
+    folder = f"{scope.root}/claude"
+    has_company = len(scope.files.entries(folder)) > 1 or ".claude" in scope.files.entries(scope.root)
+    return paths.is_within(document.path, folder) and has_company
 
 
 def _lacks_header(document: Document) -> bool:

@@ -11,15 +11,19 @@ from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 
 _PATH = r"(?<![\w./-])[\w./-]{1,300}\.(?:md|mdx|mdc|markdown|txt|json|ya?ml|toml)\b"
+_CATEGORY = r"skills/[\w-]{1,100}"
 _INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts")
 
 
 def reader_of(document: Document) -> str | None:
     """The path of a prompt or script that names the document. A README does not count: only people read that."""
-    scope = document.scope
-    folder = paths.parent(document.path)
-    return _named_paths(scope).get(f"{paths.name(folder)}/{document.name}") or _named_paths(scope).get(document.path)
+    named = _named_paths(document.scope)
+    steps = document.path.split("/")
+    forms = ["/".join(steps[-2:]), document.path]
+    if document.name == "SKILL.md":
+        forms.append("/".join(steps[-4:-2]))  # A prompt may pick from a whole category.
+    return next((named[form] for form in forms if form in named), None)
 
 
 @kept
@@ -27,7 +31,7 @@ def _named_paths(scope: Scope) -> dict[str, str]:
     """Each file that is named, as `folder/file` and as seen from the namer, with one file that names it."""
     found: dict[str, str] = {}
     for path, text in _texts(scope):
-        for named in set(re.findall(_PATH, text)):
+        for named in {*re.findall(_PATH, text), *re.findall(_CATEGORY, text)}:
             found.setdefault("/".join(named.split("/")[-2:]), path)
             found.setdefault(paths.join(paths.parent(path), named), path)
     return found

@@ -108,7 +108,12 @@ class Plugin(AnyPlugin):
         unloaded = (each for each in present if each.real_path not in loaded)
         found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
         meant = (each for each in found if not is_put_away(each, self.root))
-        return [each for each in meant if each.root or (kind is kinds.COMMAND and not reader_of(each))]
+        # A command needs no header, but without one it is more likely a note if it lies deeper or is read by its path.
+        return [
+            each
+            for each in meant
+            if each.root or (kind is kinds.COMMAND and not each.subfolders and not reader_of(each))
+        ]
 
     def excuse(self, document: Document) -> Excuse | None:
         from agentlint.claude.layout.excuses import excuse_for

@@ -22,7 +22,7 @@ _FROM_VARIABLE = r'\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?\\?"?/([\w./@-]{1,300})
 
 
 def _lost(stray: Stray, consequences: dict[str, str]) -> Iterator[Problem]:
-    if stray.meant in consequences and stray.evidence:
+    if stray.meant in consequences and stray.evidence and not _is_named_in_vain(stray):
         yield Problem(stray.evidence, f"{stray.why}, so {consequences[stray.meant]}", stray.remedy)
 
 
@@ -41,8 +41,7 @@ def skill_not_discovered(stray: Stray) -> Iterator[Problem]:
 
     Claude Code looks exactly one folder deep, for exactly that file name, and reports nothing that it misses.
     """
-    if not _is_listed_in_vain(stray):
-        yield from _lost(stray, {"skill": "this skill will not load"})
+    return _lost(stray, {"skill": "this skill will not load"})
 
 
 @rule("command-not-discovered", ERROR)
@@ -82,23 +81,25 @@ def manifest_not_discovered(stray: Stray) -> Iterator[Problem]:
 
 
 def _unread_manifest(stray: Stray) -> "UnreadManifest | None":
-    if stray.meant != "manifest" or not isinstance(stray.scope, Plugin) or stray.scope.manifest:
+    if stray.meant != "manifest" or not stray.counts or not isinstance(stray.scope, Plugin) or stray.scope.manifest:
         return None
     from agentlint.claude.layout.unread_manifests import UnreadManifest
 
     return UnreadManifest(stray.scope, stray)
 
 
-def _is_listed_in_vain(stray: Stray) -> bool:
-    """Whether a manifest that is not read lists the skill. That is one mistake, and the manifest's."""
-    folder = paths.parent(stray.path)
-    return stray.name == "SKILL.md" and not _listed_in_vain(stray.scope).isdisjoint((folder, paths.parent(folder)))
+def _is_named_in_vain(stray: Stray) -> bool:
+    """Whether a manifest that is not read names the file. That is one mistake, and the manifest's."""
+    places = [stray.path]
+    if stray.name == "SKILL.md":
+        places += [paths.parent(stray.path), paths.parent(paths.parent(stray.path))]
+    return not _named_in_vain(stray.scope).isdisjoint(places)
 
 
 @kept
-def _listed_in_vain(scope: Scope) -> set[str]:
-    found = (_unread_manifest(each) for each in scope.documents if isinstance(each, Stray) and each.meant == "manifest")
-    return {path for manifest in found if manifest and manifest.lost_fields for path in manifest.listed_skills}
+def _named_in_vain(scope: Scope) -> set[str]:
+    manifests = (_unread_manifest(each) for each in scope.documents if isinstance(each, Stray))
+    return {path for manifest in manifests if manifest for path in manifest.named_paths}
 
 
 @rule("file-not-read", WARNING)

@@ -46,8 +46,10 @@ class UnreadManifest:
         return {*files, *map(paths.parent, files), *defaults}
 
     @property
-    def listed_skills(self) -> list[str]:
-        return [each.path for each in self._plugin.declared(self._root["skills"]) if each.path]
+    def named_paths(self) -> list[str]:
+        return [
+            each.path for key in self.lost_fields or () for each in self._plugin.declared(self._root[key]) if each.path
+        ]
 
     @property
     def remedy(self) -> str:

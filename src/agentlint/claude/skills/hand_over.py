@@ -13,7 +13,9 @@ def loses_nothing(hidden: Skill, winner: Skill) -> bool:
     if _words(hidden) == _words(winner):
         return True
     if hidden.is_command and not winner.is_command:
-        return len(" ".join(_words(hidden))) <= _LONGEST_POINTER and (_reads(hidden, winner) or _names(hidden, winner))
+        return len(" ".join(_words(hidden))) <= _LONGEST_POINTER and (
+            _reads(hidden, winner) or asks_for(hidden, winner)
+        )
     # Asked for by its name, the skill would only be the winner again.
     return _reads(winner, hidden)
 
@@ -26,15 +28,16 @@ def _reads(reader: Skill, skill: Skill) -> bool:
     return "/".join(skill.document.path.split("/")[-2:]) in reader.document.source.text and not skill.is_command
 
 
-def _names(command: Skill, skill: Skill) -> bool:
+def asks_for(command: Skill, skill: Skill) -> bool:
+    """Whether a command's text names the skill."""
     name = rf"(?:[\w-]{{1,64}}:)?{re.escape(skill.name)}"
     pattern = rf"(?i)(?<![\w-]){name}\W{{1,4}}skill\b|\bskills?\W{{1,6}}(skill\W{{1,4}})?{name}(?![\w-])"
-    return re.search(pattern, command.document.source.text) is not None
+    return command.is_command and re.search(pattern, command.document.source.text) is not None
 
 
-def is_other_version(hidden: Skill, winner: Skill) -> bool:
-    """Whether the winner does the hidden one's job itself, in much the same words."""
-    if winner.is_command and _names(winner, hidden):
-        return False
+def has_same_job(hidden: Skill, winner: Skill) -> bool:
+    """Whether the winner is another version of the hidden one, or means to hand over to it."""
+    if asks_for(winner, hidden):
+        return True
     ours, theirs = (set(re.findall(r"\w{4,}", each.document.source.text.lower())) for each in (hidden, winner))
     return len(ours & theirs) >= max(_FEWEST_SHARED_WORDS, min(len(ours), len(theirs)) / 3)

@@ -209,6 +209,8 @@ def plugin_ignores_field(agent: Agent) -> Iterator[Problem]:
     effects = {"hooks": "these hooks never run", "mcpServers": "these servers never start"} | _LOSSES
     for key, remedy in IGNORED_IN_AGENTS.items() if agent.plugin else ():
         node = agent.root[key]
+        if key == "permissionMode" and node.text == "plan" and not agent.tools.can_change_things:
+            continue
         if key == "mcpServers" and _names_plugins_servers(agent, node):
             continue
         # An empty value and the default mode ask for nothing, and bypass has a rule of its own.

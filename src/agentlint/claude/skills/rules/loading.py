@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.frontmatter.reading import frontmatter_of
-from agentlint.claude.skills.hand_over import is_other_version, loses_nothing
+from agentlint.claude.skills.hand_over import asks_for, has_same_job, loses_nothing
 from agentlint.claude.skills.skill import Skill, by_any_name, skill_of
 from agentlint.finding import Label, Problem, code
 from agentlint.keeping import kept
@@ -114,12 +114,12 @@ def _hides(scope: Scope) -> dict[str, Skill]:
     return {winner.document.path: skill for skill in skills if (winner := skill.hidden_by) and winner.is_command}
 
 
-def _clashes(skill: Skill, *, of_versions: bool) -> Iterator[Problem]:
+def _clashes(skill: Skill, *, with_same_job: bool) -> Iterator[Problem]:
     """A command and a skill get their finding in the command, whichever wins."""
     scope, name = skill.document.scope, code(f"/{skill.id}")
 
     def is_reported(hidden: Skill, winner: Skill) -> bool:
-        return not loses_nothing(hidden, winner) and is_other_version(hidden, winner) == of_versions
+        return not loses_nothing(hidden, winner) and has_same_job(hidden, winner) == with_same_job
 
     if (winner := skill.hidden_by) and (skill.is_command or not winner.is_command) and not skill.refusal:
         if is_reported(skill, winner):
@@ -129,6 +129,8 @@ def _clashes(skill: Skill, *, of_versions: bool) -> Iterator[Problem]:
     elif skill.is_command and (hidden := _hides(scope).get(skill.document.path)) and is_reported(hidden, skill):
         message = f"in a plugin the command wins, so {name} runs this file and never the skill of that name"
         remedy = "rename one, or remove the command: a skill can be typed too"
+        if asks_for(skill, hidden):
+            remedy = "add `disable-model-invocation: true` here, which leaves the name to the skill for the model"
         yield Problem(_top(skill), message, remedy, [Label(_top(hidden), "hidden")])
 
 
@@ -139,16 +141,17 @@ def skill_name_clash(skill: Skill) -> Iterator[Problem]:
     Only one of them runs. In a project the skill beats the command, and in a plugin the command beats the skill. A copy
     is left alone, as is a command that only hands over to its skill: in a plugin, by naming the skill's file.
     """
-    return _clashes(skill, of_versions=False)
+    return _clashes(skill, with_same_job=False)
 
 
-@rule("skill-superseded", WARNING, when=Skill.has_neighbours)
-def skill_superseded(skill: Skill) -> Iterator[Problem]:
-    """A command and a skill have one name and say much the same.
+@rule("skill-name-shared", WARNING, when=Skill.has_neighbours)
+def skill_name_shared(skill: Skill) -> Iterator[Problem]:
+    """A command and a skill have one name and one job.
 
-    Only one of them runs, so the job gets done, but edits to the other have no effect.
+    Only one of them runs, so edits to the other have no effect. A plugin's command that asks for its skill by name gets
+    itself again, unless it has `disable-model-invocation`.
     """
-    return _clashes(skill, of_versions=True)
+    return _clashes(skill, with_same_job=True)
 
 
 @rule("skill-name-taken", WARNING, when=Skill.has_neighbours)
