@@ -24,7 +24,10 @@ def other_layers(workspace: Workspace, targets: list[str]) -> list[Outcome]:
     session, is_named = whole_session(workspace), paths.within_any(set(targets))
     plugins = [scope for scope in session.scopes if isinstance(scope, Plugin) and not is_named(scope.root)]
     folders = [scope for scope in session.scopes[1:] if not scope.is_plugin and not scope.is_home]
-    around = [*(file.document for file in session.settings.files), *(each for one in folders for each in one.documents)]
+    around = [
+        *(file.document for file in session.settings.files),
+        *(each for one in folders for each in one.documents if each.kind.has_header),
+    ]
     outer = check_documents(workspace, [document for document in around if not is_named(document.path)])
     installed = check_documents(workspace, [document for plugin in plugins for document in plugin.documents])
     lines = [line for plugin in plugins if (line := _one_line(plugin, installed.findings))]

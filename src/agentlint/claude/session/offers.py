@@ -7,6 +7,7 @@ from agentlint.claude.agents.agent import Agent, by_id
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.skills.skill import Skill, by_name
+from agentlint.claude.user.folders import ManagedFolder
 from agentlint.project.scope import Scope
 
 Thing = TypeVar("Thing")
@@ -30,7 +31,9 @@ class Offer(NamedTuple, Generic[Thing]):
 def layer_of(scope: Scope) -> str:
     if isinstance(scope, Plugin):
         return "plugin"
-    return "user" if scope.is_home else getattr(scope, "layer", "project")
+    if isinstance(scope, ManagedFolder):
+        return "managed"
+    return "user" if scope.is_home else "project"
 
 
 def agent_offers(scopes: Sequence[Scope], settings: MergedSettings) -> list[Offer[Agent]]:

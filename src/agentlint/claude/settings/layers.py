@@ -1,11 +1,10 @@
 """The settings files of a session that starts in a project, in every layer."""
 
-from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.settings.settings import Layer, Settings
 from agentlint.claude.user import places
-from agentlint.claude.user.folders import OuterFolder
+from agentlint.claude.user.folders import managed_scope, user_scope
 from agentlint.project.document import Document
 from agentlint.project.workspace import Workspace
 
@@ -22,22 +21,21 @@ def settings_files(project: Project, flagged: str | None = None, *, with_user: b
     workspace = project.workspace
     wanted: list[tuple[Layer, str | None]] = [
         ("flag", flagged),
-        ("local", f"{project.root}/.claude/settings.local.json"),
+        ("local", f"{project.claude_folder}/settings.local.json"),
     ]
     if (top := places.git_root(workspace, project.root)) not in (None, project.root):
         wanted.append(("local", f"{top}/.claude/settings.local.json"))
-    if not project.is_home:
-        wanted.append(("project", f"{project.root}/.claude/settings.json"))
+    if not project.is_private:
+        wanted.append(("project", f"{project.claude_folder}/settings.json"))
     if with_user:
         managed: list[tuple[Layer, str | None]] = [("managed", path) for path in _managed_files(workspace)]
         wanted = [*managed, *wanted, ("user", f"{places.user_places(workspace).folder}/settings.json")]
     files = []
     for layer, path in wanted:
         if path and workspace.files.entry(path):
-            outer = OuterFolder(workspace, paths.parent(path), "user" if layer == "user" else "managed")
-            files.append(
-                Settings(Document(kinds.SETTINGS, path, project if layer in ("project", "local") else outer), layer)
-            )
+            outer = user_scope(workspace) if layer == "user" else managed_scope(workspace)
+            scope = project if layer in ("project", "local") else outer
+            files.append(Settings(Document(kinds.SETTINGS, path, scope), layer))
     return files
 
 

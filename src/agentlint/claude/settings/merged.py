@@ -104,7 +104,7 @@ def is_in_whole_session(scope: Scope) -> bool:
     workspace = scope.workspace
     if workspace.session_folder is None or scope.is_plugin or scope.is_collection:
         return False
-    return scope.is_home or scope.root == whole_project(workspace).root
+    return scope.is_private or scope.root == whole_project(workspace).root
 
 
 @kept

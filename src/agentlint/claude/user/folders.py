@@ -1,32 +1,26 @@
-"""The user's and the managed folder as sources of agents, skills and commands."""
+"""The folders outside the repository that a session reads. Their files may be links to anywhere."""
 
-from collections.abc import Iterator
-from typing import Literal
-
-from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.claude.layout import definitions
-from agentlint.project.document import Document
-from agentlint.project.scope import Scope
+from agentlint.claude.layout.projects import Project, UserFolder
+from agentlint.claude.user import places
+from agentlint.keeping import kept
 from agentlint.project.workspace import Workspace
 
 
-class OuterFolder(Scope):
-    """A folder that is laid out as `.claude/`, outside the repository. Its files may be links to anywhere."""
+class ManagedFolder(Project):
+    """The administrator's folder, whose `.claude/` is laid out as a project's."""
 
-    is_collection = False
 
-    def __init__(self, workspace: Workspace, folder: str, layer: Literal["project", "user", "managed"]) -> None:
-        super().__init__(workspace, paths.parent(folder), "", workspace.host_of(kinds.AGENT))
-        self.folder = folder
-        self.layer = layer
+@kept
+def managed_scope(workspace: Workspace) -> ManagedFolder:
+    return ManagedFolder(workspace, places.managed_folder(), "", workspace.host_of(kinds.SETTINGS))
 
-    @property
-    def is_home(self) -> bool:
-        return self.layer == "user"
 
-    def _find(self) -> Iterator[Document]:
-        for kind in kinds.ALL:
-            for place in kind.in_project:
-                if place.startswith(".claude/") and place.endswith("/"):
-                    yield from definitions.search(self, kind, f"{self.folder}/{place[len('.claude/') : -1]}")
+@kept
+def user_scope(workspace: Workspace) -> UserFolder:
+    return UserFolder(workspace, places.user_places(workspace).folder, workspace.host_of(kinds.SETTINGS))
+
+
+def parent_scope(workspace: Workspace, folder: str) -> Project:
+    """A folder above the project."""
+    return Project(workspace, folder, "", workspace.host_of(kinds.SETTINGS))

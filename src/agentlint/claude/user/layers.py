@@ -8,7 +8,7 @@ from agentlint.claude.mcp.servers import Server
 from agentlint.claude.session.offers import Offer
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.user import places
-from agentlint.claude.user.folders import OuterFolder
+from agentlint.claude.user.folders import managed_scope, parent_scope, user_scope
 from agentlint.claude.user.installed import Installation, PluginState
 from agentlint.claude.user.servers import server_offers
 from agentlint.project.scope import Scope
@@ -49,13 +49,13 @@ class UserLayers:
                 break
             entries = workspace.files.entries(folder)
             if folder != root and ".claude" in entries and f"{folder}/.claude" != self.folder:
-                found.append(OuterFolder(workspace, f"{folder}/.claude", "project"))
+                found.append(parent_scope(workspace, folder))
             if ".git" in entries:
                 break
         found += self.installed
-        if f"{root}/.claude" != self.folder:
-            found.append(OuterFolder(workspace, self.folder, "user"))
-        return [*found, OuterFolder(workspace, f"{places.managed_folder()}/.claude", "managed")]
+        if not self.project.is_private:
+            found.append(user_scope(workspace))
+        return [*found, managed_scope(workspace)]
 
     @cached_property
     def server_offers(self) -> list[Offer[Server]]:

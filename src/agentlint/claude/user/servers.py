@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.mcp import servers
@@ -10,7 +11,7 @@ from agentlint.claude.mcp.servers import Server, ServerOwner
 from agentlint.claude.session.offers import Offer, contest
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.user import places
-from agentlint.claude.user.folders import OuterFolder
+from agentlint.claude.user.folders import parent_scope
 from agentlint.claude.user.state import user_state
 from agentlint.finding import code
 from agentlint.project.document import Document
@@ -62,7 +63,7 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
 def _file(project: Scope, path: str) -> Node | None:
     if not project.files.entry(path):
         return None
-    return Document(kinds.MCP, path, OuterFolder(project.workspace, path, "project")).root
+    return Document(kinds.MCP, path, parent_scope(project.workspace, paths.parent(path))).root
 
 
 def _names(listed: Node) -> set[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from agentlint import paths
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import Settings
 from agentlint.finding import Problem, code
@@ -19,13 +18,7 @@ rule = RuleGroup("user")
 def _is_beside_installation(settings: Settings) -> bool:
     """Whether the file enables plugins, and the user has asked for a look at what is installed."""
     scope = settings.document.scope
-    if not settings.root["enabledPlugins"]:
-        return False
-    if scope.is_home and not session_of(scope).user:
-        from agentlint.claude.user.places import usual_places
-
-        return paths.parent(settings.document.path) == usual_places(scope.workspace.home).folder
-    return session_of(scope).user is not None
+    return bool(settings.root["enabledPlugins"]) and (scope.is_private or session_of(scope).is_complete)
 
 
 def _states(settings: Settings) -> list["PluginState"]:
