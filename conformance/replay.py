@@ -1,11 +1,15 @@
-"""Replays fixtures: a fixture's `holds` must be true of `bad/` and false of `good/`."""
+"""Replays fixtures: a fixture's `holds` must be true of `bad/`, and false of `good/` and of `bad/` after its fix."""
 
 import copy
+import json
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from agentlint.hosts import all_rules
 from agentlint.rules.fixtures import Fixture, Side
 from conformance import HarnessError, probe
 from conformance.claims import is_true
@@ -45,16 +49,35 @@ def _replay(claude: Path, fixture: Fixture) -> Outcome:
             return Outcome(fixture.rule, "`holds` is false of bad/")
         if _holds(claude, fixture, "good"):
             return Outcome(fixture.rule, "`holds` is true of good/ too")
+        if _outlives_fix(claude, fixture):
+            return Outcome(fixture.rule, "`holds` is still true of bad/ after its fix")
     except HarnessError as error:
         return Outcome(fixture.rule, str(error))
     return Outcome(fixture.rule, None)
 
 
+def _outlives_fix(claude: Path, fixture: Fixture) -> bool:
+    """Only the rule's own fix is applied, so that no other rule's can hide a remedy that does not cure."""
+    if not all_rules()[fixture.rule].fixable:
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = fixture.lay_out("bad", Path(scratch, "fixed"))
+        command = [sys.executable, "-m", "agentlint", "check", "--fix", "--unsafe-fixes", "--select", fixture.rule]
+        done = subprocess.run([*command, "--format", "json"], cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode > 1 or json.loads(done.stdout)["findings"]:
+            raise HarnessError(f"its fix was not applied: {done.stderr.strip()[:200]}")
+        return _is_true_of(claude, fixture, "good", folder)
+
+
 def _holds(claude: Path, fixture: Fixture, side: Side) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        return _is_true_of(claude, fixture, side, fixture.lay_out(side, Path(scratch, side)))
+
+
+def _is_true_of(claude: Path, fixture: Fixture, side: Side, folder: Path) -> bool:
+    """The folder is asked what `side` is asked."""
     evidence = fixture.observed or {}
     if not {"run", "holds"} <= evidence.keys():
         raise HarnessError("fixture.toml needs an `[observed]` table with `run` and `holds`")
     arguments = evidence.get(f"run_{side}", evidence["run"])
-    with tempfile.TemporaryDirectory() as scratch:
-        report = probe.ask(claude, str(fixture.lay_out(side, Path(scratch, side))), *arguments)
-    return is_true(evidence["holds"], report)
+    return is_true(evidence["holds"], probe.ask(claude, str(folder), *arguments))

@@ -118,7 +118,6 @@ def test_a_broken_pyproject_without_our_table_is_not_ours_to_report(project):
         ('select = [\n"all"\n', 2, "not valid TOML"),
         ("a = " + "[" * 5000, 1, "not valid TOML"),
         ("\n[tool.agentlint]", 2, "top level"),
-        ('exclude = ["**/a/**/b/**/c/**/d/**"]', 1, "too many stars"),
         ('exclude = ["../x"]', 1, "leaves this file's folder"),
         ("\n[policy]", 2, "double brackets"),
         ("[[policy]]\nmax-turns = 5\n[[policy]]\nmax-turns = true", 4, "whole number"),

@@ -100,12 +100,18 @@ def test_a_run_without_the_control_agent_proves_nothing(sessions, reports):
 
 
 @pytest.mark.parametrize(
-    ("bad", "good", "failure"),
-    [(True, False, None), (False, False, "`holds` is false of bad/"), (True, True, "`holds` is true of good/ too")],
+    ("bad", "good", "fixed", "failure"),
+    [
+        (True, False, False, None),
+        (False, False, False, "`holds` is false of bad/"),
+        (True, True, False, "`holds` is true of good/ too"),
+        (True, False, True, "`holds` is still true of bad/ after its fix"),
+    ],
 )
-def test_a_claim_must_tell_bad_from_good(monkeypatch, bad, good, failure):
+def test_a_claim_must_tell_bad_from_good(monkeypatch, bad, good, fixed, failure):
+    answers = {"bad": bad, "good": good, "fixed": fixed}
     monkeypatch.setattr(replay, "require", str)
-    monkeypatch.setattr(probe, "ask", lambda _claude, folder, *_: {"bad": bad, "good": good}[Path(folder).name])
+    monkeypatch.setattr(probe, "ask", lambda _claude, folder, *_: answers[Path(folder).name])
     monkeypatch.setattr(replay, "is_true", lambda _claim, answer: answer)
     assert list(replay.replay(CLAUDE, replay.observed(["unknown-tool"]))) == [Outcome("unknown-tool", failure)]
 

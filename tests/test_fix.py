@@ -8,6 +8,7 @@ from agentlint import paths
 from agentlint.claude.capabilities import compare, snapshot
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
+from agentlint.engine.vetting import vetted
 from agentlint.finding import Finding, Fix, Place, Severity
 from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
@@ -97,6 +98,16 @@ def test_a_bad_fix_is_dropped_and_its_neighbour_applied(replacement, reason):
     files, mended = fixed({AGENT: agent("tools: Read", "color: rde")}, offering(replacement, ("rde", "red")))
     assert (files[AGENT], mended.held) == (agent("tools: Read", "color: red").encode(), {reason: 1})
     assert not any(finding.fix and finding.fix.safe for finding in mended.outcome.findings)
+
+
+@pytest.mark.parametrize(
+    ("new", "is_safe"), [("Read", True), ("Read, Bash", False), ('"a" "b"', None), ("Read, Read ", None)]
+)
+def test_one_fix_is_vetted_as_the_loop_would(new, is_safe):
+    files, path = workspace({AGENT: agent("tools: Read, Read").encode()}), paths.absolute(AGENT)
+    stand_in = offering(("Read, Read", new))
+    (finding,) = vetted(files, path, stand_in(files, [path]).findings, stand_in)
+    assert (finding.fix and finding.fix.safe) == is_safe
 
 
 def test_two_fixes_that_widen_only_together():

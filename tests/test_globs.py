@@ -12,10 +12,22 @@ PIECES = ["a", "b", ".", "*", "*", "*", "?", "[ab]", "[!a]", "\\*", "(", "/", "/
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), st.text("ab.*(/", min_size=1, max_size=8)
 )
 def test_the_linear_form_matches_what_pathspec_does(pattern, path):
-    if pattern.count("**") <= 4:
-        assert bool(Globs([pattern]).verdict(path)) == bool(GitIgnoreBasicPattern(pattern).match_file(path))
+    assert bool(Globs([pattern]).verdict(path)) == bool(GitIgnoreBasicPattern(pattern).match_file(path))
 
 
 def test_many_stars_are_matched_without_backtracking():
     globs = Globs(["*a" * 40 + "*b"])
     assert (globs.verdict("a" * 200), globs.verdict("a" * 200 + "b")) == (None, True)
+
+
+@given(
+    st.lists(st.sampled_from(["a", "b", "*", "a*", "**", "**"]), min_size=3, max_size=11).map("/".join),
+    st.lists(st.sampled_from(["a", "b", "ab"]), min_size=1, max_size=9).map("/".join),
+)
+def test_any_number_of_double_stars_matches_what_pathspec_does(pattern, path):
+    assert bool(Globs([pattern]).verdict(path)) == bool(GitIgnoreBasicPattern(pattern).match_file(path))
+
+
+def test_many_double_stars_are_matched_without_backtracking():
+    globs = Globs(["**/a/" * 40 + "**/key.pem"])
+    assert (globs.verdict("a/" * 200 + "other"), globs.verdict("a/" * 200 + "key.pem")) == (None, True)

@@ -14,13 +14,17 @@ CARET = "‸"
 
 
 class Editor:
-    def __init__(self, encodings=None):
+    def __init__(self, encodings=None, workspace=None):
         self.loop, self.client = asyncio.new_event_loop(), LanguageClient("test", "1")
         self.published, self.version, self.root = asyncio.Queue(), 0, None
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self.published.put_nowait(params))
+        self.registered = asyncio.Queue()
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: self.registered.put_nowait(params))
         self.wait(self.client.start_io(sys.executable, "-m", "agentlint", "lsp", "--stdio"))
         general = types.GeneralClientCapabilities(position_encodings=encodings)
-        self.wait(self.client.initialize_async(types.InitializeParams(types.ClientCapabilities(general=general))))
+        capabilities = types.ClientCapabilities(general=general, workspace=workspace)
+        self.wait(self.client.initialize_async(types.InitializeParams(capabilities)))
+        self.client.initialized(types.InitializedParams())
         self.opened = set()
 
     def wait(self, awaitable):
@@ -81,7 +85,8 @@ class Editor:
 
 @pytest.fixture(scope="module")
 def running():
-    editor = Editor()
+    watches = types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
+    editor = Editor(workspace=types.WorkspaceClientCapabilities(did_change_watched_files=watches))
     yield editor
     editor.stop()
 
@@ -135,6 +140,17 @@ def test_the_config_applies_and_a_broken_one_is_shown(editor):
     write(editor.root, {"agentlint.toml": "ignor = []"})
     (found,) = editor.type(FINDER, agent())
     assert "agentlint.toml:1: `ignor` is no setting" in found.message
+
+
+def test_diagnostics_refresh_when_the_config_is_deleted(editor):
+    (registration,) = editor.wait(editor.registered.get()).registrations
+    assert registration.method == types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+    write(editor.root, {"agentlint.toml": 'ignore = ["invalid-model"]'})
+    assert editor.type(FINDER, agent("model: sonet")) == []
+    (editor.root / "agentlint.toml").unlink()
+    event = types.FileEvent(editor.document("agentlint.toml").uri, types.FileChangeType.Deleted)
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+    assert [found.code for found in editor.next(FINDER, lambda params: params.diagnostics)] == ["invalid-model"]
 
 
 @pytest.mark.parametrize(

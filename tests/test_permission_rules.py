@@ -20,11 +20,11 @@ deny  JOINED           Agent(a, b)                      -> Agent(a) + Agent(b)
 allow JOINED           Bash(a:*, b:*)                   -> Bash(a:*) + Bash(b:*)
 deny  WRONG_TOOL       Webfetch                         -> WebFetch
 deny  WRONG_TOOL       Bash (x)                         -> Bash(x)
-deny  WRONG_TOOL       Bash:x                           -> Bash(x)
-deny  WRONG_TOOL       git push                         -> Bash(git push)
+deny  WRONG_TOOL       Bash:x                           -> Bash(x *)
+deny  WRONG_TOOL       git push                         -> Bash(git push *)
 deny  WRONG_TOOL       write(a)                         -> Edit(a)
-deny  WRONG_TOOL       Shell(rm *)
-deny  WRONG_TOOL       Git(push)
+deny  WRONG_TOOL       Shell(rm *)                      -> Bash(rm *)
+deny  WRONG_TOOL       Git(push)                        -> Bash(git push *)
 deny  RETIRED_TOOL     MultiEdit(a)                     -> Edit(a)
 deny  UNFAMILIAR_TOOL  Teleport
 allow TOOL_WILDCARD    *
@@ -32,9 +32,9 @@ allow TOOL_WILDCARD    mcp__*__t
 deny  CONTENT_IGNORED  Grep(a)                          -> Read(a)
 deny  CONTENT_IGNORED  Read(file_path:a)                -> Read(a)
 deny  CONTENT_IGNORED  Write(*.{a,b})                   -> Edit(*.a) + Edit(*.b)
-deny  CONTENT_IGNORED  WebSearch(words)
+deny  CONTENT_IGNORED  WebSearch(words)                 -> WebSearch
 deny  COLON_STAR       Read(secrets:*)                  -> Read(secrets/**)
-deny  COLON_STAR       Bash(git push:* --force)         -> Bash(git push * --force)
+deny  COLON_STAR       Bash(git push:* --force)         -> Bash(git push * --force) + Bash(git push --force)
 deny  COLON_STAR       Bash(git push :*)                -> Bash(git push *)
 deny  COLON_STAR       Bash(git push: *)                -> Bash(git push *)
 deny  COMMAND          Bash(git push )                  -> Bash(git push *)
@@ -54,7 +54,7 @@ deny  PATH             Read(app/[id]/**)                -> Read(app/\\[id\\]/**)
 deny  PATH             Read(.*\\.pem$)
 deny  PATH             Edit(../a)
 deny  DOMAIN           WebFetch(a.org)                  -> WebFetch(domain:a.org)
-deny  DOMAIN           WebFetch(domain:.a.org:80/x)     -> WebFetch(domain:*.a.org)
+deny  DOMAIN           WebFetch(domain:.a.org:80/x)     -> WebFetch(domain:a.org) + WebFetch(domain:*.a.org)
 deny  DOMAIN           WebFetch(domain:a.org, b.org)    -> WebFetch(domain:a.org) + WebFetch(domain:b.org)
 deny  MCP              mcp__s__t(*)                     -> mcp__s__t
 deny  MCP              mcp__s:*                         -> mcp__s
@@ -62,7 +62,7 @@ deny  MCP              mcp__a.b__t                      -> mcp__a_b__t
 deny  MCP              mcp_s_t
 allow MCP              mcp__s__t(repo:a)
 deny  NAME             Agent(db-*)                      -> Agent(subagent_type:db-*)
-deny  NAME             Skill(deploy prod)
+deny  NAME             Skill(deploy prod)               -> Skill(deploy)
 ask   ASK_BY_NAME      Agent(a)                         -> Agent(subagent_type:a)
 ask   COMMAND          Bash(a && b)
 if    COMMAND          Bash(curl * | sh)

@@ -20,6 +20,7 @@ OPTIONS = {
 }
 KIT = {".claude-plugin/plugin.json": {"name": "kit", "description": "Helps with releases.", "userConfig": OPTIONS}}
 SCRIPT = {".claude/skills/draft/scripts/log.py": "print()\n"}
+UNRELATED = ("nonstandard-frontmatter",)
 BASH = "allowed-tools: Bash"
 
 
@@ -44,7 +45,7 @@ def preloading(name, *lines):
 
 
 def rules(root, files):
-    return [finding["rule"] for finding in findings(write(root, files)) if finding["severity"] != "info"]
+    return [finding["rule"] for finding in findings(write(root, files)) if finding["rule"] not in UNRELATED]
 
 
 HEADERS = {
@@ -54,8 +55,9 @@ HEADERS = {
         *("allowed_tools: Bash", "allowedTools: [Bash]", "allowed-tool: Bash", "Context: fork\nagent: Explore"),
         "metadata:\n  disable-model-invocation: true",
     ],
+    "skill-option-lost": ["whenToUse: Often.", "permissionMode: plan", "tools: Read, Bash"],
     "skill-key-ignored": [
-        *("whenToUse: Often.", "argument_hint: tag", "user_invocable: true", "permissionMode: plan"),
+        *("argument_hint: tag", "user_invocable: true", "tools: Read", "allowed_tools: Read, Grep"),
         *("background: true", "shell: zsh"),
     ],
     "invalid-skill-option": [
@@ -74,6 +76,7 @@ HEADERS = {
             *("|\n  Read\n  Bash(mkdir *)", "Bash(${CLAUDE_PLUGIN_ROOT}/run.sh *)", "Bash($CLAUDE_SKILL_DIR/run.sh)"),
         )
     ],
+    "skill-rule-leftover": ["allowed-tools: MultiEdit", "allowed-tools: FileEditor"],
     "skill-rule-unneeded": ["allowed-tools: read", "allowed-tools: WebFetch, webfetch", "allowed-tools: LS"],
     "skill-rule-denies-nothing": ["disallowed-tools: bash", "disallowedTools: [edit]", "disallowed-tools: Write(a)"],
     "pattern-split-off": [
@@ -178,7 +181,8 @@ def test_a_body_is_read_alike_in_skills_and_commands(tmp_path, kind, newline, bo
         (plugin_skill(body="For `${user_config.teams}`."), "option-not-filled-in"),
         (skill(body="Run `scripts/logs.py`.") | SCRIPT, "linked-file-missing"),
         (skill(body="```sh\npython3 ${CLAUDE_SKILL_DIR}/gone.py\n```"), "linked-file-missing"),
-        (plugin_skill(body="Read ${CLAUDE_PLUGIN_ROOT}/gone.md and [b](./b.md#top)."), "linked-file-missing"),
+        (plugin_skill(body="Read ${CLAUDE_PLUGIN_ROOT}/gone.md."), "linked-file-missing"),
+        (plugin_skill(body="Read [b](./b.md#top)."), "linked-file-missing"),
         (skill(BASH, body="!`python3 scripts/log.py`") | SCRIPT, "injected-command-fails"),
         pytest.param(
             skill(BASH, body="!`${CLAUDE_SKILL_DIR}/scripts/log.py`") | SCRIPT,

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 _MAX_CANDIDATES = 1000
 """Among more names than this, some are always close, and the search would make a run quadratic."""
+_OPPOSITES = ({"en", "dis"}, {"", "dis"}, {"", "un"}, {"", "no"}, {"", "non"}, {"", "not"}, {"in", "ex"}, {"in", "ax"})
+"""A name that differs by one of these is no slip: it means the reverse, as `enableAllHooks` does."""
 
 
 @lru_cache(maxsize=4096)
@@ -48,6 +50,8 @@ def _slip(one: str, other: str) -> bool:
     start = next((index for index in range(shorter) if one[index] != other[index]), shorter)
     end = next((index for index in range(shorter - start) if one[-1 - index] != other[-1 - index]), shorter - start)
     left, right = one[start : len(one) - end], other[start : len(other) - end]
+    if {left, right} in _OPPOSITES:
+        return False
     return max(len(left), len(right)) <= allowed or (len(left) == 2 and left == right[::-1])
 
 

@@ -19,6 +19,7 @@ CONDITIONAL = frozenset(_FACTS["conditional"])
 SEARCH = frozenset(_FACTS["search"])
 WRITING = frozenset(_FACTS["writing"])
 RUNNING = frozenset(_FACTS["running"])
+PROGRAMS = frozenset(_FACTS["programs"])
 TOOLS = frozenset(_FACTS["inherited"]) | SEARCH | CONDITIONAL | MAIN_ONLY
 """Every tool that exists today, by its current name."""
 RULE_NAMES = TOOLS | frozenset(ALIASES) | frozenset(_FACTS["rules_only"])
@@ -72,7 +73,8 @@ def judge(name: str) -> tuple[Standing, str | None]:
 
 @cache
 def _foreign_names() -> dict[str, str]:
-    return {fold(name): tool for tool, names in _FACTS["foreign"].items() for name in (tool, *names)}
+    named = {fold(name): tool for tool, names in _FACTS["foreign"].items() for name in (tool, *names)}
+    return dict.fromkeys(PROGRAMS, "Bash") | named
 
 
 def server_of(tool: str) -> str:

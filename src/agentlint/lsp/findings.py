@@ -5,10 +5,17 @@ from collections.abc import Iterator
 from lsprotocol import types
 from pygls import uris
 
+from agentlint import config
+from agentlint.engine.run import check
+from agentlint.engine.vetting import vetted
 from agentlint.finding import Finding, Place, Severity
+from agentlint.hosts import HOSTS
 from agentlint.lsp.buffer import Buffer
+from agentlint.project.files import Files
+from agentlint.project.workspace import Workspace
 from agentlint.source import printable
 
+_MAX_TRIED = 20
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
     Severity.WARNING: types.DiagnosticSeverity.Warning,
@@ -38,9 +45,15 @@ def failure(message: str, buffer: Buffer) -> types.Diagnostic:
     return types.Diagnostic(buffer.range(first.start, first.end), text, _SEVERITIES[Severity.ERROR], source="agentlint")
 
 
-def quick_fixes(buffer: Buffer, asked: types.Range) -> Iterator[types.CodeAction]:
-    for finding in buffer.findings:
-        if (fix := finding.fix) and asked.start.line < finding.place.line <= asked.end.line + 1:
+def quick_fixes(buffer: Buffer, asked: types.Range, files: Files) -> Iterator[types.CodeAction]:
+    """Each is tried out first, as `--fix` would try it."""
+    lines = range(asked.start.line + 1, asked.end.line + 2)
+    wanted = [finding for finding in buffer.findings if finding.fix and finding.place.line in lines][:_MAX_TRIED]
+    if not wanted:
+        return
+    path = buffer.source.path
+    for finding in vetted(Workspace(HOSTS, files, config.load(path)), path, wanted, check):
+        if fix := finding.fix:
             edits = [types.TextEdit(buffer.range(edit.start, edit.end), edit.text) for edit in fix.edits]
             yield types.CodeAction(
                 title=printable(fix.title) + ("" if fix.safe else " (unsafe: may guess or grant something)"),

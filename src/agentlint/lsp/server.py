@@ -81,6 +81,16 @@ class EditorServer(LanguageServer):
 server = EditorServer()
 
 
+@server.feature(types.INITIALIZED)
+def watch(params: types.InitializedParams) -> None:
+    """A client reports changes on the disk only if it is asked to. A finding can hang on any file, such as a script."""
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([registration]))
+
+
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def changed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumentParams) -> None:
@@ -89,7 +99,7 @@ def changed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumen
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-def written(params: object) -> None:
+def written(params: types.DidSaveTextDocumentParams | types.DidChangeWatchedFilesParams) -> None:
     server.revisit()
 
 
@@ -103,7 +113,9 @@ def closed(params: types.DidCloseTextDocumentParams) -> None:
 @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
 def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     buffer = server.buffers.get(params.text_document.uri)
-    return list(findings.quick_fixes(buffer, params.range)) if buffer else []
+    with suppress(UserError, OSError):  # The next diagnostics show it.
+        return list(findings.quick_fixes(buffer, params.range, server.files())) if buffer else []
+    return []
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)

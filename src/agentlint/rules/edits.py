@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from agentlint.finding import Fix, code
@@ -50,6 +51,15 @@ def wrap_in_list(node: Node, *, safe: bool = False) -> Fix | None:
     if not node.is_written or not (node.tree.is_json or re.fullmatch(r"""["'{].*|[\w./@-]+""", old.text)):
         return None
     return Fix("put the value in a list", (Edit(old.start, old.start, "["), Edit(old.end, old.end, "]")), safe)
+
+
+def replace_item(item: Node, texts: Sequence[str]) -> Edit:
+    """Puts strings in the place of an item of a JSON list, each on a line of its own if the item has one."""
+    old = item.extent
+    source = old.source
+    lead = source.text[max(source.line_at(old.start).start, old.start - 99) : old.start]
+    separator = f",{source.newline}{lead}" if lead.isspace() else ", "
+    return Edit(old.start, old.end, separator.join(json.dumps(text, ensure_ascii=False) for text in texts))
 
 
 def remove_item(item: Span, *, safe: bool = False) -> Fix | None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from agentlint.finding import Fix, Problem, code, series
 from agentlint.rules import edits
-from agentlint.schemas.validation import Breach, Violation
+from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.spelling import near_miss, respelling
-from agentlint.syntax.node import Node
+from agentlint.syntax.node import Node, Pointer
 
 _SCHEMA_TYPES = {"array": "a list", "object": "a map", "integer": "a whole number", "null": "null"}
 _VALUE_TYPES = {list: "a list", dict: "a map", str: "a string", bool: "a boolean", int: "a number", float: "a number"}
@@ -37,7 +37,8 @@ def explain(violation: Violation, consequence: str, *, safe: bool = False) -> Pr
             actual = _shown(node.value) if is_fraction else _VALUE_TYPES.get(type(node.value), "empty")
             expected = "a string" if _types(schema) == ["string"] else _expected(schema)
             message = f"{_subject(node)} must be {expected}, not {actual}"
-            return Problem(node.span, f"{message}, so {consequence}", fix.title if fix else "", fix=fix)
+            remedy = fix.title if fix else f"write {_expected(schema)}"
+            return Problem(node.span, f"{message}, so {consequence}", remedy, fix=fix)
     return _bad_value(node, schema, consequence, safe)
 
 
@@ -47,6 +48,16 @@ def unknown_key(node: Node, meant: str | None, consequence: str, *, safe: bool =
         return Problem(node.key_span, message, "remove it")
     fix = edits.rename_key(node, meant, safe=safe and respelling(node.key, [meant]) is not None)
     return Problem(node.key_span, message, f"did you mean {code(meant)}?", fix=fix)
+
+
+def violations_as(node: Node, pointer: Pointer, reference: str) -> list[Violation]:
+    """What would be wrong with a value under another key. A remedy that renames or moves it has to ask."""
+    data = node.value
+    for step in reversed(pointer):
+        data = {step: data} if isinstance(step, str) else [data]
+    moved = tuple(step if isinstance(step, str) else 0 for step in pointer)
+    found = violations(Node(node.tree, (), data), reference)
+    return [violation for violation in found if violation.node.pointer[: len(moved)] == moved]
 
 
 def _subject(node: Node) -> str:
@@ -79,12 +90,17 @@ def _types(schema: dict[str, Any]) -> list[str]:
 def _retype(node: Node, schema: dict[str, Any], safe: bool) -> Fix | None:
     types, text = _types(schema), (node.text or "").strip().lower()
     is_valid_as_text = "string" in types and re.search(schema.get("pattern", ""), str(node.value))
-    if is_valid_as_text and type(node.value) in (int, float, bool) and {"number", "integer", "array"}.isdisjoint(types):
+    # As an argument or a variable, `false` is meant as that word. In a field for a text it means "no text".
+    is_word = type(node.value) is bool and (node.parent.is_list or node.key.isupper() or "-" in node.key)
+    is_text = is_word or type(node.value) in (int, float)
+    if is_valid_as_text and is_text and {"number", "integer", "array"}.isdisjoint(types):
         return edits.quote(node, safe=safe)
     if "boolean" in types and text in _TRUTHS:
         return edits.set_value(node, _TRUTHS[text], safe=safe)
     if re.fullmatch(r"\d{1,15}", text, re.ASCII) and not {"number", "integer"}.isdisjoint(types):
-        return edits.set_value(node, int(text), safe=safe)
+        lowest = max(schema.get("minimum", 0), schema.get("exclusiveMinimum", -1) + 1)
+        is_in_range = lowest <= int(text) <= schema.get("maximum", int(text))
+        return edits.set_value(node, int(text), safe=safe) if is_in_range else None
     # A string that may hold several items has no one meaning as a list.
     is_one_item = (
         node.is_map if schema.get("items", {}).get("type") == "object" else re.fullmatch(r"[^,\s]+|\w+\([^,]*\)", text)

@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterable
 
-MAX_DOUBLE_STARS = 4
+# What pathspec makes of `**` at the start of a pattern, and further in.
+_LEADING_FOLDERS, _INNER_FOLDERS = "(?:.+/)?", "(?:/.+)?"
 _STAR = re.escape("[^/]*")
 # A star and the characters up to the next star of the same name, in pathspec's regular expression.
 _BETWEEN_STARS = rf"{_STAR}((?:\\.|\[\^?\]?(?:\\.|[^\]\\])*+\](?!\*)|[^\\\[/(])*+)(?={_STAR})"
 
 
-def is_bounded(pattern: str) -> bool:
-    """Whether matching is sure to be quick. The regular expression backtracks once more for every `**`."""
-    return pattern.split("/").count("**") <= MAX_DOUBLE_STARS
-
-
 class Globs:
-    """A list of patterns in which the last match decides. Malformed and unbounded patterns match nothing."""
+    """A list of patterns in which the last match decides. A malformed pattern matches nothing."""
 
     def __init__(self, patterns: Iterable[str], *, ignore_case: bool = False) -> None:
         translated = [pair for pattern in patterns if (pair := _translate(pattern))]
@@ -33,7 +29,7 @@ class Globs:
 
 
 def _translate(pattern: str) -> tuple[str, bool] | None:
-    if not pattern.strip() or pattern.startswith("#") or not is_bounded(pattern):
+    if not pattern.strip() or pattern.startswith("#"):
         return None
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
@@ -45,9 +41,16 @@ def _translate(pattern: str) -> tuple[str, bool] | None:
         return None
     if regex is None:
         return None
-    # The first place that fits is as good as any, and not trying the others keeps `*a*a*a*b` linear.
-    regex = re.sub(_BETWEEN_STARS, r"(?>[^/]*?\1)", regex)
-    return (regex if regex.startswith("^") else f".*?{regex}"), bool(includes)
+    return (_linear(regex) if regex.startswith("^") else f".*?{regex}"), bool(includes)
+
+
+def _linear(regex: str) -> str:
+    """Between two wildcards, the first place that fits is as good as any. Not trying the others saves backtracking."""
+    first, *others = re.sub(_BETWEEN_STARS, r"(?>[^/]*?\1)", regex).split(_INNER_FOLDERS)
+    if not others:
+        return first
+    stretches = [first.replace(_LEADING_FOLDERS, "(?:.+?/)??"), *(f"(?:/.+?)??{inner}" for inner in others[:-1])]
+    return "".join(f"(?>{stretch}(?=/))" for stretch in stretches) + _INNER_FOLDERS + others[-1]
 
 
 class Paths:

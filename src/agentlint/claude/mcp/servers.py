@@ -90,6 +90,12 @@ class Server(Keeper):
         return (self.node["url"].text or "") if self.is_remote else " ".join(word.value for word in self.words)
 
     @property
+    def serves_project_too(self) -> bool:
+        """Whether a plugin's file is also the `.mcp.json` of a project in the same folder, and may be meant as that."""
+        scope = self.document.scope
+        return self.document.path == f"{scope.root}/.mcp.json" and ".claude" in scope.files.entries(scope.root)
+
+    @property
     def is_reserved(self) -> bool:
         return self.owner is not ServerOwner.PLUGIN and self.name in facts.load("mcp")["reserved"]
 

@@ -65,7 +65,7 @@ class BashRequest(Request):
         pattern = CommandPattern(entry.rule.pattern)
         if entry.effect == "allow":
             return self._spells_line(pattern) or any(_allows(pattern, part) for part in self.parts)
-        if self.operators == {"|"} and pattern.matches(self.pipeline):
+        if self.operators == {"|"} and pattern.matches(self.pipeline) and (pattern.is_exact or not self._parts_pass):
             return True
         if (self.unreadable or self.moves_before_git) and pattern.matches(self.joined):
             return True
@@ -78,6 +78,15 @@ class BashRequest(Request):
             for part in self.parts
             if pattern.literal in part.forms_to_deny or part.name == "xargs" or spared.isdisjoint(part.forms_to_deny)
         )
+
+    @cached_property
+    def _parts_pass(self) -> bool:
+        """Whether each part is read-only or has a rule of its own. No wildcard then meets the pipeline as a whole."""
+        allowing = [entry for entry in self.rules_for("Bash", "allow") if not entry.rule.is_whole_tool]
+        patterns = [(entry, CommandPattern(entry.rule.pattern)) for entry in allowing]
+        if self.unreadable or self.grouping or any(self._obstacles()):
+            return False
+        return all(self._judge(part, patterns).effect == "allow" for part in self.parts)
 
     @cached_property
     def _asked_exactly(self) -> set[str | None]:

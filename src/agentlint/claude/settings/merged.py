@@ -77,7 +77,8 @@ class MergedSettings:
 
     @cached_property
     def env(self) -> dict[str, Node]:
-        return {entry.key: entry for env in reversed(self.values("env")) for entry in env.entries}
+        written = ((file, entry) for file in reversed(self.files) for entry in file.root["env"].entries)
+        return {entry.key: entry for file, entry in written if file.get("env", entry.key)}
 
     @cached_property
     def disabled_servers(self) -> set[str]:

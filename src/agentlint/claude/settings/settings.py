@@ -1,10 +1,11 @@
 """A settings file: whether it loads, and which of its keys and rules take effect."""
 
+import re
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from agentlint import paths, schemas
-from agentlint.claude import hooks
+from agentlint.claude import facts, hooks
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.permissions.grammar import MAX_STUDIED, Flaw, flaw_of, parse
 from agentlint.claude.permissions.policy import EFFECTS, PermissionEntry, listed
@@ -54,6 +55,8 @@ class Settings:
             schema = schema.get("properties", {}).get(key, {})
         needed: Layer = schema.get("x-scope", "project")
         if node.pointer == ("permissions", "defaultMode") and node.text in _UNTRUSTED_MODES:
+            needed = "user"
+        if node.pointer[:-1] == ("env",) and re.fullmatch(facts.load("settings")["env"]["not_for_projects"], node.key):
             needed = "user"
         return needed if _BY_TRUST.index(self.layer) < _BY_TRUST.index(needed) else None
 

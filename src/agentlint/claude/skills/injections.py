@@ -21,7 +21,7 @@ ARGUMENT = "ARGUMENT"
 class Injection(NamedTuple):
     span: Span
     command: str
-    """With variables filled in, and ARGUMENT for each argument."""
+    """As `filled_command` gives it."""
 
 
 @kept
@@ -34,7 +34,7 @@ def injections(skill: Skill) -> list[Injection]:
         if match and (match[1] or not _is_in_code_span(markdown.before(match.start()))):
             group, done = 2 if match[2] else 1, match.end()
             if command := match[group].strip():
-                found.append(Injection(markdown.span(match, group), _with_arguments(skill, fill(skill, command))))
+                found.append(Injection(markdown.span(match, group), filled_command(skill, command)))
     return found
 
 
@@ -72,12 +72,13 @@ def fill(skill: Skill, text: str) -> str:
     return re.sub(r"\$\{([\w.]++)\}", value, text)
 
 
-def _with_arguments(skill: Skill, command: str) -> str:
+def filled_command(skill: Skill, command: str) -> str:
+    """With variables filled in, and ARGUMENT for each argument."""
     names = {"ARGUMENTS", *skill.argument_names}
     return re.sub(
         r"(?<!\\)\$(\w++)(\[\d+\])?",
         lambda match: ARGUMENT if match[1] in names or match[1].isdigit() else match[0],
-        command,
+        fill(skill, command),
     )
 
 

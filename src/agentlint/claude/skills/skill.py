@@ -23,7 +23,8 @@ from agentlint.syntax.node import Cause, Node
 _PLACEHOLDER = (
     r"\$(?<!\\\$)(?:(?P<position>\d)(?!\w|[.]\d|,\d\d\d)|(?P<arguments>ARGUMENTS(?:\[\d+\])?)"
     r"|(?P<lookalike>\{(?:ARGUMENTS|ARGS|arguments|args|\d)\}|(?:ARGUMENT|ARGS|arguments|args)\b|@|\{HOME\}(?=/))"
-    r"|(?P<variable>\{CLAUDE_\w++(?::-[^{}\n]{0,80})?\}|CLAUDE_\w++)|\{user_config\.(?P<option>[\w-]++)\})"
+    r"|(?P<variable>\{CLAUDE_\w++(?:[-:+?%#](?:[^{}\n]|\{\w++\}){0,80})?\}|CLAUDE_\w++"
+    r"|\{(?:SKILL|PLUGIN)_[A-Z_]++\}|(?:SKILL|PLUGIN)_[A-Z_]++)|\{user_config\.(?P<option>[\w-]++)\})"
 )
 _INJECTION_MARK = r"!(?:(?= ?`)|(?<=```!)|(?<=[`\n]!)(?=[a-z]))"
 
@@ -158,7 +159,8 @@ class Skill(Definition):
 
     @property
     def is_reserved(self) -> bool:
-        return not self.plugin and not self.is_command and self.name in facts.load("skills")["reserved"]
+        is_a_projects = not self.plugin and not self.is_command and self.has_neighbours()
+        return is_a_projects and self.name in facts.load("skills")["reserved"]
 
     @property
     def refusal(self) -> str | None:
@@ -173,7 +175,11 @@ class Skill(Definition):
         """The namesake that runs in its place."""
         scope = self.document.scope
         winner = None if scope.is_collection else by_name(scope).get(self.name)
-        return winner if winner and winner.document.real_path != self.document.real_path else None
+        if not winner or winner.document.real_path == self.document.real_path:
+            return None
+        # A plugin's command that only a person may run leaves the name to the skill when the model calls it.
+        is_the_models = winner.is_command and not self.is_command and not winner.model_may_run and self.model_may_run
+        return None if is_the_models else winner
 
     @property
     def absence(self) -> str | None:

@@ -83,7 +83,12 @@ def agent_servers_not_a_list(listed: AgentServers) -> Iterator[Problem]:
 def agent_servers_ignored(listed: AgentServers) -> Iterator[Problem]:
     """An agent's `mcpServers` is no list, but the agent gets those servers' tools from the session."""
     if not listed.field.is_list and listed.field.value and _is_harmless(listed):
-        yield _not_a_list(listed, "it is ignored, and the agent has only the servers of the session")
+        problem, agent = (
+            _not_a_list(listed, "it is ignored, and the agent has only the servers of the session"),
+            _agent(listed),
+        )
+        # A listed server brings all of its tools, whatever `tools` says.
+        yield problem if agent and agent.tools.inherits else problem._replace(help="remove it", fix=None)
 
 
 @rule("invalid-agent-server", ERROR)

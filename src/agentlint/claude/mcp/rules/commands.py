@@ -104,7 +104,8 @@ def _in_plugin(server: Server) -> list[Node]:
             is_own = kind is not None
         else:
             is_own = kind == FILE and (word.value.startswith("./") or launch.is_script(word.value))
-        found += [word] if is_own else []
+        if is_own:
+            found.append(word)
     return found
 
 
@@ -135,10 +136,14 @@ def server_path_relative(server: Server) -> Iterator[Problem]:
 
     The server starts in the user's project, where the file is not.
     """
-    for word in [] if needs_cwd(server) else _in_plugin(server)[:1]:
+    is_the_projects = server.serves_project_too and not (server.plugin and server.plugin.manifest)
+    for word in [] if needs_cwd(server) or is_the_projects else _in_plugin(server)[:1]:
         whole = f"{_PLUGIN_ROOT}/{word.value.removeprefix('./')}"
         message = f"a plugin's server starts in the user's project, so {code(word.value)} is not found"
-        yield Problem(word.span, message, f"write {code(whole)}", fix=edits.set_value(word, whole))
+        if server.serves_project_too:
+            yield Problem(word.span, message, f"give the plugin its own entry in plugin.json, with {code(whole)}")
+        else:
+            yield Problem(word.span, message, f"write {code(whole)}", fix=edits.set_value(word, whole))
 
 
 @rule("server-script-not-found", ERROR)

@@ -18,7 +18,7 @@ from agentlint.claude.mcp.servers import (
 from agentlint.finding import Fix, Label, Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
-from agentlint.rules.violations import explain
+from agentlint.rules.violations import explain, violations_as
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.source import Edit
 from agentlint.spelling import fold, near_miss, respelling
@@ -36,7 +36,10 @@ def servers_not_wrapped(file: ServerFile) -> Iterator[Problem]:
     root, loss = file.root, losses.of_file(file.document)
     if wrapper := file.false_wrapper:
         message = f"the servers stand under {code(wrapper.key)}, so {loss}"
-        yield Problem(wrapper.key_span, message, "write `mcpServers`", fix=edits.rename_key(wrapper, "mcpServers"))
+        if wrapper.is_map and not any(map(is_wrapper, wrapper.entries)):
+            yield Problem(wrapper.key_span, message, "write `mcpServers`", fix=edits.rename_key(wrapper, "mcpServers"))
+        else:
+            yield Problem(wrapper.key_span, message, "write `mcpServers`, with one map from names to servers below it")
     elif root and not (root["mcpServers"] or root).is_map:
         is_numbered = file.plugin and root["mcpServers"].is_list
         yield explain(violations(root, "mcp")[0], "the servers get numbers for names" if is_numbered else loss)
@@ -76,11 +79,18 @@ def invalid_server(server: Server) -> Iterator[Problem]:
         yield from (_explained(violation, server) for violation in server.violations)
 
 
+def _transport_of(server: Server) -> str:
+    """The `type` that its address suggests."""
+    url = (server.node["url"].text or "").partition("?")[0].rstrip("/")
+    return "ws" if url.startswith("ws") else "sse" if url.endswith("/sse") else "http"
+
+
 def _explained(violation: Violation, server: Server) -> Problem:
     node, problem = violation.node, explain(violation, _loss(server))
     if node.key == "type" and violation.breach is Breach.MISSING_KEY and not violation.instead:
-        return problem._replace(help="add `type` with the value `http`: without it, a `command` is expected")
+        return problem._replace(help=f"add `type` with the value `{_transport_of(server)}`, or a `command` is expected")
     if node.key == "type" and (meant := facts.load("mcp")["transports"].get(fold(node.text or ""))):
+        meant = _transport_of(server) if meant == "http" and "http" not in fold(node.value) else meant
         return problem._replace(help=f"write {code(meant)}", fix=edits.set_value(node, meant))
     if node.key == "url" and not node and server.node["command"]:
         message = f"{code(server.transport)} needs a `url` and runs no `command`, so {_loss(server)}"
@@ -160,7 +170,13 @@ def misspelled_server_key(server: Server) -> Iterator[Problem]:
         meant = facts.load("mcp")["meant"].get(node.key) or near_miss(node.key, known)
         if meant in known and not server.node[meant] and node.key != "tags":
             message = f"servers have no {code(node.key)} field, so this one starts without its {code(meant)}"
-            yield Problem(node.key_span, message, f"write {code(meant)}", fix=edits.rename_key(node, meant))
+            part = "remote" if server.is_remote else "stdio"
+            if violations_as(node, (meant,), f"mcp#/$defs/{part}"):
+                yield Problem(
+                    node.key_span, message, f"write {code(meant)} and mend its value, or the server is dropped"
+                )
+            else:
+                yield Problem(node.key_span, message, f"write {code(meant)}", fix=edits.rename_key(node, meant))
 
 
 @rule("server-key-ignored", WARNING)
@@ -173,7 +189,11 @@ def server_key_ignored(server: Server) -> Iterator[Problem]:
         if remedy := unsupported.get(node.key):
             yield Problem(node.key_span, f"servers have no {code(node.key)} field, so it has no effect", remedy)
         elif node.key in _fields("remote", "stdio"):
-            remedy = "send values as `headers`" if node.key == "env" else "remove it, or change `type`"
+            remedy = (
+                "remove it, and send only what the server asks for as `headers`"
+                if node.key == "env"
+                else "remove it, or change `type`"
+            )
             yield Problem(node.key_span, f"a server of type {code(server.transport)} ignores {code(node.key)}", remedy)
         elif meant := respelling(node.key, ("alwaysLoad", "timeout")):
             yield Problem(node.key_span, f"{code(node.key)} is ignored", f"write {code(meant)}")
@@ -192,10 +212,11 @@ def server_timeout_ignored(server: Server) -> Iterator[Problem]:
     It counts milliseconds, unlike a hook's, and Claude Code ignores less than a second.
     """
     timeout = server.node["timeout"]
-    if timeout and not server.violations and timeout.value < 1000:
-        fix = edits.set_value(timeout, int(timeout.value) * 1000)
+    if timeout and not server.violations and 0 < timeout.value < 1000:
+        meant = max(round(timeout.value * 1000), 1000)
+        fix = edits.set_value(timeout, meant)
         message = "`timeout` is in milliseconds, and under 1000 it is ignored"
-        yield Problem(timeout.span, message, f"for {timeout.value} seconds, write `{timeout.value * 1000}`", fix=fix)
+        yield Problem(timeout.span, message, f"for {timeout.value} seconds, write `{meant}`", fix=fix)
 
 
 @rule("deprecated-transport", INFO)

@@ -68,11 +68,28 @@ def server_variable_literal(server: Server) -> Iterator[Problem]:
                 why, meant = flaw
                 remedy = f"write {code(meant)}" if meant else "use `${NAME}` from the environment, or a plain path"
                 if server.owner is ServerOwner.AGENT and field != "headers":
-                    meant, remedy = None, "write the value out, or define the server in `.mcp.json` and name it here"
+                    meant, remedy = (
+                        None,
+                        "define the server in `.mcp.json` and name it here, or write out what is no secret",
+                    )
                 message = f"{code(found[0])} {why}, so it is passed on as written"
                 fix = edits.respell(node.span, found[0], meant) if meant else None
                 yield Problem(node.span.find(found[0]), message, remedy, fix=fix)
                 break
+
+
+@rule("server-default-wins", ERROR, fixable=True)
+def server_default_wins(server: Server) -> Iterator[Problem]:
+    """A plugin's server gives `${CLAUDE_PLUGIN_ROOT}` a default.
+
+    Only the plain form is filled in. With `:-`, the variable counts as unset even inside `sh -c`, and the default
+    stands where the plugin's folder was meant.
+    """
+    for _, node in _values(server) if server.plugin and not server.serves_project_too else ():
+        if found := re.search(r"\$\{CLAUDE_PLUGIN_ROOT:-[^{}]*+\}", node.value):
+            message = f"{code(found[0])} always gives its default, never the plugin's folder"
+            fix = edits.respell(node.span, found[0], "${CLAUDE_PLUGIN_ROOT}")
+            yield Problem(node.span.find(found[0]), message, "write `${CLAUDE_PLUGIN_ROOT}`", fix=fix)
 
 
 @rule("server-variable-unset", WARNING)

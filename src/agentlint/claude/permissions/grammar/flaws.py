@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from agentlint.claude import facts
+from agentlint.claude.permissions.grammar.commands import is_program, rule_for_command
 from agentlint.claude.permissions.grammar.content import content_flaw
 from agentlint.claude.permissions.grammar.rule import (
     GRANTING,
@@ -30,11 +30,12 @@ def flaw_of(text: str, place: RulePlace, extra_tools: Collection[str] = ()) -> F
     flaw = _first_flaw(text, place, extra_tools)
     if flaw is None:
         return None
-    spellings = flaw.spellings
+    spellings, excess = flaw.spellings, flaw.excess
     for _ in range(_MAX_REPAIRS if len(spellings) <= _MAX_SPELLINGS else 0):
         further = [(spelling, _first_flaw(spelling, place, extra_tools)) for spelling in spellings]
         if not any(found for _, found in further):
-            return flaw._replace(spellings=tuple(dict.fromkeys(spellings)))
+            return flaw._replace(spellings=tuple(dict.fromkeys(spellings)), excess=excess)
+        excess = excess or next((found.excess for _, found in further if found and found.excess), "")
         spellings = tuple(new for old, found in further for new in (found.spellings if found else (old,)))
         if len(spellings) > _MAX_SPELLINGS or any(found and not found.spellings for _, found in further):
             break
@@ -83,27 +84,25 @@ def _name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
         return None
     if fold(name).startswith("mcp"):
         return _mcp_name_flaw(rule, place)
-    if flaw := _misread(rule, tail):
+    if flaw := _misread(rule, tail, place) or _bare_command(rule, place):
         return flaw
     standing, tool = judge(name)
     if standing is Standing.RETIRED:
         meant = (tool + tail,) if tool else ()
-        return Flaw(FlawKind.RETIRED_TOOL, f"the tool {code(name)} no longer exists", meant, "remove the rule")
+        excess = "cover every file, and not notebooks alone" if name == "NotebookRead" and not tail else ""
+        return Flaw(FlawKind.RETIRED_TOOL, f"the tool {code(name)} no longer exists", meant, "remove the rule", excess)
     if standing in (Standing.STAR, Standing.WILDCARD) and re.fullmatch(r"[\w*]+", name):
         return Flaw(FlawKind.TOOL_WILDCARD, "`if` takes no `*` in a tool's name") if place == "if" else None
     if spelled := respelling(name, RULE_NAMES):
         return Flaw(FlawKind.WRONG_TOOL, f"the tool is spelled `{spelled}`", (spelled + tail,))
     reason = f"{code(name)} is not a tool"
-    if name.lower() in facts.load("permissions")["programs"] and tail:
-        return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"a command goes inside a Bash rule: `Bash({name.lower()} *)`")
-    if not tail and re.match(r"[a-z][\w.-]*+( |:\*|$)", name) and not name.isidentifier():
-        return Flaw(FlawKind.WRONG_TOOL, reason, (f"Bash({name})",))
     if tool and re.fullmatch(r"[\w -]+", name):
-        return Flaw(FlawKind.WRONG_TOOL, reason, advice=f"did you mean {code(tool + tail)}?")
+        is_whole_shell = tool == "Bash" and not tail and standing is Standing.FOREIGN
+        return Flaw(FlawKind.WRONG_TOOL, reason, (tool + tail,), excess="cover every command" if is_whole_shell else "")
     return None if name.isidentifier() else Flaw(FlawKind.WRONG_TOOL, reason, advice="write `Tool` or `Tool(content)`")
 
 
-def _misread(rule: PermissionRule, tail: str) -> Flaw | None:
+def _misread(rule: PermissionRule, tail: str, place: RulePlace) -> Flaw | None:
     """A blank, a `!` or a pattern that Claude Code takes for a part of the tool's name."""
     name = rule.name
     if name.strip() in RULE_NAMES:
@@ -112,9 +111,25 @@ def _misread(rule: PermissionRule, tail: str) -> Flaw | None:
         return Flaw(FlawKind.WRONG_TOOL, "`!` does not negate a rule", advice="name what the rule should match")
     glued = re.fullmatch(r"([A-Za-z]+)(?:[: ] ?(.+)|\[(.+)\])", rule.text)
     if glued and (glued[1] in RULE_NAMES or glued[1] in REPLACED_BY):
-        reason, meant = f"{code(name)} is read as a tool's name", f"{glued[1]}({glued[2] or glued[3]})"
-        return Flaw(FlawKind.WRONG_TOOL, reason, (meant,), "put the pattern in parentheses")
+        tool, pattern = glued[1], glued[2] or glued[3]
+        meant = rule_for_command(pattern, place) if tool == "Bash" else f"{tool}({pattern})"
+        return Flaw(
+            FlawKind.WRONG_TOOL, f"{code(name)} is read as a tool's name", (meant,), "put the pattern in parentheses"
+        )
     return None
+
+
+def _bare_command(rule: PermissionRule, place: RulePlace) -> Flaw | None:
+    """A command in place of a rule, such as `make` and `npm publish`, or a program as a tool, such as `Git(push)`."""
+    name, content = rule.name, (rule.content or "").strip()
+    if is_program(name.lower()) and name not in REPLACED_BY:
+        program = name.lower()
+        command = content if re.match(rf"{re.escape(program)}\b", content) else f"{program} {content}".strip()
+    elif not content and re.match(r"(\./[\w./-]*+|[a-z][\w.-]*+)( |:\*|$)", name) and not name.isidentifier():
+        command = name.strip()
+    else:
+        return None
+    return Flaw(FlawKind.WRONG_TOOL, f"{code(name)} is not a tool", (rule_for_command(command, place),))
 
 
 def _mcp_name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
@@ -132,7 +147,10 @@ def _mcp_name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
         stem = re.sub(r"(__)?(:\*|\.\*)?$", "", name, count=1)
         return Flaw(FlawKind.MCP, f"no tool's name ends in {code(name[len(stem) :])}", (stem + tail,), form)
     if odd := re.search(r"[^\w*-]", name):
-        meant = (re.sub(r"[. :]", "_", name) + tail,) if ".*" not in name else (name.replace(".*", "*") + tail,)
+        # In `mcp__a.b`, the dot may part a server from its tool as well as stand in the server's name.
+        is_in_server = odd.start() < name.rfind("__") or name.startswith("mcp__plugin:")
+        meant = (re.sub(r"[. :]", "_", name) + tail,) if is_in_server else ()
+        meant = (name.replace(".*", "*") + tail,) if ".*" in name else meant
         return Flaw(FlawKind.MCP, f"no MCP tool has {code(odd[0])} in its name", meant, form)
     if place == "if" and ("*" in name or name.count("__") < 2):
         return Flaw(FlawKind.MCP, "`if` takes the full name of one MCP tool", advice="select the server with `matcher`")

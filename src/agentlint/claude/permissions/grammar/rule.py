@@ -5,10 +5,11 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from agentlint.claude import facts
-from agentlint.finding import code
+from agentlint.finding import code, series
 
 RulePlace = Literal["allow", "ask", "deny", "if", "allowed-tools"]
 GRANTING = ("allow", "allowed-tools")
+ONE_EACH = "write a separate rule for each"
 MAX_STUDIED = 2_000
 """A longer rule is matched as usual, but not searched for flaws in its content or compared with other rules."""
 
@@ -39,10 +40,14 @@ class Flaw(NamedTuple):
     reason: str
     spellings: tuple[str, ...] = ()  # The rules that together do what was meant, if that is clear.
     advice: str = ""
+    excess: str = ""  # What the spellings do beyond what was written. They are then a hint, and never a fix.
 
     @property
     def help(self) -> str:
-        return f"write {' and '.join(map(code, self.spellings[:4]))}" if self.spellings else self.advice
+        if not self.spellings:
+            return self.advice
+        written = f"write {series(map(code, self.spellings), limit=5)}"
+        return f"{written} only if it may {self.excess}" if self.excess else written
 
 
 class PermissionRule(NamedTuple):
@@ -96,7 +101,7 @@ def rejection(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     if "(" in name or ")" in name:
         return _unbalanced(rule.text)
     if content == "":
-        return Flaw(FlawKind.MALFORMED, "its parentheses are empty", advice=f"write {code(name)}, or add a pattern")
+        return Flaw(FlawKind.MALFORMED, "its parentheses are empty", advice="put a pattern between them")
     if name[0].islower() and "_" not in name:
         return Flaw(
             FlawKind.WRONG_TOOL, "a tool's name starts with a capital", advice="write `Tool` or `Tool(content)`"
@@ -111,30 +116,34 @@ def rejection(rule: PermissionRule, place: RulePlace) -> Flaw | None:
     if name.startswith("mcp__"):
         return _mcp_rejection(rule, content, place)
     if name == "Bash" and content == ":*":
-        return Flaw(FlawKind.MALFORMED, "no command stands before `:*`", ("Bash",))
+        return Flaw(FlawKind.MALFORMED, "no command stands before `:*`", ("Bash",), excess="cover every command")
     if ":*" in content and name != "Grep" and name in facts.load("permissions")["path_tools"]:
         path = content.removesuffix(":*").rstrip("/")
-        meant = (
-            () if ":" in path or not path else rule.holding(path if re.search(r"\*|\w\.\w+$", path) else f"{path}/**")
-        )
+        meant = () if ":" in path or not path else rule.holding(path if re.search(r"\*|\.\w+$", path) else f"{path}/**")
         return Flaw(FlawKind.COLON_STAR, "`:*` belongs to Bash rules", meant, "use `*` and `**`")
     if name == "WebFetch" and content != "*" and ("://" in content or not content.startswith("domain:")):
-        return Flaw(
-            FlawKind.DOMAIN, "WebFetch takes `domain:` and a host name", domain_rules(content), "write `domain:HOST`"
-        )
+        return domain_flaw("WebFetch takes `domain:` and a host name", content)
     if name == "WebSearch" and content != "*" and ("*" in content or "?" in content):
-        return Flaw(
-            FlawKind.CONTENT_IGNORED, "WebSearch takes no wildcard", advice="write `WebSearch`, for every search"
-        )
+        return search_flaw("WebSearch takes no wildcard")
     return None
 
 
-def domain_rules(content: str) -> tuple[str, ...]:
-    """The WebFetch rules for the hosts in a URL, a bare host or a list of them."""
-    addresses = [re.sub(r"(?i)^\s*((domain|host|url)\s*:\s*)?([\w*]+://)?", "", part) for part in content.split(",")]
-    hosts = [re.sub(r"^\.", "*.", re.split(r"[/:\s]", address)[0]) for address in addresses]
+def domain_flaw(reason: str, content: str) -> Flaw:
+    """With the WebFetch rules for the hosts in a URL, a bare host or a list of them."""
+    hosts, excess = [], ""
+    for part in content.split(","):
+        address = re.sub(r"(?i)^\s*((domain|host|url)\s*[:=]\s*)?([\w*]+://)?", "", part)
+        host = re.split(r"[/:\s]", address)[0]
+        hosts += [host[1:], f"*{host}"] if host.startswith(".") else [host]
+        if address[len(host) :].strip("/*: "):
+            excess = "cover every page and port of the host"
     is_clear = all(re.fullmatch(r"[\w.*-]+", host) and ("." in host or host in ("*", "localhost")) for host in hosts)
-    return tuple(f"WebFetch(domain:{host})" for host in hosts) if is_clear else ()
+    spellings = tuple(f"WebFetch(domain:{host})" for host in hosts) if is_clear else ()
+    return Flaw(FlawKind.DOMAIN, reason, spellings, "write `domain:HOST`", excess)
+
+
+def search_flaw(reason: str) -> Flaw:
+    return Flaw(FlawKind.CONTENT_IGNORED, reason, ("WebSearch",), excess="cover every search")
 
 
 def _unbalanced(text: str) -> Flaw:
@@ -147,10 +156,11 @@ def _unbalanced(text: str) -> Flaw:
     head, _, tail = text.rpartition(")")
     if not tail:
         return Flaw(FlawKind.MALFORMED, "a backslash escapes its closing parenthesis", advice="remove the backslash")
-    meant = f"{head}{tail})" if tail in (":*", " *", "*") else f"{head})"
-    return Flaw(
-        FlawKind.MALFORMED, f"{code(tail) if tail.strip() else 'a blank'} follows its closing parenthesis", (meant,)
-    )
+    reason = f"{code(tail) if tail.strip() else 'a blank'} follows its closing parenthesis"
+    if tail in (":*", " *", "*", "/*", "/**"):
+        return Flaw(FlawKind.MALFORMED, reason, (f"{head}{tail})",))
+    is_remark = re.fullmatch(r"[\s,;.]*+((#|//).*)?", tail)
+    return Flaw(FlawKind.MALFORMED, reason, (f"{head})",) if is_remark else (), "move it inside, or remove it")
 
 
 def _mcp_rejection(rule: PermissionRule, content: str, place: RulePlace) -> Flaw | None:
@@ -163,4 +173,11 @@ def _mcp_rejection(rule: PermissionRule, content: str, place: RulePlace) -> Flaw
     elif not names_tool and re.fullmatch(r"[\w*, -]+", content):
         meant = tuple(f"{rule.name}__{tool.strip()}" for tool in content.split(","))
     reason = "an MCP rule takes parentheses only in deny and ask, as `mcp__SERVER__TOOL(parameter:value)`"
-    return Flaw(FlawKind.MCP, reason, meant, "drop the parentheses")
+    return Flaw(FlawKind.MCP, reason, meant, "remove the rule, or drop the parentheses if it may cover every call")
+
+
+def alternatives(text: str) -> list[str]:
+    """The text once for each choice in its first `{a,b}`, or nothing."""
+    braces = re.search(r"(?<![\\$])\{([^{},]*+,[^{}]*+)\}", text)
+    choices = braces[1].split(",", 99) if braces else []
+    return [text[: braces.start()] + choice.strip() + text[braces.end() :] for choice in choices if braces]

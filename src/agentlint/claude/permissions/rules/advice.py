@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentlint.claude import facts
 from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.coverage import Coverage
-from agentlint.claude.permissions.grammar import PermissionRule
+from agentlint.claude.permissions.remedies import needs_no_rule
 from agentlint.claude.permissions.rules.reach import rules_on
 from agentlint.claude.settings.settings import Settings
 from agentlint.finding import Label, Problem, code
@@ -45,16 +45,11 @@ def redundant_allow_rule(own: Settings) -> Iterator[Problem]:
     allowed = [entry for entry in own.sound if entry.effect == "allow"]
     coverage = Coverage(allowed)
     for entry in allowed:
-        if entry.span and _needs_no_rule(entry.rule):
+        if entry.span and needs_no_rule(entry.rule):
             yield Problem(entry.span, f"{entry} changes nothing: this needs no rule", "remove it")
         elif entry.span and (wide := _wider(entry, coverage)) and wide.span:
             message = f"{entry} changes nothing: {wide} covers it"
             yield Problem(entry.span, message, "remove it", [Label(wide.span, "covers it")])
-
-
-def _needs_no_rule(rule: PermissionRule) -> bool:
-    command = re.sub(r"[ :]\*$", "", rule.pattern) if rule.tool == "Bash" else None
-    return rule.tool == "Agent" or command in facts.load("permissions")["read_only"]["always"]
 
 
 def _wider(entry: PermissionEntry, coverage: Coverage) -> PermissionEntry | None:

@@ -1,99 +1,93 @@
-"""Rules that Claude Code skips, or keeps and never matches. `syntax/permission` finds the cause."""
+"""Rules that Claude Code skips, or keeps and never matches. `grammar/` finds the cause."""
 
-import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import Enum, auto
 
-from agentlint.claude.permissions import EFFECTS, PermissionEntry
-from agentlint.claude.permissions.coverage import Coverage
-from agentlint.claude.permissions.grammar import Flaw, FlawKind, parse, rejection
+from agentlint.claude.permissions import PermissionEntry
+from agentlint.claude.permissions.grammar import Flaw, FlawKind, rejection
+from agentlint.claude.permissions.remedies import Remedies, loses_nothing, mended, spells_out_command
 from agentlint.claude.settings.merged import merged_settings
-from agentlint.claude.settings.settings import Settings, WrittenRule, settings_of
+from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.finding import Fix, Label, Problem
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, RuleGroup
-from agentlint.source import Edit
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
+from agentlint.syntax.node import Node
 
 rule = RuleGroup("permissions")
 _LOSSES = {"allow": "allows nothing", "ask": "never prompts", "deny": "denies nothing"}
-_HARMLESS = None
-"""In place of a kind, for a rule whose work another does."""
 
 
-def _stand_in(written: WrittenRule, flaw: Flaw, coverage: Coverage) -> PermissionEntry | None:
-    """The sound rule that does what a dead one was meant to do."""
-    effect = written.entry.effect
-    enough = EFFECTS[: EFFECTS.index(effect) + 1] if effect != "allow" else (effect,)
-    meant = [PermissionEntry(parse(text), effect) for text in flaw.spellings or (written.entry.rule.text,)]
-    found = [next((wide for wide in coverage.covering(one) if wide.effect in enough), None) for one in meant]
-    return found[0] if all(found) else None
+class _Mild(Enum):
+    """In place of a flaw's kind, for a rule whose loss is small or none."""
+
+    NEEDLESS = auto()
+    LEFTOVER = auto()
 
 
-def _fix(written: WrittenRule, flaw: Flaw) -> Fix | None:
-    if not flaw.spellings:
-        return None
-    # A stricter list is safe where the text has one reading. A new exception or allow rule grants something.
-    is_certain = (
+def _is_safe(entry: PermissionEntry, flaw: Flaw) -> bool:
+    """A stricter list is safe where the text has one reading. An exception, like an allow rule, grants something."""
+    has_one_reading = (
         flaw.kind in (FlawKind.JOINED, FlawKind.VARIABLE, FlawKind.ASK_BY_NAME)
-        or flaw.spellings[0].lower() == written.entry.rule.text.lower().strip()
+        or flaw.spellings[0].lower() == entry.rule.text.lower().strip()
     )
-    safe = is_certain and written.entry.effect != "allow" and not any("(!" in text for text in flaw.spellings)
-    extent = written.node.extent
-    lead = extent.source.text[max(extent.source.line_at(extent.start).start, extent.start - 99) : extent.start]
-    separator = f",{extent.source.newline}{lead}" if lead.isspace() and len(flaw.spellings) > 1 else ", "
-    text = separator.join(json.dumps(spelling, ensure_ascii=False) for spelling in flaw.spellings)
-    return Fix(flaw.help, (Edit(extent.start, extent.end, text),), safe)
+    may_grant = any(one.rule.pattern.startswith("!") or spells_out_command(one) for one in mended(entry, flaw))
+    return has_one_reading and entry.effect != "allow" and not may_grant
+
+
+def _from_working_folder(flaw: Flaw) -> Flaw:
+    """In the user's own file `/` means `~/.claude`, so the project is the folder in which a session starts."""
+    return flaw._replace(spellings=tuple(re.sub(r"\(/(?!/)", "(./", text, count=1) for text in flaw.spellings))
 
 
 @kept
-def _by_kind(document: Document) -> dict[FlawKind | None, list[Problem]]:
+def _by_kind(document: Document) -> dict[FlawKind | _Mild, list[Problem]]:
     own = settings_of(document)
-    problems: dict[FlawKind | None, list[Problem]] = defaultdict(list)
-    if flawed := [(written, written.flaw) for written in own.written if written.flaw]:
-        shared = [
-            entry
-            for other in merged_settings(own.document.scope).beside(own.document)
-            if other.layer == "project"
-            for entry in other.sound
-        ]
-        coverage = Coverage([*own.sound, *shared])
-        for written, flaw in flawed:
-            kind, problem = _judge(written, flaw, _stand_in(written, flaw, coverage))
+    problems: dict[FlawKind | _Mild, list[Problem]] = defaultdict(list)
+    dead = [
+        (entry, node, _from_working_folder(flaw) if own.layer == "user" and flaw.kind is FlawKind.VARIABLE else flaw)
+        for entry, node, flaw in own.written
+        if flaw
+    ]
+    if dead:
+        shared = (other for other in merged_settings(document.scope).beside(document) if other.layer == "project")
+        sound = [entry for file in (own, *shared) for entry in file.sound]
+        remedies = Remedies([(entry, flaw) for entry, _, flaw in dead], sound)
+        for entry, node, flaw in dead:
+            kind, problem = _judge(entry, node, flaw, remedies)
             problems[kind].append(problem)
     return problems
 
 
-def _judge(written: WrittenRule, flaw: Flaw, twin: PermissionEntry | None) -> tuple[FlawKind | None, Problem]:
-    entry, node = written.entry, written.node
+def _judge(entry: PermissionEntry, node: Node, flaw: Flaw, remedies: Remedies) -> tuple[FlawKind | _Mild, Problem]:
+    twin = remedies.stand_in(entry, flaw)
     if twin and twin.span:
         message = f"{entry} does nothing, but {twin} does its work: {flaw.reason}"
         fix = edits.remove_item(node.extent, safe=True)
-        return _HARMLESS, Problem(node.span, message, "remove it", [Label(twin.span, "this one counts")], fix)
+        return _Mild.NEEDLESS, Problem(node.span, message, "remove it", [Label(twin.span, "this one counts")], fix)
+    message = f"{entry} {_loss(entry, flaw)}: {flaw.reason}"
+    if loses_nothing(entry, flaw):
+        return _Mild.NEEDLESS, Problem(node.span, message, "remove it", fix=edits.remove_item(node.extent))
+    flaw, fix = remedies.weighed(entry, flaw), None
+    if flaw.spellings and not flaw.excess:
+        fix = Fix(flaw.help, (edits.replace_item(node, flaw.spellings),), _is_safe(entry, flaw))
+    is_leftover = flaw.kind is FlawKind.RETIRED_TOOL and entry.effect == "allow"
+    return _Mild.LEFTOVER if is_leftover else flaw.kind, Problem(node.span, message, flaw.help, fix=fix)
+
+
+def _loss(entry: PermissionEntry, flaw: Flaw) -> str:
     loss = _LOSSES[entry.effect]
     if rejection(entry.rule, entry.effect):
-        loss = f"is skipped and {loss}"
-    elif flaw.kind is FlawKind.UNFAMILIAR_TOOL:
-        loss = f"probably {loss}"
-    elif flaw.kind is FlawKind.COMMAND_LINE:
-        loss = "matches less than it seems"
-    problem = Problem(node.span, f"{entry} {loss}: {flaw.reason}", flaw.help, fix=_fix(written, flaw))
-    return _HARMLESS if _is_needless(entry, flaw) else flaw.kind, problem
+        return f"is skipped and {loss}"
+    if flaw.kind is FlawKind.UNFAMILIAR_TOOL:
+        return f"probably {loss}"
+    return "matches less than it seems" if flaw.kind is FlawKind.COMMAND_LINE else loss
 
 
-def _is_needless(entry: PermissionEntry, flaw: Flaw) -> bool:
-    """Whether nothing is lost: the tool is gone, or it only looks at the project, which needs no rule."""
-    if flaw.kind is FlawKind.RETIRED_TOOL:
-        return entry.effect == "allow" or not flaw.spellings
-    is_inside = not entry.rule.pattern.startswith(("~", "/", "..", "$"))
-    only_looks = entry.rule.tool in ("Glob", "Grep") or (
-        entry.rule.tool == "Read" and entry.rule.pattern in (".", "./")
-    )
-    return entry.effect == "allow" and only_looks and is_inside
-
-
-def _of(own: Settings, *kinds: FlawKind | None) -> Iterator[Problem]:
+def _of(own: Settings, *kinds: FlawKind | _Mild) -> Iterator[Problem]:
     problems = _by_kind(own.document)
     return (problem for kind in kinds for problem in problems.get(kind, ()))
 
@@ -161,12 +155,12 @@ def misused_colon_star(own: Settings) -> Iterator[Problem]:
     return _of(own, FlawKind.COLON_STAR)
 
 
-@rule("command-never-matches", ERROR)
+@rule("command-never-matches", ERROR, fixable=True)
 def command_never_matches(own: Settings) -> Iterator[Problem]:
     """A Bash rule cannot match the commands that it describes.
 
     A wildcard is compared with one command at a time, without its redirects, so `cd * && make *` and `echo * > *` miss
-    the lines that they describe. So does a regular expression.
+    the lines that they describe. So does a regular expression, and `curl *|sh` without spaces around the bar.
     """
     return _of(own, FlawKind.COMMAND)
 
@@ -228,10 +222,20 @@ def ask_never_fires(own: Settings) -> Iterator[Problem]:
     return _of(own, FlawKind.ASK_BY_NAME)
 
 
-@rule("needless-dead-rule", WARNING, fixable=True)
+@rule("leftover-rule", WARNING, fixable=True)
+def leftover_rule(own: Settings) -> Iterator[Problem]:
+    """An allow rule names a tool that is gone, and none allows the tool that does its work today.
+
+    With `MultiEdit` allowed and not `Edit`, every edit asks.
+    """
+    return _of(own, _Mild.LEFTOVER)
+
+
+@rule("needless-dead-rule", INFO, fixable=True)
 def needless_dead_rule(own: Settings) -> Iterator[Problem]:
     """A permission rule matches nothing, and nothing is lost by that.
 
-    Another rule does its work, as `Edit(dist/**)` does for `Write(dist/**)`, or its tool is gone.
+    Another rule does its work, as `Edit(dist/**)` does for `Write(dist/**)`, its tool is gone, or what it would
+    allow needs no rule.
     """
-    return _of(own, _HARMLESS)
+    return _of(own, _Mild.NEEDLESS)

@@ -31,7 +31,7 @@ def _shadows(document: Document) -> list[tuple[bool, Problem]]:
             is_personal = own.layer != "local" and winner.origin != entry.origin
             message = f"{entry} never applies: {winner} covers it, and {winner.effect} wins"
             problem = Problem(
-                entry.span, message, f"narrow the {winner.effect} rule, or drop this one", [Label(winner.span, "wins")]
+                entry.span, message, f"drop this one, or narrow the {winner.effect} rule", [Label(winner.span, "wins")]
             )
             found.append((entry.effect == "allow" and not is_personal, problem))
     return found

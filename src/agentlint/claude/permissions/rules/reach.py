@@ -10,7 +10,7 @@ from agentlint.claude.permissions.paths import protected_part
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings
-from agentlint.finding import Problem, code
+from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import slip_for
@@ -23,6 +23,11 @@ def rules_on(own: Settings, *tools: str) -> Iterator[tuple[PermissionEntry, Node
     return ((entry, node) for entry, node, flaw in own.written if not flaw and entry.rule.tool in tools)
 
 
+def _sound_rules(own: Settings) -> list[PermissionEntry]:
+    """Those of the file and of the others that load."""
+    return [entry for file in (own, *merged_settings(own.document.scope).beside(own.document)) for entry in file.sound]
+
+
 @rule("edit-denied-write-open", ERROR, fixable=True)
 def edit_denied_write_open(own: Settings) -> Iterator[Problem]:
     """Edit is denied as a tool, and Write is not.
@@ -31,18 +36,18 @@ def edit_denied_write_open(own: Settings) -> Iterator[Problem]:
     """
     for entry, node in rules_on(own, "Edit"):
         if entry.effect == "deny" and entry.rule.is_whole_tool:
-            held = {
-                one.rule.text
-                for file in (own, *merged_settings(own.document.scope).beside(own.document))
-                for one in file.sound
-                if one.effect != "allow"
-            }
-            if not any(re.fullmatch(r"\*|(Write|Read)(\(\*\))?|Edit\((\.?/|//)?\*\*(/\*)?\)", text) for text in held):
+            if not any(map(_speaks_for_write, _sound_rules(own))):
                 message = f"{entry} removes only the Edit tool, so Write can still replace any file"
-                yield Problem(
-                    node.span, message, "write `Edit(**)`, or deny `Write` too", fix=edits.set_value(node, "Edit(**)")
-                )
+                fix = Fix("deny `Write` too", (edits.replace_item(node, [entry.rule.text, "Write"]),))
+                yield Problem(node.span, message, fix.title, fix=fix)
             return
+
+
+def _speaks_for_write(entry: PermissionEntry) -> bool:
+    """Whether a rule holds Write back, or allows it on purpose."""
+    if entry.effect == "allow":
+        return entry.rule.tool == "Write"
+    return bool(re.fullmatch(r"\*|(Write|Read)(\(\*\))?|Edit\((\.?/|//)?\*\*(/\*)?\)", entry.rule.text))
 
 
 @rule("path-starts-in-project", ERROR, fixable=True)
@@ -88,7 +93,8 @@ def protected_path_allowed(own: Settings) -> Iterator[Problem]:
 def exact_rule_escaped(own: Settings) -> Iterator[Problem]:
     """A deny or ask rule for a command such as `rm -rf` or `git push` has no wildcard.
 
-    It matches that exact text, so any argument gets past it.
+    It matches that exact text, so any argument gets past it. Beside an allow rule for the same command with more
+    arguments, that is taken to be the aim.
     """
     commands = [(entry, node) for entry, node in rules_on(own, "Bash") if entry.effect != "allow"]
     widened = {entry.rule.pattern.rstrip(" :*") for entry, _ in commands if entry.rule.pattern.endswith("*")}
@@ -98,6 +104,9 @@ def exact_rule_escaped(own: Settings) -> Iterator[Problem]:
             {"", command, command.split()[0]}
         ):
             meant = f"Bash({command} *)"
+            allowed = (one for one in _sound_rules(own) if one.effect == "allow" and one.rule.tool == "Bash")
+            if any(one.rule.pattern.startswith((f"{command} ", f"{command}:*")) for one in allowed):
+                continue
             message = f"{entry} matches only that exact command, so any argument gets past it"
             yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
 
@@ -136,6 +145,5 @@ def rule_target_misspelled(own: Settings) -> Iterator[Problem]:
             meant = slip_for(name, session.skills if kind == "skill" else session.servers)
         if meant:
             message = f"{entry} misses the {kind} {code(meant)}: names are compared exactly"
-            yield Problem(
-                node.span.find(name), message, f"did you mean {code(meant)}?", fix=edits.respell(node.span, name, meant)
-            )
+            span = node.span_of(name, target.start(target.lastindex or 0))
+            yield Problem(span, message, f"did you mean {code(meant)}?", fix=edits.respell(span, name, meant))

@@ -1,5 +1,6 @@
 """The agent in which a skill runs."""
 
+import re
 from collections.abc import Iterator
 
 from agentlint.claude.session.session import session_of
@@ -7,10 +8,37 @@ from agentlint.claude.skills.rules.fields import misspelled
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, RuleGroup
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit
 
 rule = RuleGroup("skills")
+
+
+def _is_unforked(skill: Skill) -> bool:
+    is_inline = skill.fields.get("agent") and skill.fields.get("context") in (None, "inline")
+    return bool(is_inline) and not any(meant == "context" for _, meant in misspelled(skill))
+
+
+def _needs_main_conversation(skill: Skill) -> bool:
+    """Whether it uses a tool that no subagent gets."""
+    return any(tool in skill.document.source.text for tool in ("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"))
+
+
+def _would_fork(skill: Skill) -> bool:
+    """Whether a fork is plainly the aim: the agent exists, the work suits it, and the body does not start it itself."""
+    name, session = (skill.root["agent"].text or "").strip(), session_of(skill.document.scope)
+    if name not in session.agent_ids and not session.meant_agent(name):
+        return False
+    own = re.escape(name.rpartition(":")[2])
+    handing_over = re.compile(
+        rf"(?i)(subagent_type|@agent-|\b(spawn|launch|delegate|invoke|start|use)\b).{{0,60}}\b{own}\b"
+    )
+    return not handing_over.search(skill.markdown.text, skill.markdown.start) and not _needs_main_conversation(skill)
+
+
+def _ignored_agent(skill: Skill, remedy: str, fix: Fix | None = None) -> Problem:
+    message = f"without `context: fork`, `agent` is ignored and this {skill.noun} runs in the main conversation"
+    return Problem(skill.root["agent"].key_span, message, remedy, fix=fix)
 
 
 @rule("agent-without-fork", ERROR, fixable=True, when=Skill.names_agent)
@@ -19,14 +47,23 @@ def agent_without_fork(skill: Skill) -> Iterator[Problem]:
 
     The key is ignored, and the skill runs in the main conversation with all of its tools.
     """
-    if not skill.fields.get("agent") or skill.fields.get("context") not in (None, "inline"):
-        return
-    if not any(meant == "context" for _, meant in misspelled(skill)):
+    if _is_unforked(skill) and _would_fork(skill):
         key = skill.root["agent"].key_span
         fix = Fix("add `context: fork`", (Edit(key.start, key.start, f"context: fork{key.source.newline}"),))
         can_add = "context" not in skill.fields and key.source.line_at(key.start).start == key.start
-        message = f"without `context: fork`, `agent` is ignored and this {skill.noun} runs in the main conversation"
-        yield Problem(key, message, fix.title, fix=fix if can_add else None)
+        yield _ignored_agent(skill, fix.title, fix if can_add else None)
+
+
+@rule("skill-agent-ignored", WARNING, when=Skill.names_agent)
+def skill_agent_ignored(skill: Skill) -> Iterator[Problem]:
+    """A skill's `agent` is ignored, and a fork may not be what its author wants.
+
+    The name is that of no agent here, the body starts the agent itself, or it asks the user, which a fork cannot do.
+    """
+    if _is_unforked(skill) and not _would_fork(skill):
+        yield _ignored_agent(
+            skill, "remove it, or add `context: fork` if that agent exists and can do all of the work alone"
+        )
 
 
 @rule("unknown-fork-agent", ERROR, fixable=True, when=Skill.names_agent)

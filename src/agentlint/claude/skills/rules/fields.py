@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude import facts
+from agentlint.claude.permissions.grammar import parse
+from agentlint.claude.permissions.remedies import needs_no_rule
 from agentlint.claude.skills.skill import Skill, meant_field
-from agentlint.claude.tools import Standing, entries, judge
-from agentlint.finding import Problem, code
+from agentlint.claude.tools import Standing, ToolEntry, entries, judge
+from agentlint.finding import Problem, Severity, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, RuleGroup
-from agentlint.rules.violations import explain
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
+from agentlint.rules.violations import explain, violations_as
 from agentlint.schemas.validation import Violation
 from agentlint.spelling import respelling
 from agentlint.syntax.node import Node
@@ -24,6 +26,7 @@ _LOSSES = {
     "disallowed-tools": "nothing is denied",
     "effort": "the session's level is used",
     "model": "the session's model is used",
+    "when_to_use": "the model never sees it",
 }
 _NARROWING = ("disable-model-invocation", "disallowed-tools")
 _DEFAULTS = {"disable-model-invocation": "false", "user-invocable": "true"}
@@ -46,16 +49,53 @@ def misspelled(skill: Skill) -> list[tuple[Node, str]]:
     ]
 
 
-def _costs_behaviour(node: Node, meant: str) -> bool:
-    is_default = str(node.value).lower() == _DEFAULTS.get(meant) or node.value in (None, "", [])
-    return not is_default and meant not in facts.load("skills")["descriptive"]
+def _asking(node: Node) -> list[ToolEntry]:
+    """Of a list that was meant as `allowed-tools`, the entries for calls that ask."""
+    return [entry for entry in entries(node) if entry.text != "Read" and not needs_no_rule(parse(entry.text))]
+
+
+def _cost(node: Node, meant: str) -> Severity:
+    """How much is lost with a key that stands for a field."""
+    if str(node.value).lower() == _DEFAULTS.get(meant) or node.value in (None, "", []):
+        return INFO
+    if meant == "allowed-tools" and not _asking(node):
+        return INFO
+    if meant == "when_to_use" or (node.key == "tools" and not any(entry.pattern for entry in entries(node))):
+        return WARNING
+    return INFO if meant in facts.load("skills")["descriptive"] else ERROR
+
+
+def has_misspelled_grants(skill: Skill) -> bool:
+    return any(meant == "allowed-tools" and _asking(node) for node, meant in misspelled(skill))
+
+
+def _misspellings(skill: Skill, cost: Severity) -> Iterator[Problem]:
+    for node, meant in misspelled(skill):
+        is_moot = (meant == "paths" and (skill.plugin or skill.is_command)) or meant == "description"
+        if _cost(node, meant) is cost and not is_moot:
+            yield _misspelling(
+                skill, node, meant, "it is ignored" if cost is INFO else _LOSSES.get(meant, "it is ignored")
+            )
 
 
 def _misspelling(skill: Skill, node: Node, meant: str, consequence: str) -> Problem:
+    is_needless = meant == "allowed-tools" and not _asking(node)
     if len(node.pointer) > 1:
-        return Problem(node.key_span, f"nothing under `metadata` is read, so {consequence}", "move it to the top level")
+        remedy = "remove it" if is_needless else "move it to the top level"
+        return Problem(node.key_span, f"nothing under `metadata` is read, so {consequence}", remedy)
+    lacking = f"{skill.noun}s have no {code(node.key)} field"
+    if node.key == "tools" and any(not entry.pattern for entry in _asking(node)):
+        # In an agent it is a limit. As `allowed-tools` it would be none, and would approve these tools whole.
+        remedy = "take tools away with `disallowed-tools`; `allowed-tools` only approves calls, as `Bash(git status *)`"
+        return Problem(node.key_span, f"{lacking}, so it neither limits nor approves any tool", remedy)
+    message = f"{lacking}, so {consequence}"
+    if is_needless:
+        return Problem(node.key_span, message, "remove it: these tools need no approval")
+    if meant == "paths":
+        return Problem(node.key_span, message, "write `paths` only if it may be hidden until a matching file is read")
+    if violations_as(node, (meant,), "skill"):
+        return Problem(node.key_span, message, f"write {code(meant)}, with a value that this field takes")
     fix = edits.rename_key(node, meant, safe=meant in _NARROWING and respelling(node.key, [meant]) is not None)
-    message = f"{skill.noun}s have no {code(node.key)} field, so {consequence}"
     return Problem(node.key_span, message, f"write {code(meant)}", fix=fix)
 
 
@@ -66,9 +106,7 @@ def misspelled_skill_key(skill: Skill) -> Iterator[Problem]:
     Claude Code ignores keys that it does not know. With `disable_model_invocation`, the model may run a deployment by
     itself. Plain metadata such as `version` or `tags` is left alone.
     """
-    for node, meant in misspelled(skill):
-        if _costs_behaviour(node, meant):
-            yield _misspelling(skill, node, meant, _LOSSES.get(meant, "it is ignored"))
+    return _misspellings(skill, ERROR)
 
 
 def _is_harmless(skill: Skill, violation: Violation) -> bool:
@@ -96,33 +134,44 @@ def invalid_skill_option(skill: Skill) -> Iterator[Problem]:
             yield explain(violation, "it is dropped" if len(node.pointer) > 1 else loss)
 
 
-@rule("skill-key-ignored", WARNING, fixable=True)
-def skill_key_ignored(skill: Skill) -> Iterator[Problem]:
-    """A key of a skill or command has no effect, though little is lost by that.
+@rule("skill-option-lost", WARNING, fixable=True)
+def skill_option_lost(skill: Skill) -> Iterator[Problem]:
+    """A key of a skill or command promises a limit or a trigger, and has no effect.
 
-    `when-to-use` and `globs` are no fields. `paths` counts only in a project's skill, `background` only in a fork, and
+    `tools`, `maxTurns` and `permissionMode` belong to agents. Text under `when-to-use` never reaches the model.
+    """
+    yield from _misspellings(skill, WARNING)
+    for key, remedy in facts.load("skills")["unsupported"].items():
+        if key in skill.fields:
+            message = f"{skill.noun}s have no {code(key)} field, so it has no effect"
+            yield Problem(skill.root[key].key_span, message, remedy)
+
+
+@rule("skill-key-ignored", INFO, fixable=True)
+def skill_key_ignored(skill: Skill) -> Iterator[Problem]:
+    """A key of a skill or command has no effect, and nothing is lost by that.
+
+    A misspelled key may ask for the default. `paths` counts only in a project's skill, `background` only in a fork, and
     a project's command is named by its file alone.
     """
-    for node, meant in misspelled(skill):
-        is_moot = (meant == "paths" and (skill.plugin or skill.is_command)) or meant == "description"
-        if not is_moot and not _costs_behaviour(node, meant):
-            yield _misspelling(skill, node, meant, "it is ignored")
+    yield from _misspellings(skill, INFO)
     for key, message, remedy in _out_of_place(skill):
         yield Problem(skill.root[key].key_span, message, remedy)
 
 
 def _out_of_place(skill: Skill) -> Iterator[tuple[str, str, str]]:
     fields = skill.fields
-    for key, remedy in facts.load("skills")["unsupported"].items():
-        if key in fields:
-            yield key, f"{skill.noun}s have no {code(key)} field, so it has no effect", remedy
     if fields.get("paths") and (skill.plugin or skill.is_command):
         yield "paths", f"`paths` holds back only a project's skill, so this {skill.noun} is always offered", "remove it"
     if fields.get("shell") and any(violation.node.key == "shell" for violation in skill.violations):
         yield "shell", "`shell` takes only `bash` or `powershell`, so bash is used", "write `bash`"
     if skill.is_on("background") and "context" not in fields:
-        yield "background", "`background` applies only to a fork", "add `context: fork`"
+        yield "background", "`background` applies only to a fork", "remove it"
     if skill.is_command and not skill.plugin and not skill.document.scope.is_collection:
         name = str(fields.get("name", "")).removeprefix("/")
         if re.fullmatch(r"[a-z][\w:-]*", name) and name not in (skill.name, skill.name.rpartition(":")[2]):
-            yield "name", f"a project's command ignores `name`, so this is {code(f'/{skill.name}')}", "rename the file"
+            yield (
+                "name",
+                f"a project's command ignores `name`, so this is {code(f'/{skill.name}')}",
+                "remove it, or rename the file",
+            )

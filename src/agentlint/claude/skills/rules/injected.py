@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from agentlint import paths
-from agentlint.claude import facts, launch
-from agentlint.claude.skills.injections import ARGUMENT, PLUGIN, PROJECT, decision, injections
-from agentlint.claude.skills.rules.fields import misspelled
+from agentlint.claude import downloads, facts, launch
+from agentlint.claude.skills.injections import ARGUMENT, PLUGIN, PROJECT, decision, filled_command, injections
+from agentlint.claude.skills.rules.fields import has_misspelled_grants
 from agentlint.claude.skills.rules.tools import has_dead_grant
-from agentlint.claude.skills.rules.variables import unfilled
+from agentlint.claude.skills.rules.variables import remedy_for, unfilled
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
@@ -67,9 +67,8 @@ def _meant_anchor(skill: Skill, relative: str, role: _Role) -> str | None:
 def _failure(skill: Skill, written: str, role: _Role) -> tuple[_Abort, str, str] | None:
     """Why a command cannot use its file, and the remedy."""
     scope, variable = skill.document.scope, re.match(r"\$(\{CLAUDE_\w+\}|CLAUDE_(SKILL|PLUGIN)\w+)", written)
-    if variable and (flaw := unfilled(skill, variable[0])):
-        remedy = f"write {code(flaw[1])}" if flaw[1] else "write a path from the project's root"
-        return _Abort.FAILS, f"{code(variable[0])} {flaw[0]}", remedy
+    if variable and (flaw := unfilled(skill, variable[0], written[variable.end() :])):
+        return _Abort.FAILS, f"{code(variable[0])} {flaw[0]}", remedy_for(flaw[1])
     relative = written.removeprefix(f"{PLUGIN if skill.plugin else PROJECT}/")
     if re.search(rf"^/|[$~{{<]|{ARGUMENT}", relative):
         return None
@@ -90,9 +89,9 @@ def _failure(skill: Skill, written: str, role: _Role) -> tuple[_Abort, str, str]
 
 def _has_lost_grants(skill: Skill) -> bool:
     """Whether another rule already says why `allowed-tools` does not do its work."""
-    faulty = [violation.node.key for violation in skill.violations] + [meant for _, meant in misspelled(skill)]
+    is_invalid = any(violation.node.key == "allowed-tools" for violation in skill.violations)
     is_in_body = "\nallowed-tools:" in skill.markdown.text and "allowed-tools" not in skill.fields
-    return "allowed-tools" in faulty or is_in_body or has_dead_grant(skill)
+    return is_invalid or is_in_body or has_misspelled_grants(skill) or has_dead_grant(skill)
 
 
 def _refusal(skill: Skill, command: str) -> tuple[_Abort, str, str] | None:
@@ -115,8 +114,10 @@ def _aborts(skill: Skill) -> dict[_Abort, Problem]:
         )
         if cause and cause[0] not in found:
             remedy = cause[2]
-            if skill.markdown.is_fenced(span.start):
-                remedy += "; a code fence does not keep an example from running"
+            if skill.markdown.is_fenced(span.start) and not skill.markdown.text.endswith("```!", 0, span.start - 1):
+                remedy = (
+                    f"if it is an example, put a backslash before the `!`, as a fence does not stop it; else {remedy}"
+                )
             found[cause[0]] = Problem(
                 span, f"{cause[1]}, so this {skill.noun} aborts before the model is called", remedy
             )
@@ -157,6 +158,18 @@ def injected_command_not_approved(skill: Skill) -> Iterator[Problem]:
     return _abort(skill, _Abort.NOT_APPROVED)
 
 
+@RuleGroup("security")("injected-command-runs-download", WARNING, when=Skill.has_injection_marks)
+def injected_command_runs_download(skill: Skill) -> Iterator[Problem]:
+    """An injected command pipes a download into a shell.
+
+    It runs as the skill is invoked, before anyone sees it. Whoever controls that address runs code on the machine of
+    everyone whose rules approve the command.
+    """
+    for span, command in injections(skill):
+        if downloads.downloads_run(command):
+            yield Problem(span, f"this {skill.noun} runs whatever the download holds, with no prompt", downloads.REMEDY)
+
+
 @rule("injection-not-run", WARNING, fixable=True, when=Skill.has_injection_marks)
 def injection_not_run(skill: Skill) -> Iterator[Problem]:
     """A shell command is written almost as an injection, and reaches the model as text.
@@ -171,10 +184,14 @@ def injection_not_run(skill: Skill) -> Iterator[Problem]:
             continue
         before, fix = markdown.before(at), None
         if not attempt[1] and re.search(r"(^[\s>*-]*|:\** +)`$", before):
-            fix = Fix("put the `!` before the backtick", (Edit(at - 1, at + 1, "!`"),))
+            if not before[-2:-1].strip():
+                fix = Fix("put the `!` before the backtick", (Edit(at - 1, at + 1, "!`"),))
         elif markdown.is_code(at) or (attempt[1] == "`" and not before[-1:].strip()) or before[-1:].isalnum():
             continue
         if not markdown.is_fenced(at) and "xample" not in before:
             message = f"{code(attempt[2])} is not run, so the model gets the command and not its output"
-            yield Problem(markdown.span(attempt), message, "write a space, `!`, then the command in backticks", fix=fix)
+            remedy = "write a space, `!`, then the command in backticks"
+            if _refusal(skill, filled_command(skill, attempt[2])):
+                remedy, fix = f"approve it in `allowed-tools`, or the {skill.noun} would abort; then {remedy}", None
+            yield Problem(markdown.span(attempt), message, remedy, fix=fix)
             return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude import launch
+from agentlint.claude import facts, launch
 from agentlint.claude.skills.injections import is_filled_in, is_injected
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Problem, code
@@ -29,6 +29,17 @@ def _anchored(skill: Skill) -> Iterator[tuple[Span, str]]:
             yield markdown.span(rest, 1), paths.join(folders[name], rest[1])
 
 
+def _may_be_the_users(skill: Skill, path: str) -> bool:
+    """Whether a skill that runs in other people's projects may mean one of their files."""
+    scope, known = skill.document.scope, facts.load("skills")
+    if not skill.plugin and not scope.is_home:
+        return False
+    top, _, below = path.removeprefix("./").partition("/")
+    if not below:
+        return top in known["project_files"]
+    return top not in ("..", *known["bundles"]) and top not in scope.files.entries(skill.folder)
+
+
 def _relative(skill: Skill) -> Iterator[tuple[Span, str]]:
     """Links, and files of the skill's own folders that the model is told to use. The project's root may have them."""
     markdown, scope = skill.markdown, skill.document.scope
@@ -38,7 +49,8 @@ def _relative(skill: Skill) -> Iterator[tuple[Span, str]]:
             links += re.compile(rf"({bundle}/(?<=[\s`]{bundle}/){_FILE})").finditer(markdown.text, markdown.start)
     for match in links:
         path = paths.join(skill.folder, match[1])
-        if not scope.files.entry(path) and not scope.files.entry(paths.join(scope.root, match[1])):
+        is_there = scope.files.entry(path) or scope.files.entry(paths.join(scope.root, match[1]))
+        if not is_there and not _may_be_the_users(skill, match[1]):
             is_told = re.search(r"(?i)\b(run|read|see|python3?|bash|node) `?$", markdown.before(match.start())[-12:])
             if not markdown.is_code(match.start()) if match[0][0] == "]" else is_told:
                 yield markdown.span(match, 1), path
@@ -55,10 +67,8 @@ def linked_file_missing(skill: Skill) -> Iterator[Problem]:
     for span, path in (*_anchored(skill), *(() if skill.is_command else _relative(skill))):
         if path not in missing and launch.is_missing(scope, path) and not is_injected(skill, span.start):
             missing[path] = span
-    for path, span in list(missing.items())[:1]:
-        others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
-        message = f"{code(span.text)}{others} does not exist, so the model cannot use it"
-        yield Problem(span, message, launch.remedy(scope, path))
+    for path, span in missing.items():
+        yield Problem(span, f"{code(span.text)} does not exist, so the model cannot use it", launch.remedy(scope, path))
 
 
 @rule("mentioned-file-missing", WARNING, fixable=True, when=Skill.has_neighbours)

@@ -4,61 +4,15 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude.skills.injections import is_injected
+from agentlint.claude.skills.positions import is_typed, may_be_given, positions
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.source import Edit
 
 rule = RuleGroup("skills")
-_BEFORE_AMOUNT = r"(?i)(\b(costs?|price[ds]?|spend|pay):? |[~<])$"
-_AFTER_AMOUNT = (
-    r"/(mo|month|yr|year|hr?|hour|day|user|seat|\d*[MkK]|GB)\b|\+| ?[-\u2013] ?\d| (per|each|[mb]illion|USD)\b"
-)
-
-
-def _is_typed(skill: Skill) -> bool:
-    """Whether it is made for a person to type, and so likely to get arguments."""
-    return skill.is_command or "argument-hint" in skill.fields or "disable-model-invocation" in skill.fields
-
-
-def _takes_arguments(skill: Skill) -> bool:
-    if "argument-hint" in skill.fields or "arguments" in skill.fields or "arguments" in skill.placeholders:
-        return True
-    return _is_typed(skill) and any(match[0] == "$0" for match in _positions(skill)[0])
-
-
-def _is_amount(skill: Skill, match: re.Match[str]) -> bool:
-    after, before = match.string[match.end() : match.end() + 12], skill.markdown.before(match.start())[-12:]
-    return bool(re.match(_AFTER_AMOUNT, after) or re.search(_BEFORE_AMOUNT, before))
-
-
-def _is_script(skill: Skill, match: re.Match[str]) -> bool:
-    """Whether a `$1` belongs to awk, sed, SQL or a shell script."""
-    before = skill.markdown.before(match.start())
-    is_quoted = before.count("'") % 2 and re.search(r"\b(awk|sed|perl)\b", before)
-    if is_quoted or re.search(r"\b(replace\(|WHERE |VALUES ?\()", before):
-        return True
-    opening = match.string[max(match.start() - 1500, 0) : match.start()].rpartition("```")[2]
-    is_in_script = "#!/" in opening or "() {" in opening or not re.match(r"(bash|sh|shell|!|text|markdown)?\s", opening)
-    return skill.markdown.is_fenced(match.start()) and is_in_script
-
-
-@kept
-def _positions(skill: Skill) -> tuple[list[re.Match[str]], list[re.Match[str]]]:
-    """The `$N` that are meant as arguments, and those that are meant as something else and replaced all the same."""
-    markdown, found = skill.markdown, skill.placeholders
-    awk = r"'\{ ?print (\$\w++,? ?)*+$"
-    replaced = [match for match in found["position"] if not re.search(awk, markdown.before(match.start())[-60:])]
-    meant = [match for match in replaced if not _is_amount(skill, match) and not _is_script(skill, match)]
-    used = {int(match["position"]) for match in meant}
-    meant = [match for match in meant if used >= set(range(1, int(match["position"])))]
-    is_all_code = all(markdown.is_fenced(match.start()) and not is_injected(skill, match.start()) for match in meant)
-    if "arguments" in found and 0 not in used and is_all_code:
-        meant = []
-    starts = {match.start() for match in meant}
-    return meant, [match for match in replaced if match.start() not in starts]
 
 
 @rule("arguments-count-from-zero", WARNING, fixable=True, when=Skill.has_placeholders)
@@ -67,70 +21,127 @@ def arguments_count_from_zero(skill: Skill) -> Iterator[Problem]:
 
     Positions count from 0, so `$1` is the second argument. With one argument, `$1` stays as written.
     """
-    found = skill.placeholders
-    if "position" not in found or not any(match[0] == "$1" for match in found["position"]):
+    if "arguments" in skill.fields or not any(match[0] == "$1" for match in skill.placeholders.get("position", ())):
         return
-    meant, markdown = _positions(skill)[0], skill.markdown
-    used = {match[0] for match in (*meant, *found.get("arguments", ()))}
-    if "$1" not in used or used & {"$0", "$ARGUMENTS[0]"} or "arguments" in skill.fields:
+    meant, _, unsure = positions(skill)
+    indexed = [match[0] for match in skill.placeholders.get("arguments", ()) if "[" in match[0]]
+    first = next((match for match in meant if match[0] == "$1"), None)
+    if not first or "$ARGUMENTS[0]" in indexed or any(match[0] == "$0" for match in meant):
         return
-    in_prose = {match[0] for match in meant if not markdown.is_code(match.start())}
-    if "argument-hint" in skill.fields or (in_prose and (_is_typed(skill) or in_prose >= {"$1", "$2"})):
+    in_prose = {match[0] for match in meant if not skill.markdown.is_code(match.start())}
+    if "argument-hint" in skill.fields or (in_prose and (is_typed(skill) or in_prose >= {"$1", "$2"})):
         changes = tuple(Edit(*match.span("position"), str(int(match["position"]) - 1)) for match in meant)
-        first = next(match for match in meant if match[0] == "$1")
+        fix = None if unsure or indexed or _has_braced_positions(skill) else Fix("count from `$0`", changes)
         message = "positions count from 0, so `$1` is the second argument and the first is never used"
-        yield Problem(markdown.span(first), message, "start at `$0`", fix=Fix("count from `$0`", changes))
+        yield Problem(skill.markdown.span(first), message, "start at `$0`", fix=fix)
 
 
 @rule("dollar-becomes-argument", WARNING, fixable=True, when=Skill.has_placeholders)
 def dollar_becomes_argument(skill: Skill) -> Iterator[Problem]:
-    """A price or a script's `$1` stands in a body that takes arguments.
+    """A price or a script's `$1` stands in a body that takes so many arguments.
 
     Claude Code replaces `$N` everywhere, in code fences too. `$1.00`, `\\$1` and a plain `awk '{print $1}'` are safe.
     """
-    if "position" in skill.placeholders and _takes_arguments(skill):
-        others = _positions(skill)[1]
-        for match in others[:1]:
+    if "position" not in skill.placeholders:
+        return
+    meant, others, unsure = positions(skill)
+    # Beside `$ARGUMENTS` alone, a fenced `$1` is wrong as a script's parameter and as the first argument.
+    is_alone = "arguments" in skill.placeholders and not meant
+    doubtful = [match for match in unsure if is_alone and skill.markdown.is_fenced(match.start())]
+    given = {digit for digit in {match["position"] for match in others + doubtful} if may_be_given(skill, int(digit))}
+    if match := next((match for match in others + doubtful if match["position"] in given), None):
+        remedy, fix = f"write `\\{match[0]}`", None
+        if match in others:
             fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
-            message = f"{code(match[0])} is replaced by argument {int(match['position']) + 1} whenever that is given"
-            yield Problem(skill.markdown.span(match), message, f"write `\\{match[0]}`", fix=fix)
+        else:
+            remedy += " if it is no placeholder; if it is one, the first argument is `$0`"
+        message = f"{code(match[0])} is replaced by argument {int(match['position']) + 1} whenever that is given"
+        yield Problem(skill.markdown.span(match), message, remedy, fix=fix)
+
+
+def _counts_from_zero(skill: Skill) -> bool:
+    found = skill.placeholders
+    return any(match[0] in ("$0", "${0}") for match in (*found.get("lookalike", ()), *found.get("position", ())))
+
+
+def _has_braced_positions(skill: Skill) -> bool:
+    return any(match[0].strip("${}").isdigit() for match, _ in _lookalikes(skill))
+
+
+def _shell_style(skill: Skill) -> Iterator[tuple[re.Match[str], str]]:
+    """Such as `${ARGUMENTS}`, `$ARGS` and `${1}`."""
+    markdown, found = skill.markdown, skill.placeholders
+    written = found.get("lookalike", ())
+    is_wanted = is_typed(skill) and "arguments" not in found
+    counts_from_zero = _counts_from_zero(skill)
+    set_by_script = {name for name in {match[0].strip("${}") for match in written} if f"{name}=" in markdown.text}
+    for match in written:
+        name = match[0].strip("${}")
+        is_code = markdown.is_fenced if is_wanted and name != "HOME" else markdown.is_code
+        if name in set_by_script or (is_code(match.start()) and "ARGUMENT" not in name):
+            continue
+        if name.isdigit():
+            yield match, f"${name if counts_from_zero else int(name) - 1}"
+        else:
+            yield match, "~" if name == "HOME" else "$ARGUMENTS"
 
 
 @kept
-def _sets_arguments(skill: Skill) -> bool:
-    return "ARGUMENTS=" in skill.markdown.text or "ARGUMENT=" in skill.markdown.text
-
-
-def _false_placeholders(skill: Skill) -> Iterator[tuple[re.Match[str], str]]:
-    markdown, found = skill.markdown, skill.placeholders
-    expects = _is_typed(skill)
-    for match in found.get("lookalike", ()):
-        is_unmistakable = "ARGUMENT" in match[0] and not _sets_arguments(skill)
-        is_wanted = expects and "arguments" not in found and "HOME" not in match[0]
-        if is_unmistakable or not (markdown.is_fenced if is_wanted else markdown.is_code)(match.start()):
-            name = match[0][2:-1]
-            yield match, f"${max(int(name) - 1, 0)}" if name.isdigit() else "~" if name == "HOME" else "$ARGUMENTS"
-    if expects and "arguments" not in found and "{{" in markdown.text:
-        yield from ((match, "$ARGUMENTS") for match in markdown.search("{", r"(?i)\{\{ ?(args|arguments) ?\}\}"))
+def _lookalikes(skill: Skill) -> list[tuple[re.Match[str], str]]:
+    """Each text that only looks like a placeholder, with the real one."""
+    markdown = skill.markdown
+    found = list(_shell_style(skill)) if "lookalike" in skill.placeholders else []
+    if is_typed(skill) and "arguments" not in skill.placeholders and "{{" in markdown.text:
+        found += ((match, "$ARGUMENTS") for match in markdown.search("{", r"(?i)\{\{ ?(args|arguments) ?\}\}"))
     if "arguments" in skill.fields:
-        names = set(skill.argument_names)
-        yield from ((match, f"${match[1]}") for match in markdown.search("$", r"\$\{(\w++)\}") if match[1] in names)
+        names = set(skill.argument_names) - {"ARGUMENTS", "ARGS", "arguments", "args"}
+        named = markdown.search("$", r"\$\{(\w++)\}(?!\w)")
+        found += ((match, f"${match[1]}") for match in named if match[1] in names and not match[1].isdigit())
     has_files = not skill.is_command and len(skill.document.scope.files.entries(skill.folder)) > 1
     if has_files and "{baseDir}/" in markdown.text:
-        yield from ((match, "${CLAUDE_SKILL_DIR}") for match in markdown.search("{", r"\{(?<!\$\{)baseDir\}(?=/)"))
+        found += ((match, "${CLAUDE_SKILL_DIR}") for match in markdown.search("{", r"\{(?<!\$\{)baseDir\}(?=/)"))
+    return found
 
 
-@rule("not-a-placeholder", WARNING, fixable=True)
+def _loses_argument(skill: Skill, match: re.Match[str], meant: str) -> bool:
+    """Arguments that replace nothing are added at the end of the text. A command cannot find them there."""
+    if meant.startswith(("~", "${")):
+        return False
+    replaces_some = "position" in skill.placeholders and bool(positions(skill).arguments)
+    return is_injected(skill, match.start()) or (replaces_some and "arguments" not in skill.placeholders)
+
+
+def _lookalike(skill: Skill, match: re.Match[str], meant: str, consequence: str) -> Problem:
+    """One fix mends them all, as positions have to shift together."""
+    changes = tuple(Edit(*each.span(), real) for each, real in _lookalikes(skill))
+    is_mixed = _has_braced_positions(skill) and "position" in skill.placeholders and not _counts_from_zero(skill)
+    fix = None if is_mixed else Fix(f"write {code(meant)}", changes)
+    message = f"{code(match[0])} is no placeholder, so {consequence}"
+    return Problem(skill.markdown.span(match), message, f"write {code(meant)}", fix=fix)
+
+
+def _first_loss(skill: Skill) -> tuple[re.Match[str], str] | None:
+    return next((found for found in _lookalikes(skill) if _loses_argument(skill, *found)), None)
+
+
+@rule("argument-not-passed", WARNING, fixable=True, when=_lookalikes)
+def argument_not_passed(skill: Skill) -> Iterator[Problem]:
+    """An injected command, or a body with real positions, has a false placeholder such as `${ARGUMENTS}` or `${2}`.
+
+    The command finds an empty variable. Where another argument is filled in, the rest are not added at the end.
+    """
+    if found := _first_loss(skill):
+        yield _lookalike(skill, *found, "the argument never gets here")
+
+
+@rule("not-a-placeholder", INFO, fixable=True, when=_lookalikes)
 def not_a_placeholder(skill: Skill) -> Iterator[Problem]:
     """A body has something that only looks like a placeholder, such as `${ARGUMENTS}`, `$ARGS` or `{baseDir}`.
 
-    The model gets it as written. Arguments that replace nothing are added at the end, so it may work by luck.
+    The model gets it as written. It is told the arguments and the skill's folder anyway, so it can fill them in.
     """
-    for match, meant in _false_placeholders(skill):
-        span = skill.markdown.span(match)
-        message = f"{code(match[0])} is no placeholder, so the model gets it as written"
-        yield Problem(span, message, f"write {code(meant)}", fix=edits.respell(span, match[0], meant))
-        return
+    if not _first_loss(skill):
+        yield _lookalike(skill, *_lookalikes(skill)[0], "the model gets it as written")
 
 
 @rule("argument-name-lost", ERROR, fixable=True)

@@ -6,19 +6,22 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from agentlint.claude.mcp.rules.agents import misnamed_tools
-from agentlint.claude.permissions.grammar import Flaw, FlawKind, RulePlace, flaw_of
-from agentlint.claude.skills.rules.variables import unfilled
+from agentlint.claude.permissions.grammar import Flaw, FlawKind, RulePlace, flaw_of, parse
+from agentlint.claude.permissions.grammar.commands import is_program
+from agentlint.claude.permissions.policy import Effect, PermissionEntry
+from agentlint.claude.permissions.remedies import Remedies, loses_nothing
+from agentlint.claude.skills.rules.variables import remedy_for, unfilled
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import SEARCH, TOOLS, ToolEntry, judge
-from agentlint.finding import Fix, Problem, code
+from agentlint.finding import Fix, Label, Problem, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
-from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.source import Edit
 
 rule = RuleGroup("skills")
 _READING = SEARCH | {"Read"}
-_UNASKED = _READING | {"Agent", "TodoWrite"}
+_REMOVE = "remove it"
 
 
 class DeadEntry(NamedTuple):
@@ -27,51 +30,67 @@ class DeadEntry(NamedTuple):
     entry: ToolEntry
     flaw: Flaw
     costs: bool
-    """False where the tool is gone, unfamiliar, listed whole as well, or needs no approval."""
+    """False where the tool is gone or unfamiliar, needs no approval, or has another rule that does the work."""
 
 
-def _dead(skill: Skill, listed: list[ToolEntry], place: RulePlace) -> list[DeadEntry]:
+def _dead(skill: Skill, listed: list[ToolEntry], effect: Effect) -> list[DeadEntry]:
     """Without what `pattern-split-off` reports, and without a comment that the repair pass joined to the list."""
     if all(entry.text in TOOLS for entry in listed):
         return []
-    known, found = skill.document.scope.workspace.config.known.get("tools", ()), []
+    known = skill.document.scope.workspace.config.known.get("tools", ())
+    place: RulePlace = "allowed-tools" if effect == "allow" else "deny"
     split_off = {"Bash()", *(pattern.text for _, pattern in _split_off(listed))}
+    judged = [
+        (
+            entry,
+            PermissionEntry(parse(entry.text), effect),
+            _variable_flaw(skill, entry.text) or flaw_of(entry.text, place, known),
+        )
+        for entry in takewhile(lambda entry: not entry.text.startswith("#"), listed)
+        if entry.text not in split_off
+    ]
+    if not any(flaw for _, _, flaw in judged):
+        return []
     whole = {entry.text for entry in listed if "(" not in entry.text}
-    for entry in takewhile(lambda entry: not entry.text.startswith("#"), listed):
-        if entry.text in TOOLS or entry.text in split_off:
-            continue
-        if flaw := _variable_flaw(skill, entry.text) or flaw_of(entry.text, place, known):
+    remedies = Remedies([], [written for _, written, flaw in judged if not flaw])
+    found = []
+    for entry, written, flaw in judged:
+        if flaw:
             tool = judge(entry.name)[1]
-            is_unasked = place == "allowed-tools" and (tool in _UNASKED or flaw.kind is FlawKind.COMMAND_LINE)
-            is_gone = flaw.kind in (FlawKind.RETIRED_TOOL, FlawKind.UNFAMILIAR_TOOL)
-            found.append(DeadEntry(entry, flaw, costs=not (is_unasked or is_gone or tool in whole)))
+            is_unasked = effect == "allow" and (tool in _READING or flaw.kind is FlawKind.COMMAND_LINE)
+            is_gone = flaw.kind is FlawKind.UNFAMILIAR_TOOL or (
+                flaw.kind is FlawKind.RETIRED_TOOL and effect == "allow"
+            )
+            if tool in whole or remedies.stand_in(written, flaw) or loses_nothing(written, flaw):
+                found.append(DeadEntry(entry, flaw._replace(spellings=(), advice=_REMOVE), costs=False))
+            else:
+                found.append(DeadEntry(entry, flaw, costs=not (is_unasked or is_gone)))
     return found
 
 
 def _variable_flaw(skill: Skill, text: str) -> Flaw | None:
     variable = re.search(r"\$\{CLAUDE_\w+\}|\$CLAUDE_\w+", text) if "$" in text else None
-    if not variable or not (found := unfilled(skill, variable[0])):
+    if not variable or not (found := unfilled(skill, variable[0], text[variable.end() :])):
         return None
     spellings = (text.replace(variable[0], found[1]),) if found[1] else ()
-    return Flaw(FlawKind.VARIABLE, f"{code(variable[0])} {found[0]}", spellings, "write a path from the project's root")
+    return Flaw(FlawKind.VARIABLE, f"{code(variable[0])} {found[0]}", spellings, remedy_for(None))
 
 
 @kept
 def _dead_grants(skill: Skill) -> list[DeadEntry]:
-    return _dead(skill, skill.allowed, "allowed-tools")
+    return _dead(skill, skill.allowed, "allow")
 
 
 def _problem(found: list[DeadEntry], effect: str) -> Problem:
-    """A list in the wrong form is one mistake, so its further entries are only counted."""
+    """A list in the wrong form is one mistake, so its further entries are only pointed out."""
     entry, flaw, _ = found[0]
-    others = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
-    is_whole_item = entry.node.parent.is_list and len(flaw.spellings) > 1
-    fix = (
-        edits.respell(entry.span, entry.text, ", ".join(flaw.spellings))
-        if flaw.spellings and not is_whole_item
-        else None
-    )
-    return Problem(entry.span, f"{code(entry.text)}{others} {effect}: {flaw.reason}", flaw.help, fix=fix)
+    others = [Label(other.entry.span, f"{effect} either") for other in found[1:]]
+    fix = None
+    if flaw.help == _REMOVE:
+        fix = edits.remove_item(entry.span)
+    elif flaw.spellings and not flaw.excess and not (entry.node.parent.is_list and len(flaw.spellings) > 1):
+        fix = edits.respell(entry.span, entry.text, ", ".join(flaw.spellings))
+    return Problem(entry.span, f"{code(entry.text)} {effect}: {flaw.reason}", flaw.help, others, fix)
 
 
 @rule("skill-rule-approves-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
@@ -85,14 +104,15 @@ def skill_rule_approves_nothing(skill: Skill) -> Iterator[Problem]:
         yield _problem(found, "approves nothing")
 
 
-@rule("skill-rule-unneeded", WARNING, fixable=True, when=Skill.has_tool_rules)
+@rule("skill-rule-unneeded", INFO, fixable=True, when=Skill.has_tool_rules)
 def skill_rule_unneeded(skill: Skill) -> Iterator[Problem]:
-    """An entry of `allowed-tools` matches no call, and is for a tool that is gone, unfamiliar or needs no approval."""
+    """An entry of `allowed-tools` matches no call, and nothing is lost by that.
+
+    Its tool is gone, is unfamiliar or needs no approval, or another entry does its work.
+    """
     found = _dead_grants(skill)
     if found and not any(one.costs for one in found):
-        problem, (entry, flaw, _) = _problem(found, "approves nothing"), found[0]
-        is_listed = flaw.spellings and {other.text for other in skill.allowed}.issuperset(flaw.spellings)
-        yield problem._replace(help="remove it", fix=edits.remove_item(entry.span)) if is_listed else problem
+        yield _problem(found, "approves nothing")
 
 
 @rule("skill-rule-denies-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
@@ -119,9 +139,16 @@ def pattern_split_off(skill: Skill) -> Iterator[Problem]:
         for tool, pattern in _split_off(listed):
             gap = Edit(tool.span.end, pattern.span.start, "")
             is_blank = gap.start < gap.end and not tool.span.source.text[gap.start : gap.end].strip(" ")
-            fix = Fix("remove the space", (gap,), safe=verb == "approved") if is_blank else None
+            joined = tool.text + pattern.text
+            flaw = flaw_of(joined, "allowed-tools" if verb == "approved" else "deny")
+            is_pattern = re.search(r"[*/.:]", pattern.text) or is_program(pattern.text.strip("()").partition(" ")[0])
+            remedy, fix = f"write {code(joined)}", None
+            if flaw or not is_pattern:
+                remedy = flaw.help if flaw and is_pattern else "remove the remark, or join a pattern to the tool's name"
+            elif is_blank:
+                fix = Fix("remove the space", (gap,), safe=verb == "approved")
             message = f"the space splits {code(pattern.text)} off, so every {code(tool.text)} call is {verb}"
-            yield Problem(tool.span, message, f"write {code(tool.text + pattern.text)}", fix=fix)
+            yield Problem(tool.span, message, remedy, fix=fix)
         for entry in listed:
             if entry.text == "Bash()":
                 yield Problem(entry.span, f"the parentheses are empty, so every `Bash` call is {verb}", "add a pattern")
@@ -147,7 +174,8 @@ def allowed_tools_restricts_nothing(skill: Skill) -> Iterator[Problem]:
         claim = r"read-only|(never|cannot|must not|without) (edit|modify|chang|writ)\w* (any )?files\b"
         if re.search(claim, skill.document.source.text[:2000].lower()):
             message = "`allowed-tools` takes no tool away, so the model can still change files"
-            yield Problem(skill.root["allowed-tools"].key_span, message, "add `disallowed-tools: Write Edit Bash`")
+            remedy = "add `disallowed-tools: Write Edit`, with `Bash` too if it neither searches nor runs commands"
+            yield Problem(skill.root["allowed-tools"].key_span, message, remedy)
 
 
 def has_dead_grant(skill: Skill) -> bool:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.claude import facts
 from agentlint.claude.plugins.plugin import options
 from agentlint.claude.skills.injections import is_filled_in, is_injected
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Problem, code
+from agentlint.keeping import kept
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import slip_for
@@ -15,30 +17,68 @@ from agentlint.spelling import slip_for
 rule = RuleGroup("skills")
 
 
-def unfilled(skill: Skill, written: str) -> tuple[str, str | None] | None:
-    """Why one of Claude Code's variables stays as written, and what to write in its place if that is clear."""
+def _path_after(text: str) -> str:
+    found = re.match(r"""["']?(/[\w./-]{0,200}\w)""", text)
+    return found[1] if found else ""
+
+
+def _anchor_of(skill: Skill, path: str) -> str | None:
+    """What to write before a path such as `/scripts/a.sh` so that it leads to a file that is there."""
+    root = skill.document.scope.root
+    anchors = {} if skill.is_command else {"${CLAUDE_SKILL_DIR}": skill.folder}
+    if skill.plugin:
+        anchors["${CLAUDE_PLUGIN_ROOT}"] = root
+    elif skill.has_neighbours():
+        anchors |= {"${CLAUDE_PROJECT_DIR}/.claude": f"{root}/.claude", "${CLAUDE_PROJECT_DIR}": root}
+    files = skill.document.scope.files
+    return next(
+        (anchor for anchor, folder in anchors.items() if path and files.entry(paths.join(folder, path[1:]))), None
+    )
+
+
+def unfilled(skill: Skill, written: str, following: str) -> tuple[str, str | None] | None:
+    """Why a variable stays as written, and what to write in its place if the text that follows makes that clear."""
     name = re.split(r"\W", written.lstrip("${"))[0]
-    where = facts.load("skills")["variables"].get(name)
+    where, path = facts.load("skills")["variables"].get(name), _path_after(following)
     if not where:
         is_near = name.startswith("CLAUDE_SKILL") and not skill.is_command
-        return ("is no variable of Claude Code's", "${CLAUDE_SKILL_DIR}") if is_near else None
+        if is_near or (
+            not name.startswith("CLAUDE_") and _anchor_of(skill, path) and name not in _explained_names(skill)
+        ):
+            return "is no variable of Claude Code's", _anchor_of(skill, path) if path else "${CLAUDE_SKILL_DIR}"
+        return None
     if where == "plugin" and skill.may_be_a_plugins:
         return None
     if is_filled_in(skill, name):
-        return None if written == f"${{{name}}}" else (f"is filled in only as `${{{name}}}`", f"${{{name}}}")
-    if where == "skill":
-        return "is filled in only in a skill, not in a command", None
-    return "is filled in only in a plugin", None if skill.is_command or "DATA" in name else "${CLAUDE_SKILL_DIR}"
+        plain = f"${{{name}}}"
+        keeps_meaning = re.fullmatch(rf"\${name}|\$\{{{name}:?[-?].*", written)
+        return None if written == plain else (f"is filled in only as `{plain}`", plain if keeps_meaning else None)
+    why = "is filled in only in a skill, not in a command" if where == "skill" else "is filled in only in a plugin"
+    return why, None if "DATA" in name else _anchor_of(skill, path)
+
+
+def remedy_for(meant: str | None) -> str:
+    return f"write {code(meant)}" if meant else "start the path with a variable that is filled in here, in plain braces"
+
+
+@kept
+def _explained_names(skill: Skill) -> set[str]:
+    """The variables that the file sets or explains: they stand somewhere other than at the start of a path."""
+    return set(re.findall(r"""\b[A-Z][A-Z_]++(?!\}?["']?/)""", skill.markdown.text))
 
 
 def _is_meant_here(skill: Skill, variable: re.Match[str]) -> bool:
-    """Whether the body uses a variable. It may also talk about one, show a hook, or leave it to the shell."""
-    markdown, at, files = skill.markdown, variable.start(), skill.document.scope.files
-    path = re.compile(r"/[\w./-]{0,200}\w").match(markdown.text, variable.end())
+    """Whether the body uses a variable. It may also talk about one, show a hook, or leave a fallback to the shell."""
+    markdown, at = skill.markdown, variable.start()
+    inner = re.search(r":\+\$\{?\w+\}?(.*)\}", variable[0])
+    path = _path_after(inner[1] if inner else _following(variable))
     if not path or ":-" in variable[0] or "PROJECT" in variable[0]:
         return not markdown.is_code(at)
-    is_there = files.entry(skill.folder + path[0]) or files.entry(skill.document.scope.root + path[0])
-    return bool(is_there) or "SKILL" in variable[0] or not markdown.is_fenced(at)
+    return bool(_anchor_of(skill, path)) or "SKILL" in variable[0] or not markdown.is_fenced(at)
+
+
+def _following(variable: re.Match[str]) -> str:
+    return variable.string[variable.end() : variable.end() + 210]
 
 
 @rule("skill-variable-literal", WARNING, fixable=True, when=Skill.has_placeholders)
@@ -46,17 +86,19 @@ def skill_variable_literal(skill: Skill) -> Iterator[Problem]:
     """A path in a body starts with a variable that is not filled in there.
 
     `${CLAUDE_PLUGIN_ROOT}` works only in a plugin, `${CLAUDE_SKILL_DIR}` not in a command, and all need their braces.
-    Code that may be an example for a hook is left alone.
+    Nothing sets `$SKILL_DIR`. Code that may be an example for a hook is left alone.
     """
     markdown = skill.markdown
     for match in skill.placeholders.get("variable", ()):
-        flaw = unfilled(skill, match[0])
+        flaw = unfilled(skill, match[0], _following(match))
         if flaw and _is_meant_here(skill, match) and not is_injected(skill, match.start()):
             why, meant = flaw
-            remedy = f"write {code(meant)}" if meant else "write a path from the project's root"
             fix = edits.respell(markdown.span(match), match[0], meant) if meant else None
             yield Problem(
-                markdown.span(match), f"{code(match[0])} {why}, so the model gets it as written", remedy, fix=fix
+                markdown.span(match),
+                f"{code(match[0])} {why}, so the model gets it as written",
+                remedy_for(meant),
+                fix=fix,
             )
             return
 
