@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -49,21 +50,24 @@ def _replay(claude: Path, fixture: Fixture) -> Outcome:
             return Outcome(fixture.rule, "`holds` is false of bad/")
         if _holds(claude, fixture, "good"):
             return Outcome(fixture.rule, "`holds` is true of good/ too")
-        if _outlives_fix(claude, fixture):
-            return Outcome(fixture.rule, "`holds` is still true of bad/ after its fix")
+        if all_rules()[fixture.rule].fixable:
+            # Where the claim is that the files work by luck, they have to work after the fix too.
+            is_kept = (fixture.observed or {}).get("fix_keeps_claim", False)
+            if _holds_after_fix(claude, fixture) != is_kept:
+                return Outcome(fixture.rule, f"`holds` is {'false' if is_kept else 'still true'} of bad/ after its fix")
     except HarnessError as error:
         return Outcome(fixture.rule, str(error))
     return Outcome(fixture.rule, None)
 
 
-def _outlives_fix(claude: Path, fixture: Fixture) -> bool:
+def _holds_after_fix(claude: Path, fixture: Fixture) -> bool:
     """Only the rule's own fix is applied, so that no other rule's can hide a remedy that does not cure."""
-    if not all_rules()[fixture.rule].fixable:
-        return False
     with tempfile.TemporaryDirectory() as scratch:
         folder = fixture.lay_out("bad", Path(scratch, "fixed"))
         command = [sys.executable, "-m", "agentlint", "check", "--fix", "--unsafe-fixes", "--select", fixture.rule]
-        done = subprocess.run([*command, "--format", "json"], cwd=folder, capture_output=True, text=True, check=False)
+        command += ["--format", "json", *(["--user"] if all_rules()[fixture.rule].group == "user" else [])]
+        environment = os.environ | {"HOME": str(folder / "home")}
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
         if done.returncode > 1 or json.loads(done.stdout)["findings"]:
             raise HarnessError(f"its fix was not applied: {done.stderr.strip()[:200]}")
         return _is_true_of(claude, fixture, "good", folder)

@@ -20,7 +20,6 @@ OPTIONS = {
 }
 KIT = {".claude-plugin/plugin.json": {"name": "kit", "description": "Helps with releases.", "userConfig": OPTIONS}}
 SCRIPT = {".claude/skills/draft/scripts/log.py": "print()\n"}
-UNRELATED = ("nonstandard-frontmatter",)
 BASH = "allowed-tools: Bash"
 
 
@@ -45,7 +44,7 @@ def preloading(name, *lines):
 
 
 def rules(root, files):
-    return [finding["rule"] for finding in findings(write(root, files)) if finding["rule"] not in UNRELATED]
+    return [finding["rule"] for finding in findings(write(root, files))]
 
 
 HEADERS = {

@@ -43,6 +43,10 @@ def _is_amount(skill: Skill, match: re.Match[str]) -> bool:
     return bool(re.match(_AFTER_AMOUNT, after) or re.search(_BEFORE_AMOUNT, before) or is_in_row)
 
 
+def _is_among_amounts(skill: Skill, match: re.Match[str]) -> bool:
+    return re.search(_PLAIN_AMOUNT, skill.markdown.before(match.start()) + " " + _after(match)) is not None
+
+
 def _may_be_amount(skill: Skill, match: re.Match[str]) -> bool:
     """`$2+` is a price, or the second argument and those after it."""
     is_bounded = skill.markdown.before(match.start()).endswith(("~", "<")) and not _after(match).startswith(">")
@@ -96,7 +100,7 @@ def positions(skill: Skill) -> Positions:
         if _may_be_amount(skill, match):
             is_announced = plain or position < len(_slots(skill))
             (found.unsure if is_announced else found.others).append(match)
-        elif len(skipped) > 1 and position >= len(_slots(skill)):
+        elif (len(skipped) > 1 and position >= len(_slots(skill))) or (skipped and _is_among_amounts(skill, match)):
             found.others.append(match)
         elif skipped or _may_be_parameter(skill, match, match[0] in plain or "$0" in plain):
             found.unsure.append(match)

@@ -139,7 +139,8 @@ def _mcp_name_flaw(rule: PermissionRule, place: RulePlace) -> Flaw | None:
         if name in REPLACED_BY or (name == "mcp*" and place not in GRANTING):
             return None
         pieces = re.split(r"__|[:/.]", name)
-        meant = ("__".join(["mcp", *pieces[1:]]) + tail,) if len(pieces) > 1 and len(pieces[0]) == 3 else ()
+        is_clear = len(pieces[0]) == 3 and len(pieces) > (2 if "/" in name else 1)  # `MCP/x` may name a tool alone.
+        meant = ("__".join(["mcp", *pieces[1:]]) + tail,) if is_clear else ()
         return Flaw(
             FlawKind.MCP, "the names of MCP tools start with `mcp__`, with two underscores between parts", meant, form
         )

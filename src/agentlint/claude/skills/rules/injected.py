@@ -98,8 +98,14 @@ def _refusal(skill: Skill, command: str) -> tuple[_Abort, str, str] | None:
     answer = decision(skill, command)
     if not answer or answer.effect == "allow":
         return None
-    reason = answer.reason.replace(PLUGIN, "${CLAUDE_PLUGIN_ROOT}").replace(f"{PROJECT}/", "").replace(ARGUMENT, "…")
-    return _Abort.NOT_APPROVED, reason, "approve each part in `allowed-tools`, or approve a script that does the work"
+    reason = answer.reason.replace(PLUGIN, "${CLAUDE_PLUGIN_ROOT}").replace(f"{PROJECT}/", "")
+    if answer.entry:
+        remedy = f"change the command: {answer.entry} wins over `allowed-tools`"
+    elif reason.startswith("no allow rule"):
+        remedy = "approve each part in `allowed-tools`, or approve a script that does the work"
+    else:
+        remedy = "move the command into a script, and approve that in `allowed-tools`"
+    return _Abort.NOT_APPROVED, re.sub(rf"{ARGUMENT}(?!S)", "…", reason), remedy
 
 
 @kept
@@ -114,7 +120,7 @@ def _aborts(skill: Skill) -> dict[_Abort, Problem]:
         )
         if cause and cause[0] not in found:
             remedy = cause[2]
-            if skill.markdown.is_fenced(span.start) and not skill.markdown.text.endswith("```!", 0, span.start - 1):
+            if skill.markdown.is_fenced(span.start) and skill.markdown.text.endswith("!`", 0, span.start):
                 remedy = (
                     f"if it is an example, put a backslash before the `!`, as a fence does not stop it; else {remedy}"
                 )

@@ -13,7 +13,7 @@ from agentlint.claude.permissions.remedies import Remedies, loses_nothing
 from agentlint.claude.skills.rules.variables import remedy_for, unfilled
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import SEARCH, TOOLS, ToolEntry, judge
-from agentlint.finding import Fix, Label, Problem, code
+from agentlint.finding import Fix, Label, Problem, Severity, code
 from agentlint.keeping import kept
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
@@ -29,8 +29,8 @@ class DeadEntry(NamedTuple):
 
     entry: ToolEntry
     flaw: Flaw
-    costs: bool
-    """False where the tool is gone or unfamiliar, needs no approval, or has another rule that does the work."""
+    cost: Severity
+    """A warning where the tool is gone or unfamiliar, and an info where nothing is lost."""
 
 
 def _dead(skill: Skill, listed: list[ToolEntry], effect: Effect) -> list[DeadEntry]:
@@ -55,16 +55,18 @@ def _dead(skill: Skill, listed: list[ToolEntry], effect: Effect) -> list[DeadEnt
     remedies = Remedies([], [written for _, written, flaw in judged if not flaw])
     found = []
     for entry, written, flaw in judged:
-        if flaw:
-            tool = judge(entry.name)[1]
-            is_unasked = effect == "allow" and (tool in _READING or flaw.kind is FlawKind.COMMAND_LINE)
-            is_gone = flaw.kind is FlawKind.UNFAMILIAR_TOOL or (
-                flaw.kind is FlawKind.RETIRED_TOOL and effect == "allow"
-            )
-            if tool in whole or remedies.stand_in(written, flaw) or loses_nothing(written, flaw):
-                found.append(DeadEntry(entry, flaw._replace(spellings=(), advice=_REMOVE), costs=False))
-            else:
-                found.append(DeadEntry(entry, flaw, costs=not (is_unasked or is_gone)))
+        if not flaw:
+            continue
+        tool = judge(entry.name)[1]
+        is_granting = effect == "allow"
+        if tool in whole or remedies.stand_in(written, flaw) or loses_nothing(written, flaw):
+            found.append(DeadEntry(entry, flaw._replace(spellings=(), advice=_REMOVE), INFO))
+        elif is_granting and (tool in _READING or flaw.kind is FlawKind.COMMAND_LINE):
+            found.append(DeadEntry(entry, flaw, INFO))
+        elif flaw.kind is FlawKind.UNFAMILIAR_TOOL or (is_granting and flaw.kind is FlawKind.RETIRED_TOOL):
+            found.append(DeadEntry(entry, flaw, WARNING))
+        else:
+            found.append(DeadEntry(entry, flaw, ERROR))
     return found
 
 
@@ -93,6 +95,14 @@ def _problem(found: list[DeadEntry], effect: str) -> Problem:
     return Problem(entry.span, f"{code(entry.text)} {effect}: {flaw.reason}", flaw.help, others, fix)
 
 
+def _worst_grants(skill: Skill, cost: Severity) -> Iterator[Problem]:
+    """A list draws one finding, for the entries that cost most."""
+    found = _dead_grants(skill)
+    worst = next((each for each in (ERROR, WARNING, INFO) if any(dead.cost is each for dead in found)), None)
+    if worst is cost:
+        yield _problem([dead for dead in found if dead.cost is cost], "approves nothing")
+
+
 @rule("skill-rule-approves-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
 def skill_rule_approves_nothing(skill: Skill) -> Iterator[Problem]:
     """An entry of `allowed-tools` matches no call.
@@ -100,19 +110,25 @@ def skill_rule_approves_nothing(skill: Skill) -> Iterator[Problem]:
     Names are case-sensitive, `*` and `all` mean nothing, and parentheses hold one pattern. The calls still ask, and an
     injected command that needs the rule aborts the skill.
     """
-    if found := [dead for dead in _dead_grants(skill) if dead.costs]:
-        yield _problem(found, "approves nothing")
+    return _worst_grants(skill, ERROR)
+
+
+@rule("skill-rule-leftover", WARNING, fixable=True, when=Skill.has_tool_rules)
+def skill_rule_leftover(skill: Skill) -> Iterator[Problem]:
+    """An entry of `allowed-tools` names a tool that is gone or unfamiliar, and no other entry stands in for it.
+
+    With `MultiEdit` and no `Edit`, every edit asks.
+    """
+    return _worst_grants(skill, WARNING)
 
 
 @rule("skill-rule-unneeded", INFO, fixable=True, when=Skill.has_tool_rules)
 def skill_rule_unneeded(skill: Skill) -> Iterator[Problem]:
     """An entry of `allowed-tools` matches no call, and nothing is lost by that.
 
-    Its tool is gone, is unfamiliar or needs no approval, or another entry does its work.
+    Its tool is gone for good or needs no approval, or another entry does its work.
     """
-    found = _dead_grants(skill)
-    if found and not any(one.costs for one in found):
-        yield _problem(found, "approves nothing")
+    return _worst_grants(skill, INFO)
 
 
 @rule("skill-rule-denies-nothing", ERROR, fixable=True, when=Skill.has_tool_rules)
@@ -121,7 +137,7 @@ def skill_rule_denies_nothing(skill: Skill) -> Iterator[Problem]:
 
     It fails open. Names are case-sensitive, and a path is denied with `Edit(PATH)` or `Read(PATH)`.
     """
-    if found := [dead for dead in _dead(skill, skill.denied, "deny") if dead.costs]:
+    if found := [dead for dead in _dead(skill, skill.denied, "deny") if dead.cost is ERROR]:
         yield _problem(found, "denies nothing")
 
 
@@ -180,5 +196,5 @@ def allowed_tools_restricts_nothing(skill: Skill) -> Iterator[Problem]:
 
 def has_dead_grant(skill: Skill) -> bool:
     """Whether `skill-rule-approves-nothing` reports an entry that was meant for Bash."""
-    found = (dead.entry.text.lower() for dead in _dead_grants(skill) if dead.costs)
+    found = (dead.entry.text.lower() for dead in _dead_grants(skill) if dead.cost is ERROR)
     return any("bash" in text or text in ("*", "all") for text in found)
