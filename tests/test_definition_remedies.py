@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import agent, findings, write
+from support import agent, findings, run, write
 
 AGENT = ".claude/agents/finder.md"
 MANIFEST = ".claude-plugin/plugin.json"
@@ -60,3 +60,9 @@ def test_removing_a_list_is_not_offered_where_it_adds_files(tmp_path):
     assert [each["help"] for each in findings(write(tmp_path, plugin(agents=["./more/judge.md"])))] == [
         "list the rest too"
     ]
+
+
+@pytest.mark.parametrize(("name", "is_fixed"), [("finder", True), ("other", False)])
+def test_a_safe_fix_does_not_rename_a_plugins_agent(tmp_path, name, is_fixed):
+    run("check", "--fix", write(tmp_path, plugin() | {"agents/finder.md": "\n" + agent(name=name)}))
+    assert (tmp_path / "agents/finder.md").read_text().startswith("---") == is_fixed

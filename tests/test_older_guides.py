@@ -39,10 +39,10 @@ def test_what_still_works_is_clean(project, header):
         (GUARD.format("'true'") + "\n          once: true", "error", "`once`"),
         (ON_STOP, "info", "SubagentStop"),
         ("\n<example>\nContext: A rename is near.\n</example>\n\nmodel: inherit", "error", "`description: |`"),
-        ("tools:", "error", "leave the key out"),
+        ("tools:", "error", "without the key it gets every tool"),
         ("tools: Read, MultiEdit", "error", "write `Edit`"),
         ("tools: Read, AskUserQuestion", "warning", "never gets"),
-        ("tools: Task, TaskCreate, TeamCreate, SendMessage", "warning", "`TeamCreate`"),
+        ("tools: Task, TaskCreate, TeamCreate, SendMessage", "info", "`TeamCreate`"),
     ],
 )
 def test_what_no_longer_works_says_what_to_write(project, header, severity, told):

@@ -58,7 +58,7 @@ def test_each_wrong_form_of_an_agents_name(tmp_path, name):
     [
         ("- **subagent_type**: `kit:judge`", "write `kit:deep:judge`"),
         ('{"subagent_type": "judge"}', "write `kit:deep:judge`"),
-        ("subagent_type: judge\r\nprompt: Judge it.", "write `kit:deep:judge`"),
+        ("subagent_type: judge \r\nprompt: Judge it.", "write `kit:deep:judge`"),
         ("subagent_type='extra::scout'", "write `extra:scout`"),
         ("subagent_type='extra:ranger'", "name one that exists, or add the agent"),
         ("subagent_type='far::ranger'", "write `PLUGIN:NAME`, with one colon"),

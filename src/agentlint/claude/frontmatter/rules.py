@@ -23,7 +23,13 @@ def _header_faults(unparsed: Unparsed, cause: Cause) -> Iterator[Problem]:
     # A plugin's agent has every tool without its header, so getting the header back can only take some away.
     narrows = document.kind is kinds.AGENT and document.scope.is_plugin
     for problem in faults(document, cause) if document.is_native else ():
-        yield problem._replace(fix=problem.fix and problem.fix._replace(safe=narrows))
+        yield problem._replace(fix=problem.fix and problem.fix._replace(safe=narrows and _keeps_its_name(document)))
+
+
+def _keeps_its_name(document: Document) -> bool:
+    """Without its header a plugin's agent goes by its file's name, which its callers may use."""
+    named = re.search(r"""(?m)^name:[ \t]*["']?([^"'\r\n]*)""", document.source.text)
+    return not named or named[1].strip() == document.name.rpartition(".")[0]
 
 
 @rule("frontmatter-not-first", ERROR, fixable=True)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from agentlint.source import Span
-from agentlint.syntax.markdown import Markdown
+from agentlint.syntax.markdown import MAX_MARKS, Markdown
 
 Way = Literal["spawn", "skill", "mention"]
 """`subagent_type`, the Skill tool, or `@agent-NAME`."""
@@ -16,7 +17,7 @@ _QUOTED = rf"{_QUOTE}{{1,2}}(?P<name>{_NAME}){_QUOTE}(?! ?\+)"
 # Without quotes, a name that goes on as `kit:{x}` or `a or b` is no literal.
 _SPAWN = (
     rf"subagent_type[\"'`*]{{0,3}}(?: ?[:=][* ]{{0,4}}| )"
-    rf"(?:{_QUOTED}|(?<=[:= ])(?<!type )(?P<bare>{_NAME})(?=[,)`]|\r?$|\r?\n))"
+    rf"(?:{_QUOTED}|(?<=[:= ])(?<!type )(?P<bare>{_NAME})(?=[,)`]|[ \t\r]{{0,9}}(?:$|\n)))"
 )
 _SKILL_CALL = rf"(?<!\w)Skill\(\{{?\s{{0,20}}(?:\"?(?:skill|command)\"? ?[:=] ?)?(?:{_QUOTED}|(?P<bare>{_NAME})\))"
 _SKILL_TOOL = r"Skill[`*]{0,2} tool"
@@ -44,7 +45,7 @@ class Call(NamedTuple):
 
 def calls_in(markdown: Markdown) -> list[Call]:
     found: dict[tuple[Way, str], dict[int, Span]] = {}
-    for way, match in _matches(markdown):
+    for way, match in islice(_matches(markdown), MAX_MARKS):
         span = markdown.span(match, str(match.lastgroup))
         if _is_order(markdown, span):
             found.setdefault((way, span.text), {})[span.start] = span
@@ -66,11 +67,11 @@ def _matches(markdown: Markdown) -> Iterator[tuple[Way, re.Match[str]]]:
         yield "spawn", match
     for match in markdown.search("Skill(", _SKILL_CALL):
         yield "skill", match
-    for mark in markdown.search("Skill", _SKILL_TOOL):
-        start = mark.start() - len(markdown.before(mark.start()))
-        end = mark.end() + len(markdown.text[mark.end() : mark.end() + 300].partition("\n")[0])
+    marks = markdown.search("Skill", _SKILL_TOOL)
+    lines = {markdown.source.position(mark.start())[0] for mark in marks}
+    for line in map(markdown.source.line, sorted(lines)):
         for pattern in _BESIDE_SKILL_TOOL:
-            for match in re.compile(pattern).finditer(markdown.text, start, end):
+            for match in re.compile(pattern).finditer(markdown.text, line.start, line.end):
                 yield "skill", match
     for match in markdown.search("@", _MENTION):
         if not markdown.is_code(match.start()):

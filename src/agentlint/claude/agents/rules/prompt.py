@@ -64,11 +64,14 @@ def prompt_needs_missing_tool(agent: Agent) -> Iterator[Problem]:
         return
     # A tool that is listed under a wrong name, or that no subagent gets, is another rule's.
     settled = {tools.judge(entry)[1] for entry in tools.listed} | MAIN_ONLY
-    for span in tools_ordered(Markdown(agent.body)):
+    markdown = Markdown(agent.body)
+    for span in tools_ordered(markdown):
         tool = ALIASES.get(span.text, span.text)
-        line = span.source.line_at(span.start).text
-        is_about_caller = tool == "Agent" and (agent.name in line or "assistant" in line.lower())
-        if tool in TOOLS and tool not in settled and not tools.covers(tool) and not is_about_caller:
-            settled.add(tool)
-            remedy = f"reword the prompt, or give the agent {code(tool)} if it should have it"
-            yield Problem(span, f"the prompt asks for the {span.text} tool, which this agent does not get", remedy)
+        if tool not in TOOLS or tool in settled or tools.covers(tool):
+            continue
+        around = markdown.before(span.start) + markdown.text[span.end : span.end + 200].partition("\n")[0]
+        if tool == "Agent" and (agent.name in around or "assistant" in around.lower()):
+            continue  # An example of how others start this agent.
+        settled.add(tool)
+        remedy = f"reword the prompt, or give the agent {code(tool)} if it should have it"
+        yield Problem(span, f"the prompt asks for the {span.text} tool, which this agent does not get", remedy)
