@@ -8,6 +8,7 @@ from agentlint.claude import kinds
 from agentlint.claude.definition import Definition, ModelName, judge_model
 from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.finding import Fix, Label, Problem, code, series
+from agentlint.project.document import Document
 from agentlint.rules import edits
 from agentlint.rules.files import Unparsed, faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup

@@ -114,7 +114,8 @@ def loose_files(walk: Walk, host: Host) -> Iterator[Document]:
         found = _guess(walk.target, name, _around_start(walk), collection, is_bare=True, is_named=True)
         if found:
             yield found
-    if not walk.context.scopes:  # With no `.claude/` at all, its near misses are the more likely.
+    if not walk.context.scopes and walk.start != walk.workspace.home:
+        # With no `.claude/` at all, its near misses are the more likely.
         yield from strays(Project(walk.workspace, walk.start, walk.boundary, host), "project")
 
 

@@ -21,10 +21,6 @@ class Project(Scope):
         """The folder that holds `settings.json` and `agents/`."""
         return f"{self.root}/.claude"
 
-    @property
-    def is_home(self) -> bool:
-        return self.root == self.workspace.home
-
     def excuse(self, document: Document) -> Excuse | None:
         from agentlint.claude.layout.excuses import excuse_for
 

@@ -19,7 +19,7 @@ def user_folder_at(site: Site, host: Host) -> UserFolder | None:
     """The user's folder whose root is the site: its `.claude/`, or else the site itself."""
     workspace = site.workspace
     has_dot_claude = ".claude" in workspace.files.entries(site.folder)
-    folders = [f"{site.folder}/.claude"] if has_dot_claude else []
+    folders = [f"{site.folder}/.claude"] if has_dot_claude or site.folder == workspace.home else []
     if paths.name(site.folder) != ".claude":
         folders.append(site.folder)
     for folder in folders:
