@@ -211,7 +211,7 @@ def test_a_skill_that_works_is_quiet_and_is_not_rewritten(project, text):
         ("Greet $1:\n```\nName: $1\n```", "Greet $0:\n```\nName: $0\n```"),
         ("Count $1.\n```sh\nf() {\n  wc $1\n}\n```", "Count $0.\n```sh\nf() {\n  wc \\$1\n}\n```"),
         ("Move ${1} to ${2}.", "Move $0 to $1."),
-        ("Run `sh $SKILL_DIR/log.sh`.", "Run `sh ${CLAUDE_SKILL_DIR}/log.sh`."),
+        ("Run `sh $SKILL_DIR/log.sh`.\n" * 2, "Run `sh ${CLAUDE_SKILL_DIR}/log.sh`.\n" * 2),
         ("Run ${CLAUDE_PLUGIN_ROOT}/skills/draft/log.sh.", "Run ${CLAUDE_PROJECT_DIR}/.claude/skills/draft/log.sh."),
     ],
 )
@@ -219,6 +219,12 @@ def test_a_body_is_mended_whole(project, before, after):
     project({SKILL: skill("argument-hint: <a> <b>", body=before), ".claude/skills/draft/log.sh": "ls\n"})
     fix("--unsafe-fixes")
     assert (Path(SKILL).read_text(), findings()) == (skill("argument-hint: <a> <b>", body=after), [])
+
+
+def test_a_sole_position_for_free_text_becomes_all_of_it(project):
+    project({SKILL: skill("argument-hint: <question>", body="Answer $1")})
+    fix("--unsafe-fixes")
+    assert Path(SKILL).read_text().endswith("Answer $ARGUMENTS\n")
 
 
 @pytest.mark.parametrize(

@@ -116,10 +116,15 @@ def _slots(skill: Skill) -> list[str]:
     return re.findall(r"[^\s<>\[\]]+", " ".join(str(node.value) for node in hint.one_or_many if node)[:500])
 
 
+def takes_sentence(skill: Skill) -> bool:
+    """Whether `argument-hint` asks for free text. Each of its words is then an argument."""
+    return re.search(_MANY_WORDS, " ".join(_slots(skill))) is not None
+
+
 def may_be_given(skill: Skill, position: int) -> bool:
     """Whether people are likely to type an argument at this position."""
     if slots := _slots(skill):
-        return position < len(slots) or re.search(_MANY_WORDS, " ".join(slots)) is not None
+        return position < len(slots) or takes_sentence(skill)
     if "arguments" in skill.fields or "arguments" in skill.placeholders:
         return True
     return is_typed(skill) and any(match[0] == "$0" for match in positions(skill).arguments)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.claude.skills.injections import is_injected
-from agentlint.claude.skills.positions import is_typed, may_be_given, positions
+from agentlint.claude.skills.positions import is_typed, may_be_given, positions, takes_sentence
 from agentlint.claude.skills.skill import Skill
 from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
@@ -30,10 +30,13 @@ def arguments_count_from_zero(skill: Skill) -> Iterator[Problem]:
         return
     in_prose = {match[0] for match in meant if not skill.markdown.is_code(match.start())}
     if "argument-hint" in skill.fields or (in_prose and (is_typed(skill) or in_prose >= {"$1", "$2"})):
-        changes = tuple(Edit(*match.span("position"), str(int(match["position"]) - 1)) for match in meant)
-        fix = None if unsure or indexed or _has_braced_positions(skill) else Fix("count from `$0`", changes)
+        remedy, shifted = "start at `$0`", [str(int(match["position"]) - 1) for match in meant]
+        if set(shifted) == {"0"} and takes_sentence(skill) and "arguments" not in skill.placeholders:
+            remedy, shifted = "write `$ARGUMENTS`, as `$0` is only the first word", ["ARGUMENTS"] * len(meant)
+        changes = tuple(Edit(*match.span("position"), text) for match, text in zip(meant, shifted, strict=True))
+        fix = None if unsure or indexed or _has_braced_positions(skill) else Fix(remedy, changes)
         message = "positions count from 0, so `$1` is the second argument and the first is never used"
-        yield Problem(skill.markdown.span(first), message, "start at `$0`", fix=fix)
+        yield Problem(skill.markdown.span(first), message, remedy, fix=fix)
 
 
 @rule("dollar-becomes-argument", WARNING, fixable=True, when=Skill.has_placeholders)
@@ -51,10 +54,10 @@ def dollar_becomes_argument(skill: Skill) -> Iterator[Problem]:
     given = {digit for digit in {match["position"] for match in others + doubtful} if may_be_given(skill, int(digit))}
     if match := next((match for match in others + doubtful if match["position"] in given), None):
         remedy, fix = f"write `\\{match[0]}`", None
-        if match in others:
-            fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
-        else:
+        if match not in others:
             remedy += " if it is no placeholder; if it is one, the first argument is `$0`"
+        elif not any(each[0] == match[0] for each in doubtful):
+            fix = Fix("escape each", tuple(Edit(each.start(), each.start(), "\\") for each in others))
         message = f"{code(match[0])} is replaced by argument {int(match['position']) + 1} whenever that is given"
         yield Problem(skill.markdown.span(match), message, remedy, fix=fix)
 

@@ -8,10 +8,10 @@ from agentlint.claude import facts
 from agentlint.claude.plugins.plugin import options
 from agentlint.claude.skills.injections import is_filled_in, is_injected
 from agentlint.claude.skills.skill import Skill
-from agentlint.finding import Problem, code
+from agentlint.finding import Fix, Problem, code
 from agentlint.keeping import kept
-from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+from agentlint.source import Edit
 from agentlint.spelling import slip_for
 
 rule = RuleGroup("skills")
@@ -88,19 +88,16 @@ def skill_variable_literal(skill: Skill) -> Iterator[Problem]:
     `${CLAUDE_PLUGIN_ROOT}` works only in a plugin, `${CLAUDE_SKILL_DIR}` not in a command, and all need their braces.
     Nothing sets `$SKILL_DIR`. Code that may be an example for a hook is left alone.
     """
-    markdown = skill.markdown
+    markdown, found = skill.markdown, []
     for match in skill.placeholders.get("variable", ()):
         flaw = unfilled(skill, match[0], _following(match))
         if flaw and _is_meant_here(skill, match) and not is_injected(skill, match.start()):
-            why, meant = flaw
-            fix = edits.respell(markdown.span(match), match[0], meant) if meant else None
-            yield Problem(
-                markdown.span(match),
-                f"{code(match[0])} {why}, so the model gets it as written",
-                remedy_for(meant),
-                fix=fix,
-            )
-            return
+            found.append((match, *flaw))
+    for match, why, meant in found[:1]:
+        changes = tuple(Edit(*each.span(), real) for each, _, real in found if real)
+        message = f"{code(match[0])} {why}, so the model gets it as written"
+        fix = Fix(remedy_for(meant), changes) if meant else None
+        yield Problem(markdown.span(match), message, remedy_for(meant), fix=fix)
 
 
 @rule("option-not-filled-in", ERROR, when=Skill.has_placeholders)
