@@ -98,17 +98,19 @@ def exact_rule_escaped(own: Settings) -> Iterator[Problem]:
     """
     commands = [(entry, node) for entry, node in rules_on(own, "Bash") if entry.effect != "allow"]
     widened = {entry.rule.pattern.rstrip(" :*") for entry, _ in commands if entry.rule.pattern.endswith("*")}
+    escaped = {entry.rule.pattern for entry, _ in commands} & set(facts.load("settings")["rules"]["need_arguments"])
+    escaped = {one for one in escaped if widened.isdisjoint({"", one, one.split()[0]}) and not _is_extended(own, one)}
     for entry, node in commands:
-        command = entry.rule.pattern
-        if command in facts.load("settings")["rules"]["need_arguments"] and widened.isdisjoint(
-            {"", command, command.split()[0]}
-        ):
-            meant = f"Bash({command} *)"
-            allowed = (one for one in _sound_rules(own) if one.effect == "allow" and one.rule.tool == "Bash")
-            if any(one.rule.pattern.startswith((f"{command} ", f"{command}:*")) for one in allowed):
-                continue
+        if entry.rule.pattern in escaped:
+            meant = f"Bash({entry.rule.pattern} *)"
             message = f"{entry} matches only that exact command, so any argument gets past it"
             yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
+
+
+def _is_extended(own: Settings, command: str) -> bool:
+    """Whether a rule allows the command with more arguments."""
+    allowed = (entry.rule for entry in _sound_rules(own) if entry.effect == "allow")
+    return any(one.tool == "Bash" and one.pattern.startswith((f"{command} ", f"{command}:*")) for one in allowed)
 
 
 @rule("agents-not-limited", WARNING)
