@@ -150,4 +150,5 @@ def test_the_manuals_examples_are_valid(project):
     assert examples
     for example in examples:
         project({"agentlint.toml": example, "agentlint-baseline.json": {"agentlint-baseline": 1, "findings": []}})
+        project({".claude/agents/review/README.txt": "", "policy/agentlint.toml": ""})
         assert rules() == []

@@ -6,8 +6,6 @@ import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import pytest
-
 import agentlint
 from support import agent
 
@@ -70,7 +68,6 @@ def test_only_the_list_of_hosts_and_the_commands_import_a_host():
     assert [pair for pair in reached if layer(pair[1]) in HOSTS] == []
 
 
-@pytest.mark.xfail(reason="the configuration and its reader import each other")
 def test_there_is_no_circle_of_imports():
     graph = {module: {target for target in imported(module) if target in MODULES} - {module} for module in MODULES}
     assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from agentlint.capabilities import Change
     from agentlint.config import Policy
     from agentlint.project.document import Document
+    from agentlint.project.governed import Governed
     from agentlint.project.scope import Scope
     from agentlint.project.walk import Walk
     from agentlint.project.workspace import Site
@@ -78,6 +79,21 @@ class ClaudeCode(Host):
         from agentlint.claude.vocabulary import open_words
 
         return open_words(keys, known)
+
+    def governed(self, document: "Document") -> Iterable["Governed"]:
+        from agentlint.claude.policy.governed import governed
+
+        return governed(document)
+
+    def kinds_under(self, policy: "Policy") -> list[FileKind]:
+        from agentlint.claude.policy.governed import kinds_under
+
+        return kinds_under(policy)
+
+    def tools_covered_by(self, name: str) -> Sequence[str]:
+        from agentlint.claude.policy.names import tools_covered_by
+
+        return tools_covered_by(name)
 
     def check_policy(self, policy: "Policy", known: Known) -> None:
         from agentlint.claude.policy.names import check_names

@@ -31,7 +31,7 @@ AGENT = FileKind(
     "agent",
     in_project=(".claude/agents/",),
     in_plugin=("agents/",),
-    checks=_rules_of("frontmatter", "agents", "policy", "hooks", "mcp", "references"),
+    checks=_rules_of("frontmatter", "agents", "hooks", "mcp", "references"),
     loss="this agent will not load",
     max_bytes=1_048_576,
     is_prompt=True,

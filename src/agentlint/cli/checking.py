@@ -186,7 +186,10 @@ def _report(options: CheckOptions, outcome: Outcome, config: Config, targets: Se
         )
         total = baseline.write(paths.absolute(file), outcome, config, targets)
         complain(f"{file} now holds {count(total, 'finding')}{usage}")
-    findings, hidden, stale = baseline.sift(outcome, config, targets)
+    findings, hidden, stale, outdated = baseline.sift(outcome, config, targets)
+    if outdated:
+        entries = f"the baseline hides {count(outdated, 'finding')} by entries of release 0.1.0"
+        complain(f"{entries}, which also hide a wider breach or give a password away; --write-baseline renews them")
     return Report(findings, len(outcome.files), hidden, stale)
 
 

@@ -1,60 +1,14 @@
-"""agentlint's own settings, and which file governs a path. Rule ids are plain strings here; the engine checks them."""
+"""agentlint's own settings, and which file governs a path."""
 
 import os
-from collections.abc import Callable, Container, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Container
 
 from agentlint import UserError, paths
-from agentlint.finding import Severity
-from agentlint.syntax.globs import Paths
+from agentlint.config.values import MAX_BYTES, POLICY_GROUP, Config, Patterns, Policy, ReadFile
 
-if TYPE_CHECKING:
-    from agentlint.config.setting import Setting
+__all__ = ["FILE_NAMES", "POLICY_GROUP", "Config", "Finder", "Patterns", "Policy", "load"]
 
 FILE_NAMES = ("agentlint.toml", "pyproject.toml")
-
-
-class Policy(NamedTuple):
-    """What a team demands of the agents in some paths. None demands nothing."""
-
-    paths: Paths | None = None
-    reason: str = ""
-    forbidden_tools: tuple["Setting", ...] = ()
-    allowed_models: tuple[str, ...] | None = None
-    allowed_modes: tuple[str, ...] | None = None
-    required_fields: tuple[str, ...] = ()
-    max_turns: int | None = None
-
-
-class Config(NamedTuple):
-    select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    exclude: tuple[Paths, ...] = ()
-    known: Mapping[str, frozenset[str]] = {}
-    """Names that the user adds to the open lists: `tools`, `models`, `events` and `keys`."""
-    severities: Mapping[str, Severity] = {}
-    per_path_ignores: tuple[tuple[Paths, tuple[str, ...]], ...] = ()
-    policies: tuple[Policy, ...] = ()
-    tests: tuple["Setting", ...] = ()
-    """The `[[test]]` tables, which `agentlint test` reads."""
-    user_folder: str | None = None
-    """The folder that is someone's `~/.claude`, as in a dotfiles repository."""
-    also_read_by: tuple[str, ...] = ()
-    """The other hosts by whose rules Claude Code's agents are judged too."""
-    baseline: str | None = None
-    folder: str | None = None
-    """Where the file lies that this came from."""
-    mentions: Mapping[str, "Setting"] = {}
-    """Where that file names each rule or group."""
-    finder: "Finder | None" = None
-
-    def excludes(self, path: str) -> bool:
-        """A folder's path ends in `/`."""
-        return any(patterns.cover(path) for patterns in self.exclude)
-
-    def at(self, path: str) -> "Config":
-        """The configuration that governs a path: another one, where a nearer file takes over."""
-        return self.finder.at(path) if self.finder else self
 
 
 def load(path: str, file: str | None = None) -> Config:
@@ -66,10 +20,18 @@ def _names_in(folder: str) -> Container[str]:
     return [name for name in (*FILE_NAMES, ".git") if os.path.lexists(f"{folder}/{name}")]
 
 
+def _from_disk(path: str) -> bytes:
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe would hold up the run.
+        raise OSError
+    with open(path, "rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
 class Finder:
     """Walks up from a path to the nearest configuration, no further than the git root.
 
-    `amend` adds the command line's options to each. `names_in` lets a run share the listings that it makes anyway.
+    `amend` adds the command line's options to each. `names_in` lets a run share the listings that it makes anyway,
+    and with `read` it can stand for other files than the disk's.
     """
 
     def __init__(
@@ -77,15 +39,17 @@ class Finder:
         file: str | None = None,
         amend: Callable[[Config], Config] = lambda config: config,
         names_in: Callable[[str], Container[str]] = _names_in,
+        read: ReadFile = _from_disk,
     ) -> None:
         self._amend = amend
         self._names_in = names_in
+        self._read_file = read
         self._home = paths.home()
         self._found: dict[str, Config] = {}
-        self._named = file and _read(paths.absolute(file))
+        self._named = self._read(paths.absolute(file)) if file else None
         if file and not self._named:
             raise UserError(f"{file}: there is no `[tool.agentlint]` table")
-        self._default = amend(self._named or Config())._replace(finder=self)
+        self._default = self._completed(self._named._replace(is_imposed=True) if self._named else Config())
 
     def at(self, path: str) -> Config:
         if self._named:
@@ -95,7 +59,9 @@ class Finder:
             visited.append(path)
             names = self._names_in(path)
             outer = paths.above(path, names, self._home)
-            if (config := self._within(path, names)) is not None or outer is None:
+            if own := self._within(path, names):
+                config = self._completed(own if outer is None else _under(own, self.at(outer)))
+            if own or outer is None:
                 break
             path = outer
         config = self._default if config is None else config
@@ -103,13 +69,26 @@ class Finder:
         return config
 
     def _within(self, folder: str, names: Container[str]) -> Config | None:
-        for name in FILE_NAMES:
-            if name in names and (config := _read(f"{folder}/{name}")):
-                return self._amend(config)._replace(finder=self)
-        return None
+        own, shared = (f"{folder}/{name}" if name in names else None for name in FILE_NAMES)
+        config = self._read(file) if (file := own or shared) else None
+        if config and shared and shared not in config.files:
+            from agentlint.config.reader import gates_in
+
+            return config._replace(hidden=gates_in(shared, self._read_file))
+        return config
+
+    def _read(self, path: str) -> Config | None:
+        from agentlint.config.reader import read
+
+        return read(path, self._read_file)
+
+    def _completed(self, config: Config) -> Config:
+        """Whoever writes a policy means it to be checked, whatever else `select` lists."""
+        if config.select and (config.policies or config.hidden):
+            config = config._replace(select=(*config.select, POLICY_GROUP))
+        return self._amend(config)._replace(finder=self)
 
 
-def _read(path: str) -> Config | None:
-    from agentlint.config.reader import read
-
-    return read(path)
+def _under(own: Config, outer: Config) -> Config:
+    """A nearer file replaces every setting but the policy, from which a folder cannot free itself by having one."""
+    return own._replace(policies=(*outer.policies, *own.policies), is_imposed=own.is_imposed or outer.is_imposed)

@@ -4,12 +4,13 @@ import os
 import re
 import tomllib
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from agentlint import UserError
 from agentlint.finding import code, series
-from agentlint.source import Source
+from agentlint.source import Source, Span
 from agentlint.spelling import near_miss
 
 _OCCURRENCES_TRIED = 100
@@ -29,7 +30,7 @@ class Setting(NamedTuple):
         except (ValueError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             line = found[0] if (found := re.search(r"\d+", place)) else source.position(len(source.text.rstrip()))[0]
-            hint = "; text needs quotes, and a list needs `[` and `]`" * (cause == "Invalid value")
+            hint = "; text needs quotes, and a list needs `[` and `]`" if cause == "Invalid value" else ""
             raise UserError(
                 f"{shown(source.path)}:{line}: this is not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}"
             ) from error
@@ -69,26 +70,53 @@ class Setting(NamedTuple):
         return self.text()
 
     def error(self, message: str) -> UserError:
-        return UserError(f"{shown(self.source.path)}:{self._line()}: {message}")
+        return UserError(f"{shown(self.source.path)}:{self.line}: {message}")
 
     def _typed(self, kind: type, expected: str) -> Any:
         if self.value is not None and type(self.value) is not kind:
             raise self.error(f"{code(self.key)} must be {expected}")
         return self.value
 
-    def _line(self) -> int:
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def span(self) -> Span:
         """tomllib gives no positions. The right occurrence of a word is the one without which the value changes."""
-        text = self.source.text
-        is_item = isinstance(self.pointer[-1], int) and isinstance(self.value, str)
+        part, pointer = self._table()
+        if not pointer:
+            return Span(self.source, part.start, part.start + len(part.text.splitlines()[0]), self.pointer)
+        text, is_item = part.text, isinstance(pointer[-1], int) and isinstance(self.value, str)
         for word in filter(None, (self.value if is_item else "", self.key)):
             for match in islice(re.finditer(re.escape(word), text), _OCCURRENCES_TRIED):
                 try:
                     changed = tomllib.loads(f"{text[: match.start()]}_{text[match.start() :]}")
                 except ValueError:
                     continue
-                if _follow(changed, self.pointer) != self.value:
-                    return self.source.position(match.start())[0]
-        return 1
+                if _follow(changed, pointer) != self.value:
+                    return Span(self.source, part.start + match.start(), part.start + match.end(), self.pointer)
+        return self.source.line_at(part.start)
+
+    def _table(self) -> tuple[Span, tuple[str | int, ...]]:
+        """The `[[table]]` that holds the value, or else the whole file, and the way to the value within that."""
+        depth = next((at for at, step in enumerate(self.pointer) if isinstance(step, int)), 0)
+        starts = _headings(self.source).get(".".join(map(str, self.pointer[:depth])), []) if depth else []
+        if depth and (index := int(self.pointer[depth])) < len(starts):
+            end = starts[index + 1] if index + 1 < len(starts) else len(self.source.text)
+            rest = self.pointer[depth + 1 :]
+            return Span(self.source, starts[index], end), rest and (*self.pointer[:depth], 0, *rest)
+        return Span(self.source, 0, len(self.source.text)), self.pointer
+
+
+@lru_cache(maxsize=4)
+def _headings(source: Source) -> dict[str, list[int]]:
+    """Where each `[[name]]` starts. Strings of several lines are passed over, since they may hold anything."""
+    found: dict[str, list[int]] = {}
+    for match in re.finditer(r"""(?ms)(\"{3}|'{3}).*?\1|^[ \t]*+(\[\[([\w. -]++)\]\])""", source.text):
+        if match[2]:
+            found.setdefault(match[3].replace(" ", ""), []).append(match.start(2))
+    return found
 
 
 def _follow(value: Any, pointer: tuple[str | int, ...]) -> Any:

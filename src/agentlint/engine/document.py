@@ -71,9 +71,12 @@ def _excuse(result: Result, document: Document, selection: Selection) -> Result:
 
 
 def _suppress(result: Result, written: list[Comment], document: Document, selection: Selection) -> Result:
+    is_imposed = document.scope.workspace.config.is_imposed
+    # A file cannot excuse itself from a policy that is given from outside.
+    binding = {each.rule for each in result.findings if each.breaches and is_imposed}
     by_rule: dict[str, list[int]] = {}
     for index, each in enumerate(result.findings):
-        if each.place.path == document.path:
+        if each.place.path == document.path and each.rule not in binding:
             by_rule.setdefault(each.rule, []).append(index)
     silenced, used, suppressions = set(), [], []
     for comment in written:
@@ -82,7 +85,7 @@ def _suppress(result: Result, written: list[Comment], document: Document, select
             if hits := [i for i in by_rule.get(name.text, ()) if result.findings[i].place.line in comment.lines]:
                 silenced.update(hits)
                 used.append(document.source.position(name.start))
-            elif selection.runs(name.text, document.path, document.real_path):
+            elif name.text not in binding and selection.runs(name.text, document.path, document.real_path):
                 idle.append(name)
         suppressions.append(Suppression(comment, idle, all_rules()))
     kept = (each for index, each in enumerate(result.findings) if index not in silenced)

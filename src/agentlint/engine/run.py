@@ -70,6 +70,10 @@ def _check(workspace: Workspace, targets: list[str], found: Found, progress: Pro
         return (is_named(path) or real(path) in files) and not config.excludes(path)
 
     findings = [each for each in _agreed(results) if is_wanted(each.place.path)]
+    if config.policies or config.hidden:
+        from agentlint.engine.reach import unreached
+
+        findings += unreached(workspace, targets, found.documents, selection)
     scripts = {real(path) for path in read | workspace.sources.keys() if is_wanted(path)}
     return Outcome(findings, files | scripts, [result.crash for result in results if result.crash], unparsed, [config])
 

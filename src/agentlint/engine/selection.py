@@ -67,9 +67,9 @@ class Selection:
         self.checks = cache(self._checks)
 
     def _checks(self, kind: FileKind, host: Host) -> Checks:
-        return Checks(kind, host, self._choose)
+        return Checks(kind, host, self.choose)
 
-    def _choose(self, rule: Rule) -> Rule | None:
+    def choose(self, rule: Rule) -> Rule | None:
         """The rule with its configured severity, if it is selected."""
         config, names = self._config, _names(rule)
         is_asked_for = rule.id in config.select and rule.id not in config.ignore
@@ -89,7 +89,7 @@ class Selection:
     def runs(self, id: str, *paths: str) -> bool:
         """Whether a rule exists, is selected and speaks of a file."""
         rule = all_rules().get(id)
-        return rule is not None and self._choose(rule) is not None and not self.is_ignored_in(rule, *paths)
+        return rule is not None and self.choose(rule) is not None and not self.is_ignored_in(rule, *paths)
 
 
 def _names(rule: Rule) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from agentlint.project.discovery import discover
 from agentlint.project.document import Document
 from agentlint.project.files import Files
 from agentlint.project.workspace import Workspace
+from agentlint.rules.policy import ABOUT_CONFIGURATION
 from agentlint.syntax.globs import Paths
 
 
@@ -35,4 +36,5 @@ def check_file(files: Files, path: str) -> list[Finding]:
     outcome = check(Workspace(HOSTS, files, config), [path])
     if outcome.crashes:
         raise UserError(f"a bug in agentlint kept it from checking {outcome.crashes[0]}")
-    return baseline.sift(outcome, config, [path]).findings
+    findings = baseline.sift(outcome, config, [path]).findings
+    return [each for each in findings if each.rule not in ABOUT_CONFIGURATION]

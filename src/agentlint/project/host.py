@@ -75,6 +75,14 @@ class Host:
         """The values for a key that no schema lists, such as tools and models, each with its meaning."""
         return {}
 
+    def kinds_under(self, policy: "Policy") -> Collection[FileKind]:
+        """The kinds of file that could hold a breach of a policy, so that an unreadable one must not pass."""
+        return self.kinds
+
+    def tools_covered_by(self, name: str) -> Sequence[str]:
+        """For a tool in a policy: its current name, then those with its power. Empty unless policies use its names."""
+        return ()
+
     def check_policy(self, policy: "Policy", known: Known) -> None:
         """Raises UserError for a name in a team's policy that would bind nothing."""
 

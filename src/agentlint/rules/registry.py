@@ -13,6 +13,7 @@ OPT_IN = ("hardening", "style")
 FOR_ANY_HOST = (
     "agentlint.rules.excuses",
     "agentlint.rules.files",
+    "agentlint.rules.policy",
     "agentlint.rules.security",
     "agentlint.rules.suppressions",
 )
