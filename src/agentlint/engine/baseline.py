@@ -1,24 +1,25 @@
 """A baseline: the findings that a team has accepted for now, so that only new ones are reported.
 
-It is a stored format, which every later release must open. A change to it, or to fingerprints, needs a new version.
+It is a stored format, which every later release must open, so every fingerprint that was ever written must still match.
 """
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from agentlint import UserError, paths
 from agentlint.config import Config
 from agentlint.config.setting import shown
-from agentlint.engine.fingerprints import fingerprints
+from agentlint.engine.fingerprints import breach_fingerprints, first_fingerprints
 from agentlint.engine.run import Outcome
 from agentlint.engine.selection import Selection
 from agentlint.finding import Finding
 from agentlint.hosts import all_rules
 from agentlint.paths import stable_path
 from agentlint.project import writing
+from agentlint.rules.policy import NEVER_ACCEPTED
 from agentlint.source import Source
 from agentlint.syntax.json import read_json
 
@@ -39,21 +40,28 @@ class Sifted(NamedTuple):
     hidden: int
     stale: list[BaselineEntry]
     """The entries that match nothing, though their file and rule were checked. Their paths are absolute."""
+    outdated: int = 0
+    """How many findings only an entry of release 0.1.0 hides, which accepts any breach or holds a password's hash."""
 
 
 def sift(outcome: Outcome, config: Config, targets: Sequence[str]) -> Sifted:
     """Takes out the findings that are in the baseline of their own configuration."""
     hidden: set[int] = set()
     stale = []
+    outdated = 0
     for file in sorted({each.baseline for each in outcome.configs if each.baseline}):
         stored = set(_parse(file, _read(file)))
         own = [each for each in outcome.findings if config.at(paths.parent(each.place.path)).baseline == file]
-        current = _entries(own, file)
-        hidden |= {id(each) for each, entry in zip(own, current, strict=True) if entry in stored}
+        current: set[BaselineEntry] = set()
+        for finding, entries, first in _entries(own, file):
+            current.update(entries, [first])
+            if stored.issuperset(entries) or first in stored:
+                hidden.add(id(finding))
+                outdated += not stored.issuperset(entries)
         was_checked = _coverage(outcome, config, targets, file)
         unmatched = filter(was_checked, sorted(stored.difference(current)))
         stale += [entry._replace(path=paths.join(paths.parent(file), entry.path)) for entry in unmatched]
-    return Sifted([each for each in outcome.findings if id(each) not in hidden], len(hidden), stale)
+    return Sifted([each for each in outcome.findings if id(each) not in hidden], len(hidden), stale, outdated)
 
 
 def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -> int:
@@ -61,7 +69,7 @@ def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -
     old = _read(file) if os.path.lexists(file) else None
     was_checked = _coverage(outcome, config, targets, file)
     kept = [entry for entry in _parse(file, old) if not was_checked(entry)] if old else []
-    entries = sorted({*kept, *_entries(outcome.findings, file)})
+    entries = sorted({*kept, *(entry for _, own, _ in _entries(outcome.findings, file) for entry in own)})
     # An entry a line, so that two branches' changes merge.
     rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
     new = f'{{\n  "{_MARK}": {_VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode()
@@ -75,10 +83,14 @@ def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -
     return len(entries)
 
 
-def _entries(findings: Sequence[Finding], file: str) -> list[BaselineEntry]:
+def _entries(findings: Sequence[Finding], file: str) -> Iterator[tuple[Finding, list[BaselineEntry], BaselineEntry]]:
+    """Each finding with the entries that together accept it, and the one that release 0.1.0 wrote for it."""
+    findings = [finding for finding in findings if finding.rule not in NEVER_ACCEPTED]
     path_of = cache(lambda path: stable_path(path, paths.parent(file)))
-    marked = zip(findings, fingerprints(findings, path_of), strict=True)
-    return [BaselineEntry(path_of(finding.place.path), finding.rule, fingerprint) for finding, fingerprint in marked]
+    marked = zip(findings, breach_fingerprints(findings, path_of), first_fingerprints(findings, path_of), strict=True)
+    for finding, fingerprints, first in marked:
+        entry = partial(BaselineEntry, path_of(finding.place.path), finding.rule)
+        yield finding, [entry(fingerprint) for fingerprint in fingerprints], entry(first)
 
 
 def _coverage(outcome: Outcome, config: Config, targets: Sequence[str], file: str) -> Callable[[BaselineEntry], bool]:

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from agentlint.credentials import mask
 from agentlint.finding import Finding, Place, Problem
 from agentlint.rules.registry import Rule
 from agentlint.source import Source, Span
@@ -11,24 +10,39 @@ _CONTEXT = 160
 
 
 def finding(rule: Rule, problem: Problem) -> Finding:
-    related = tuple(_place(label.span, label.text) for label in problem.related)
-    message, remedy = mask(problem.message), mask(problem.help)
-    fix = problem.fix and problem.fix._replace(title=mask(problem.fix.title))
+    from agentlint.credentials.sources import mask_about
+
     span = problem.span
-    digest = hash(span.source.data) if fix else None
-    return Finding(rule.id, rule.severity, message, remedy, _place(span), related, fix, span.pointer, digest)
+    spans = [span, *(label.span for label in problem.related)]
+    return Finding(
+        rule.id,
+        rule.severity,
+        mask_about(problem.message, spans),
+        mask_about(problem.help, spans),
+        _place(span),
+        tuple(_place(label.span, mask_about(label.text, spans)) for label in problem.related),
+        problem.fix and problem.fix._replace(title=mask_about(problem.fix.title, spans)),
+        span.pointer,
+        digest=hash(span.source.data) if problem.fix else None,
+        breaches=problem.breaches,
+        written=_line(span.source, span.line),
+    )
 
 
 def _place(span: Span, label: str = "") -> Place:
     """The span's first line only, since a pull request shows a finding only if all its lines are in the diff."""
-    line, column = span.source.position(span.start)
-    text = _masked_line(span.source, line)
-    end_column = max(min(column + span.end - span.start, len(text) + 1), column + 1)
+    from agentlint.credentials.sources import is_private, masked
+
+    number, column = span.source.position(span.start)
+    line = span.source.line(number)
+    end_column = max(min(column + span.end - span.start, line.end - line.start + 1), column + 1)
     first = max(column - 1 - _CONTEXT, 0)
-    return Place(span.source.path, line, column, end_column, text[first : column + 2 * _CONTEXT], first + 1, label)
+    shown = line._replace(start=line.start + first, end=min(line.start + column + 2 * _CONTEXT, line.end))
+    excerpt = "" if is_private(span.source.path) else masked(shown)
+    return Place(span.source.path, number, column, end_column, excerpt, first + 1, label)
 
 
 @lru_cache(maxsize=8)
-def _masked_line(source: Source, number: int) -> str:
-    """The whole line is masked before it is cut, or half a credential would go unrecognised."""
-    return mask(source.line(number).text)
+def _line(source: Source, number: int) -> str:
+    """One copy for all the findings on a line, which may be the whole file."""
+    return source.line(number).text

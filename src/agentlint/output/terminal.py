@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TextIO
 
+from agentlint.credentials import mask
 from agentlint.source import printable
 
 Line = Sequence[tuple[str, str]]
@@ -32,13 +33,22 @@ class Terminal:
         self.has_colour = is_wanted if colour == "auto" else colour == "always"
 
     def render(self, lines: Iterable[Line]) -> str:
-        paint = _paint if self.has_colour else lambda text, style: text
-        rows = ["".join([paint(printable(text), style) for text, style in line]) + "\n" for line in lines]
-        return inert("".join(rows))
+        """Secrets are masked, and whatever a terminal or a CI runner would obey is spelled out."""
+        return without_commands("".join([f"{self._row(line)}\n" for line in lines]))
+
+    def _row(self, line: Line) -> str:
+        whole = mask("".join([text for text, _ in line]))  # A secret's place may be in one piece, and it in the next.
+        if not self.has_colour:
+            return printable(whole)
+        pieces, done = [], 0
+        for text, style in line:
+            pieces.append(_paint(printable(whole[done : done + len(text)]), style))
+            done += len(text)
+        return "".join(pieces)
 
     def wrap(self, lead: Line, text: str, style: str = "", indent: int | None = None) -> list[Line]:
         """The text after a lead, broken at spaces to fit. Later lines are indented, by default as far as the lead."""
-        text, used = printable(text), sum(width_of(piece) for piece, _ in lead)
+        text, used = printable(mask(text)), sum(width_of(piece) for piece, _ in lead)
         if self.width is None or used + width_of(text) <= self.width:
             return [[*lead, (text, style)]]
         indent = used if indent is None else indent
@@ -55,6 +65,11 @@ class Terminal:
 
 
 def inert(text: str) -> str:
+    """Text that goes out without a Terminal, such as an error or Markdown."""
+    return without_commands(mask(text))
+
+
+def without_commands(text: str) -> str:
     """A CI runner obeys `##[` anywhere in a line of its log."""
     return text.replace("##[", "##\\[")
 
@@ -70,6 +85,10 @@ def _codes(style: str) -> list[str]:
     return Style.parse(style).render("\0").split("\0")
 
 
-def show(text: str) -> None:
-    sys.stdout.write(text)
+def show(text: str | bytes) -> None:
+    """Bytes are for a patch, whose line ends and encoding are its files'."""
+    if isinstance(text, bytes):
+        sys.stdout.buffer.write(text)
+    else:
+        sys.stdout.write(text)
     sys.stdout.flush()

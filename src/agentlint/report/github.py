@@ -2,7 +2,7 @@
 
 from agentlint.finding import Finding, Severity
 from agentlint.output.paths import repository_path
-from agentlint.output.terminal import Terminal, inert
+from agentlint.output.terminal import Terminal, inert, without_commands
 from agentlint.report import Report
 from agentlint.report.text import ending
 from agentlint.source import printable
@@ -26,7 +26,9 @@ def _annotation(finding: Finding) -> str:
         "title": f"agentlint ({finding.rule})",
     }
     # The log shows the message alone, so it repeats the place.
-    lines = [f"{path}:{place.line}:{place.column}: {finding.message}", *[f"help: {finding.help}"] * bool(finding.help)]
+    lines = [f"{path}:{place.line}:{place.column}: {finding.message}"]
+    if finding.help:
+        lines.append(f"help: {finding.help}")
     listed = ",".join(f"{key}={_property(str(value))}" for key, value in properties.items())
     message = _data(inert("\n".join(map(printable, lines))))
     return f"::{_COMMANDS[finding.severity]} {listed}::{message}\n"
@@ -37,4 +39,4 @@ def _data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return inert(printable(_data(text))).replace(":", "%3A").replace(",", "%2C")
+    return without_commands(printable(_data(text))).replace(":", "%3A").replace(",", "%2C")
