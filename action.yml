@@ -18,10 +18,18 @@ inputs:
     description: Where to write the SARIF report. Empty for none.
     default: agentlint.sarif
   diff-base:
-    description: The commit with which to compare capabilities, for the job summary. Empty for no comparison.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      The commit with which to compare capabilities, for the job summary. `auto` takes it from the pull request,
+      the push or the merge queue. Empty for no comparison.
+    default: auto
   fail-on-widen:
-    description: With `true`, a change that widens access fails the step.
+    description: With `true`, a change that widens access, or cannot be compared, fails the step.
+    default: "false"
+  accept-label:
+    description: A label with which a reviewer accepts a pull request that widens access.
+    default: ""
+  test:
+    description: With `true`, runs `agentlint test` too, which runs the checkout's hooks.
     default: "false"
   python:
     description: The Python, 3.11 or later, with which to install agentlint.
@@ -32,7 +40,7 @@ outputs:
     description: The SARIF report's path. Empty if none was written.
     value: ${{ steps.check.outputs.sarif-file }}
   exit-code:
-    description: 0 passed, 1 findings or widened access, 2 could not run.
+    description: 0 passed, 1 findings, widened access or a failed test, 2 could not run.
     value: ${{ steps.check.outputs.exit-code }}
 
 runs:
@@ -54,3 +62,6 @@ runs:
         SARIF_FILE: ${{ inputs.sarif-file }}
         DIFF_BASE: ${{ inputs.diff-base }}
         FAIL_ON_WIDEN: ${{ inputs.fail-on-widen }}
+        ACCEPT_LABEL: ${{ inputs.accept-label }}
+        RUN_TESTS: ${{ inputs.test }}
+        PYTHON: ${{ inputs.python }}

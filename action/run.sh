@@ -6,58 +6,132 @@ agentlint="$RUNNER_TEMP/agentlint/bin/agentlint"
 [ -e "$agentlint" ] || agentlint="$RUNNER_TEMP/agentlint/Scripts/agentlint.exe"
 status=0
 
+event() { "$PYTHON" -I "$GITHUB_ACTION_PATH/action/event.py" "$@"; }
+
 keep_worst() {
   if [ "$1" -gt "$status" ]; then status=$1; fi
 }
 
-for flag in "$STRICT" "$FAIL_ON_WIDEN"; do
-  if [ "$flag" != true ] && [ "$flag" != false ]; then
-    echo "::error::The inputs strict and fail-on-widen must be true or false."
-    echo "exit-code=2" >>"$GITHUB_OUTPUT"
-    exit 2
-  fi
-done
+finish() {
+  echo "exit-code=$status" >>"$GITHUB_OUTPUT"
+  exit "$status"
+}
 
-arguments=()
-if [ -n "$CONFIG" ]; then arguments+=("--config=$CONFIG"); fi
-if [ "$STRICT" = true ]; then arguments+=(--strict); fi
-arguments+=(--)
-while read -r path; do
-  if [ -n "$path" ]; then arguments+=("$path"); fi
-done <<<"$PATHS"
+refuse() {
+  echo "::error::$1"
+  status=2
+  finish
+}
 
-"$agentlint" check --format github "${arguments[@]}" || keep_worst $?
+# Indented, the lines stay text.
+summarise() {
+  printf '%s\n\n' "$1"
+  awk 'NR <= 1000 { print "    " $0 } END { if (NR > 1000) print "    ...\n    " $0; print "" }'
+} >>"$GITHUB_STEP_SUMMARY"
 
-if [ "$status" -lt 2 ]; then
-  # A step shows ten annotations of each level, so the summary lists them all. Indented, they stay text.
-  {
-    printf '## agentlint\n\n'
-    { "$agentlint" check --format concise --color never "${arguments[@]}" || true; } |
-      awk 'NR <= 1000 { print "    " $0 } END { if (NR > 1000) print "    ...\n    " $0 }'
-    echo
-  } >>"$GITHUB_STEP_SUMMARY"
+# The checkout may lie in a sub-folder, and beside others. The one that this run is about comes first.
+find_checkout() {
+  local path folder top fallback="" pull_head
+  pull_head=$(event head)
+  for path in . ${named[@]+"${named[@]}"} */; do
+    if [ -d "$path" ]; then folder=$path; else folder=$(dirname -- "$path"); fi
+    top=$(git -c safe.bareRepository=explicit -C "$folder" rev-parse --show-toplevel 2>/dev/null) || continue
+    case $(git -C "$top" rev-parse --quiet --verify HEAD || echo unborn) in
+    "${GITHUB_SHA:-}" | "$pull_head")
+      echo "$top"
+      return
+      ;;
+    esac
+    fallback=${fallback:-$top}
+  done
+  echo "${fallback:-.}"
+}
 
+check() {
+  local arguments=(${options[@]+"${options[@]}"})
+  if [ "$STRICT" = true ]; then arguments+=(--strict); fi
+  "$agentlint" check "$@" ${arguments[@]+"${arguments[@]}"} -- ${named[@]+"${named[@]}"}
+}
+
+report_findings() {
+  check --format github || keep_worst $?
+  if [ "$status" -gt 1 ]; then return; fi
+  # A step shows ten annotations of each level, so the summary lists them all.
+  { check --format concise --color never 2>/dev/null || true; } | summarise '## agentlint'
   if [ -n "$SARIF_FILE" ]; then
-    "$agentlint" check --format sarif "--output=$SARIF_FILE" "${arguments[@]}" >/dev/null || keep_worst $?
+    mkdir -p -- "$(dirname -- "$SARIF_FILE")" || keep_worst 2
+    check --format sarif "--output=$SARIF_FILE" >/dev/null || keep_worst $?
     if [ "$status" -lt 2 ]; then echo "sarif-file=$SARIF_FILE" >>"$GITHUB_OUTPUT"; fi
   fi
-fi
+}
 
-if [ -n "$DIFF_BASE" ]; then
-  # A checkout holds one commit unless it is asked for more.
-  base=$DIFF_BASE
-  if ! git cat-file -e -- "$base^{commit}" 2>/dev/null && git fetch --quiet --no-tags --depth=1 -- origin "$base"; then
-    base=$(git rev-parse FETCH_HEAD)
+not_compared() {
+  if [ "$FAIL_ON_WIDEN" = true ]; then
+    echo "::error::Capabilities were not compared. $1"
+    keep_worst 2
+  else
+    echo "::warning::Capabilities were not compared. $1"
   fi
-  compared=0
-  "$agentlint" diff --format markdown --fail-on-widen -- "$base" >>"$GITHUB_STEP_SUMMARY" || compared=$?
+}
+
+compare_capabilities() {
+  local base compared=0
+  # Only a gate needs a base. Otherwise a run without one, such as a scheduled one, is no cause for a warning.
+  if [ "$FAIL_ON_WIDEN" = false ]; then
+    if [ -z "$DIFF_BASE" ] || { [ "$DIFF_BASE" = auto ] && [ -z "$(event base)" ]; }; then return; fi
+  fi
+  if ! base=$(bash "$GITHUB_ACTION_PATH/action/base.sh"); then
+    not_compared "$base"
+    return
+  fi
+  "$agentlint" diff --format markdown --fail-on-widen ${options[@]+"${options[@]}"} -- "$base" \
+    >>"$GITHUB_STEP_SUMMARY" || compared=$?
   if [ "$compared" -gt 1 ]; then
-    echo "::warning::Capabilities were not compared. If the base commit is missing, check out with fetch-depth: 0."
-  elif [ "$compared" = 1 ] && [ "$FAIL_ON_WIDEN" = true ]; then
-    echo "::error::This change widens access. The job summary says how."
+    not_compared "The line above says why."
+  elif [ "$compared" = 0 ] || [ "$FAIL_ON_WIDEN" = false ]; then
+    return
+  elif [ -n "$ACCEPT_LABEL" ] && [ -n "$(event label "$ACCEPT_LABEL")" ]; then
+    echo "::notice::This change widens access, and a label on the pull request accepts that."
+  else
+    echo "::error::This change widens access. The job summary says how.${ACCEPT_LABEL:+ A reviewer can accept it with the label $ACCEPT_LABEL.}"
+    keep_worst 1
   fi
-  if [ "$FAIL_ON_WIDEN" = true ]; then keep_worst "$compared"; fi
+}
+
+run_tests() {
+  local report tested=0
+  report=$("$agentlint" test --color never ${options[@]+"${options[@]}"}) || tested=$?
+  summarise '### Tests' <<<"$report"
+  # The mark keeps a runner from taking a hook's words for a command.
+  awk '{ print "| " $0 }' <<<"$report"
+  if [ "$tested" -gt 0 ]; then echo "::error::agentlint test did not pass."; fi
+  keep_worst "$tested"
+}
+
+for flag in "$STRICT" "$FAIL_ON_WIDEN" "$RUN_TESTS"; do
+  case $flag in
+  true | false) ;;
+  *) refuse "The inputs strict, fail-on-widen and test must be true or false." ;;
+  esac
+done
+if [ "$RUN_TESTS" = true ] && [ "${GITHUB_EVENT_NAME:-}" = pull_request_target ]; then
+  refuse "The input test runs the checkout's hooks, which must not get the secrets of pull_request_target."
 fi
 
-echo "exit-code=$status" >>"$GITHUB_OUTPUT"
-exit "$status"
+options=()
+case $CONFIG in
+"") ;;
+/* | ?:*) options+=("--config=$CONFIG") ;;
+*) options+=("--config=$(pwd -P)/$CONFIG") ;;
+esac
+named=()
+while read -r path; do
+  if [ -n "$path" ]; then named+=("$path"); fi
+done <<<"$PATHS"
+
+report_findings
+cd -- "$(find_checkout)"
+compare_capabilities
+# Last, since hooks may change the checkout.
+if [ "$RUN_TESTS" = true ]; then run_tests; fi
+finish

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,10 +22,11 @@ FINDER = ".claude/agents/finder.md"
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash and links")
 
 
-def run_step(step, temp, inputs):
-    given = {name: spec["default"] for name, spec in ACTION["inputs"].items()} | {"diff-base": ""} | inputs
+def run_step(step, temp, inputs, event=("workflow_dispatch", {})):
+    given = {name: spec["default"] for name, spec in ACTION["inputs"].items()} | {"python": sys.executable} | inputs
     env = {key: given[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]] for key, value in step["env"].items()}
-    write(temp, {"summary": "", "output": ""})
+    write(temp, {"summary": "", "output": "", "event.json": event[1]})
+    env |= {"GITHUB_EVENT_NAME": event[0], "GITHUB_EVENT_PATH": str(temp / "event.json")}
     env |= {"GITHUB_STEP_SUMMARY": str(temp / "summary"), "GITHUB_OUTPUT": str(temp / "output")}
     env |= {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(REPOSITORY)}
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
@@ -37,7 +39,11 @@ def run_step(step, temp, inputs):
 @pytest.fixture
 def action(project, tmp_path):
     write(tmp_path, {"agentlint/bin/agentlint": f'#!/bin/sh\nexec "{sys.executable}" -m agentlint "$@"\n'})
-    return lambda **inputs: run_step(CHECK, tmp_path, {key.replace("_", "-"): value for key, value in inputs.items()})
+
+    def run_action(*event, **inputs):
+        return run_step(CHECK, tmp_path, {key.replace("_", "-"): value for key, value in inputs.items()}, *event)
+
+    return run_action
 
 
 def test_a_failing_run_annotates_writes_sarif_and_fills_the_summary(project, action):
@@ -72,19 +78,138 @@ def test_the_status(project, action, inputs, status):
     assert (done.status, done.outputs["exit-code"], "sarif-file" in done.outputs) == (status, str(status), status < 2)
 
 
-def test_the_summary_shows_widened_access_from_a_shallow_checkout(project, action, tmp_path):
-    origin = write(tmp_path / "origin", {FINDER: agent("tools: Read")})
-    for command in (["init"], ["add", "."], ["commit", "-m", "Base"]):
-        git(*command, cwd=origin)
-    base = git("rev-parse", "HEAD", cwd=origin).stdout.strip()
-    git("commit", "-am", "Change", cwd=write(origin, {FINDER: agent("tools: Read, Bash")}))
-    git("clone", "--depth=1", origin.as_uri(), ".")
-    done = action(diff_base=base)
-    assert (done.status, "Bash" in done.summary) == (0, True)
-    assert action(diff_base=base, fail_on_widen="true").status == 1
-    missing = action(diff_base="0" * 40)
+def test_the_reports_folder_is_made(project, action):
+    root = project({FINDER: agent()})
+    assert action(sarif_file="reports/a.sarif").outputs == {"sarif-file": "reports/a.sarif", "exit-code": "0"}
+    assert (root / "reports/a.sarif").exists()
+
+
+@pytest.fixture(scope="module")
+def origin(tmp_path_factory):
+    """After two pull requests began, `main` gave one agent Bash and took WebFetch from another."""
+    root = tmp_path_factory.mktemp("origin")
+
+    def commit(files):
+        git("add", ".", cwd=write(root, files))
+        git("commit", "-m", "Change", cwd=root)
+        return git("rev-parse", "HEAD", cwd=root).stdout.strip()
+
+    def others(first, second):
+        return {
+            f".claude/agents/{name}.md": agent(f"tools: {tools}", name=name)
+            for name, tools in (("a", first), ("b", second))
+        }
+
+    git("init", "--initial-branch=main", cwd=root)
+    for option in ("allowFilter", "allowAnySHA1InWant"):
+        git("config", f"uploadpack.{option}", "true", cwd=root)
+    commits = {"start": commit({FINDER: agent("tools: Read"), **others("Read", "Read, WebFetch")})}
+    commits["main"] = commit(others("Read, Bash", "Read"))
+    for name, files in (("harmless", {"notes.txt": ""}), ("widening", {FINDER: agent("tools: Read, Write")})):
+        git("switch", "--create", name, commits["start"], cwd=root)
+        commits[name] = commit(files)
+        git("switch", "--create", f"{name}-merge", "main", cwd=root)
+        git("merge", "--no-edit", name, cwd=root)
+
+    def clone(branch, *options, into="."):
+        git("clone", "--branch", branch, *options, root.as_uri(), into)
+
+    def pull_request(name, *labels, base="start"):
+        about = {"base": {"sha": commits[base]}, "head": {"sha": commits[name]}}
+        return "pull_request", {"pull_request": about | {"labels": [{"name": label} for label in labels]}}
+
+    return SimpleNamespace(commits=commits, clone=clone, pull_request=pull_request)
+
+
+@pytest.fixture
+def gate(action):
+    return lambda *event, **inputs: action(*event, **{"fail_on_widen": "true", "sarif_file": ""} | inputs)
+
+
+@pytest.mark.parametrize(("branch", "base"), [("harmless-merge", "start"), ("harmless", "main")])
+def test_a_pull_request_is_not_blamed_for_what_main_did(origin, gate, branch, base):
+    origin.clone(branch, "--depth=1")
+    done = gate(origin.pull_request("harmless", base=base))
+    assert (done.status, "No change" in done.summary) == (0, True), done.log
+
+
+@pytest.mark.parametrize("options", [["--depth=1"], ["--filter=blob:none"], ["--depth=1", "--filter=tree:0"]])
+def test_a_widening_is_found_in_any_clone(origin, gate, options):
+    origin.clone("widening-merge", *options)
+    done = gate(origin.pull_request("widening"))
+    assert (done.status, "Write" in done.summary, "Bash" in done.summary) == (1, True, False), done.log
+
+
+@pytest.mark.parametrize("paths", ["", "app"])
+def test_the_checkout_may_lie_in_a_folder_beside_another(origin, gate, paths):
+    origin.clone("main", "--depth=1", into="another")
+    origin.clone("widening", "--depth=1", into="app")
+    done = gate(origin.pull_request("widening"), paths=paths)
+    assert (done.status, "Write" in done.summary) == (1, True), done.log
+
+
+@pytest.mark.parametrize(
+    ("base", "options"), [("main", []), ("origin/main", ["--depth=1"]), ("main", ["--single-branch"])]
+)
+def test_a_branch_as_the_base_leaves_a_full_clone_whole(origin, action, base, options):
+    origin.clone("widening-merge", *options)
+    done = action(diff_base=base, sarif_file="")
+    assert (done.status, "Write" in done.summary) == (0, True), done.log
+    assert git("rev-parse", "--is-shallow-repository").stdout.strip() == str("--depth=1" in options).lower()
+
+
+def test_a_push_and_a_merge_queue_have_a_base_too(origin, gate):
+    origin.clone("widening", "--depth=1")
+    start = origin.commits["start"]
+    for event in (("push", {"before": start}), ("merge_group", {"merge_group": {"base_sha": start}})):
+        assert gate(event).status == 1
+
+
+def test_a_gate_that_cannot_compare_fails_and_no_label_opens_it(origin, gate, action):
+    origin.clone("main", "--depth=1")
+    _, labelled = origin.pull_request("widening", "reviewed")
+    for done in (
+        gate(("push", {"before": "0" * 40})),
+        gate(diff_base=""),
+        gate(("pull_request", labelled), diff_base="1" * 40, accept_label="reviewed"),
+        gate(("pull_request_target", labelled), accept_label="reviewed"),
+    ):
+        assert (done.status, "::error::Capabilities were not compared" in done.log) == (2, True), done.log
+    missing = action(diff_base="1" * 40, sarif_file="")
     assert (missing.status, "::warning::" in missing.log) == (0, True)
-    assert action(diff_base="0" * 40, fail_on_widen="true").status == 2
+
+
+@pytest.mark.parametrize(("labels", "status"), [(["bug", "Access Reviewed"], 0), (["access reviewed later"], 1)])
+def test_a_label_accepts_a_widening_which_is_still_listed(origin, gate, labels, status):
+    origin.clone("widening-merge", "--depth=1")
+    done = gate(origin.pull_request("widening", *labels), accept_label="access reviewed")
+    assert (done.status, "Write" in done.summary) == (status, True)
+
+
+def test_the_tests_run_only_when_asked_for(project, action):
+    hook = {"hooks": [{"type": "command", "command": "touch ran"}]}
+    test = '[[test]]\ncall = "Bash(git push)"\nexpect = "deny"'
+    root = project({".claude/settings.json": {"hooks": {"PreToolUse": [hook]}}, "ci.toml": test})
+    assert action(config="ci.toml", sarif_file="").status == 0
+    assert action(("pull_request_target", {}), config="ci.toml", test="true").status == 2
+    assert not (root / "ran").exists()
+    done = action(config="ci.toml", sarif_file="", test="true")
+    assert (done.status, "git push" in done.summary, (root / "ran").exists()) == (1, True, True), done.log
+
+
+def test_the_manuals_workflow_is_the_only_one_and_its_steps_fit_the_action():
+    pages = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
+    blocks = [block for page in pages for block in re.findall(r"(?s)```yaml\n(.*?)```", page.read_text("utf-8"))]
+    (text,) = [block for block in blocks if "actions/checkout" in block]
+    job = YAML(typ="safe").load(text)["jobs"]["agentlint"]
+    checkout, own, upload = job["steps"]
+    assert job["permissions"] == {"actions": "read", "contents": "read", "security-events": "write"}
+    assert checkout["with"]["fetch-depth"] == 0
+    assert set(own["with"]) <= set(ACTION["inputs"])
+    assert f"steps.{own['id']}.outputs.sarif-file != ''" in upload["if"]
+    if shutil.which("actionlint"):
+        done = subprocess.run(["actionlint", "-"], input=text, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.install

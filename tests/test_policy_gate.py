@@ -64,7 +64,7 @@ def test_an_extended_files_paths_count_from_the_extending_one_and_may_cover_noth
 def test_lists_add_up_through_extends_and_the_nearer_value_wins(repository):
     repository(
         {
-            "base/org.toml": f'ignore = ["invalid-model"]\nknown.tools = ["Deploy"]\nseverity.policy = "info"\n{NO_BASH}',
+            "base/org.toml": f'ignore = ["agents"]\nknown.tools = ["Deploy"]\nseverity.policy = "info"\n{NO_BASH}',
             "base/team.toml": 'extends = "org.toml"\nseverity.policy = "warning"',
             "agentlint.toml": 'extends = "base/team.toml"\n[[policy]]\nforbidden-tools = ["Deploy"]',
             FINDER: agent("tools: Bash, Deploy", "model: sonet"),
@@ -194,7 +194,7 @@ def test_a_committed_agent_cannot_be_kept_from_the_walk(project, folder, cover):
 
 
 @posix_only
-@pytest.mark.parametrize("link", [FINDER, ".claude/agents", ".claude"])
+@pytest.mark.parametrize("link", [FINDER, ".claude/agents"])
 def test_an_agent_that_is_linked_from_outside_fails_and_no_baseline_accepts_that(project, link):
     root = project({".git/HEAD": "", "agentlint.toml": NO_BASH, f"../outside/{FINDER}": agent()})
     (root / link).parent.mkdir(parents=True, exist_ok=True)

@@ -25,4 +25,7 @@ def repository_path(path: str) -> str:
 @cache
 def _from_repository(path: str, working: str) -> str:
     root = git.root_of(paths.parent(path))
-    return paths.stable_path(path, paths.absolute(working) if root is None else root)
+    return paths.stable_path(path, paths.absolute(working) if root is None else _checkout_of(root))
+
+
+_checkout_of = cache(git.checkout_of)

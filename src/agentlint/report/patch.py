@@ -35,7 +35,7 @@ def _hunks(path: str, rewrite: Rewrite) -> Iterator[str]:
     texts = [_text(rewrite.old), _text(rewrite.new)]
     shown_old, shown_new = (_lines(masked_text(path, text)) for text in texts)
     old = new = 0
-    for line in list(difflib.unified_diff(*map(_lines, texts)))[2:]:
+    for line in list(difflib.unified_diff(_lines(texts[0]), _lines(texts[1])))[2:]:
         if starts := re.match(r"@@ -(\d+)\S* \+(\d+)", line):
             old, new = max(int(starts[1]) - 1, 0), max(int(starts[2]) - 1, 0)
             yield line
