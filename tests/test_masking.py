@@ -115,6 +115,7 @@ def test_a_secret_is_masked_wherever_its_command_stands(command, secret, within)
         '"apiKeyHelper": "bin/key.sh", "env": {"PORT": 8080, "A": "${A}", "B": true}',
         "/tmp/cache/0a1b2c3d4e5f6a7b/agents/finder.md:4:1: npm_config_registry_address",
         "the first token: anything after it; an unknown key: tools; Basic authentication",
+        "Check the environment:\n- first the shell\n\nusage: deploy [environment]\nname = 'finder'",
         'sys.exit(main(decision="block", file=sys.stderr)); token = os.environ["TOKEN"]',
     ],
 )
@@ -146,6 +147,7 @@ def test_what_cannot_be_a_secret_stays(text):
         '[servers.a.env]\nb = """\nquince\n"""\n',
         'env = { b = "quince" }',
         'env.b = "quince"',
+        '"Env": {\n"b": "quince"}',
         "password: ab quince",
         '"clientSecret": "quince"',
     ],

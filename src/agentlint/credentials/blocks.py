@@ -5,28 +5,38 @@ from collections.abc import Generator, Iterator
 
 from agentlint.credentials.values import Stretch, hidden_in, value_at
 
-BLOCK_KEYS = ("env", "environment", "envVars", "headers", "http_headers", "httpHeaders", "requestHeaders")
+# With the near misses that draw a finding, since its excerpt would show their values.
+_KEY = r"(?:[Ee]nv(?:s|ironment|_?[Vv]ars|ironment_?[Vv]ariables)?|ENV|(?:http_?|request)?[Hh]eaders?)"
 _OPENING = (
-    rf"(?m)(?<![\w-])(?:{'|'.join(BLOCK_KEYS)})\\?[\"']?"
-    r"(?:\s*+[:=]\s*+(?P<bracket>[{\[])|:[ \t]*+(?:&\S++[ \t]*+)?(?:#.*+)?(?P<indented>\r?$)|\][ \t]*+(?P<table>\r?$))"
+    rf"""(?m)(?<![\w-]){_KEY}\\?["']?\s*+[:=]\s*+(?P<bracket>[{{\[])"""
+    rf"""|^(?P<lead>[ \t-]*+)["']?{_KEY}["']?:[ \t]*+(?:&\S++[ \t]*+)?(?:#.*+)?\r?$"""
+    rf"""|^[ \t]*+\[(?:[^.\]\n]++\.)*+{_KEY}\][ \t]*+(?:#.*+)?\r?$"""
 )
 _TOKEN = (
     r"""\\"(?P<escaped>[^\\\r\n]*+)\\"|"(?P<double>(?:[^"\\\r\n]|\\.)*+)"?|'(?P<single>(?:[^'\r\n]|'')*+)'?"""
     r"""|(?P<bare>(?:\$\{[^}\s]{0,200}\}|[^\s,:={}\[\]"'`\\]|:(?![\s"']))++)|(?P<sign>[:={}\[\]`])"""
 )
-_ENTRY = r"""[ \t]*+(?:[#-][ \t]*+)?(?:["']?(?P<name>[\w.-]++)["']?(?::(?!\S)|[ \t]*+=)[ \t]*+)?"""
+_TOML_ENTRY = (
+    r"""\s*+(?:(?:#[ \t]*+)?["']?(?P<name>[\w.-]++)["']?[ \t]*+=[ \t]*+"""
+    r"""(?:\"{3}((?s:.)*?)(?:\"{3}|\Z)|'{3}((?s:.)*?)(?:'{3}|\Z)|"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'|([^\r\n]*+))|#.*+)"""
+)
+_YAML_ENTRY = r"""[ \t]*+(?:[#-][ \t]*+)?(?:["']?(?P<name>[\w.-]++)["']?(?::(?!\S)|[ \t]*+=)[ \t]*+)?"""
 
 _Block = Generator[Stretch, None, int]
 """Yields a block's secrets, and returns where the block ends."""
 
 
 def secrets_in(text: str) -> Iterator[Stretch]:
+    if not any(sign in text for sign in ("env", "Env", "ENV", "eader")):
+        return
     done = 0
-    while (done or "env" in text or "eaders" in text) and (opening := re.compile(_OPENING).search(text, done)):
+    while opening := re.compile(_OPENING).search(text, done):
         if opening["bracket"]:
             done = yield from _in_brackets(text, opening.end())
+        elif opening["lead"] is None:
+            done = yield from _in_table(text, opening.end())
         else:
-            done = yield from _on_lines(text, opening)
+            done = yield from _indented(text, opening.end(), len(opening["lead"]))
 
 
 def _in_brackets(text: str, start: int) -> _Block:
@@ -56,23 +66,28 @@ def _of_scalar(text: str, value: Stretch, name: str) -> Iterator[Stretch]:
     return hidden_in(text, value, name)
 
 
-def _on_lines(text: str, opening: re.Match[str]) -> _Block:
-    """The lines that are indented under a key in YAML, or that follow a table's heading in TOML."""
-    is_table = opening["table"] is not None
-    lead = text[text.rfind("\n", 0, opening.start()) + 1 : opening.start()]
-    column = len(lead) - len(lead.lstrip(" \t-"))
+def _in_table(text: str, start: int) -> _Block:
+    """The entries after a heading in TOML."""
+    while entry := re.compile(_TOML_ENTRY).match(text, start):
+        if entry["name"]:
+            yield from hidden_in(text, entry.span(entry.lastindex or 0), entry["name"])
+        start = entry.end()
+    return start
+
+
+def _indented(text: str, start: int, column: int) -> _Block:
+    """The lines under a key in YAML. A value may go on in lines that are indented further."""
     name, name_column = "", len(text)
-    for line in re.compile(r"(?m)^([ \t]*+)([^\r\n]++)").finditer(text, opening.end()):
-        indent, content = len(line[1]), line[2]
-        if content.startswith("[") if is_table else indent <= column and not content.startswith(("- ", "#")):
+    for line in re.compile(r"(?m)^([ \t]*+)([^\r\n]++)").finditer(text, start):
+        indent, content, start = len(line[1]), line[2], line.start(2)
+        if indent <= column and not content.startswith(("- ", "#")):
             return line.start()
-        start = line.start(2)
-        if (is_table or indent <= name_column) and (entry := re.compile(_ENTRY).match(text, start, line.end())):
+        if indent <= name_column and (entry := re.compile(_YAML_ENTRY).match(text, start, line.end())):
             start = entry.end()
             if entry["name"]:
                 name, name_column = entry["name"], entry.start("name") - line.start()
             elif content.startswith("#"):
                 continue
-        is_quoted = text.startswith(('"', "'"), start) and not text.startswith(('"""', "'''"), start)
+        is_quoted = text.startswith(('"', "'"), start)
         yield from hidden_in(text, value_at(text, start) if is_quoted else (start, line.end()), name)
     return len(text)

@@ -78,12 +78,13 @@ def value_at(text: str, start: int, *, is_item: bool = False) -> Stretch:
 def hidden_in(text: str, value: Stretch, name: str) -> Iterator[Stretch]:
     """The parts of a name's value that may be a secret: all but its variables, unless the whole is harmless."""
     offset, written = value[0], text[value[0] : value[1]]
-    if not written.strip("*") or _is_harmless(re.sub(_REFERENCE, "~", written), name):
+    if not written.strip("*") or _is_harmless(re.sub(_REFERENCE, "~", written).rstrip(",."), name):
         return
     done = 0
     for start, end in (*(match.span() for match in re.finditer(_REFERENCE, written)), (len(written), 0)):
         if any(char.isalnum() for char in written[done:start]):
-            yield offset + done, offset + start
+            lines = re.compile(r"[^\r\n]++").finditer(text, offset + done, offset + start)
+            yield from (line.span() for line in lines)
         done = end
 
 

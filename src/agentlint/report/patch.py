@@ -40,7 +40,11 @@ def _hunks(path: str, rewrite: Rewrite) -> Iterator[str]:
             old, new = max(int(starts[1]) - 1, 0), max(int(starts[2]) - 1, 0)
             yield line
         else:
-            yield line[0] + (shown_new[new] if line[0] == "+" else shown_old[old])
+            versions = [] if line[0] == "+" else [shown_old[old]]
+            if line[0] != "-":
+                versions.append(shown_new[new])
+            # A fix that mends the key above a line makes that line a secret's place.
+            yield line[0] + max(versions, key=lambda version: version.count("*"))
             old += line[0] != "+"
             new += line[0] != "-"
 
