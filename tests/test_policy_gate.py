@@ -194,7 +194,7 @@ def test_a_committed_agent_cannot_be_kept_from_the_walk(project, folder, cover):
 
 
 @posix_only
-@pytest.mark.parametrize("link", [FINDER, ".claude/agents"])
+@pytest.mark.parametrize("link", [FINDER, ".claude/agents", ".claude"])
 def test_an_agent_that_is_linked_from_outside_fails_and_no_baseline_accepts_that(project, link):
     root = project({".git/HEAD": "", "agentlint.toml": NO_BASH, f"../outside/{FINDER}": agent()})
     (root / link).parent.mkdir(parents=True, exist_ok=True)

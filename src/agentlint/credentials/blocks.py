@@ -9,7 +9,7 @@ from agentlint.credentials.values import Stretch, hidden_in, value_at
 _KEY = r"(?:[Ee]nv(?:s|ironment|_?[Vv]ars|ironment_?[Vv]ariables)?|ENV|(?:http_?|request)?[Hh]eaders?)"
 _OPENING = (
     rf"""(?m)(?<![\w-]){_KEY}\\?["']?\s*+[:=]\s*+(?P<bracket>[{{\[])"""
-    rf"""|^(?P<lead>[ \t-]*+)["']?{_KEY}["']?:[ \t]*+(?:&\S++[ \t]*+)?(?:#.*+)?\r?$"""
+    rf"""|^(?P<lead>[ \t-]*+)["']?{_KEY}["']?:[ \t]*+(?:&\S++[ \t]*+)?(?:#.*+)?\r?$(?!\s*+\{{)"""
     rf"""|^[ \t]*+\[(?:[^.\]\n]++\.)*+{_KEY}\][ \t]*+(?:#.*+)?\r?$"""
 )
 _TOKEN = (
