@@ -64,8 +64,8 @@ def test_an_extended_files_paths_count_from_the_extending_one_and_may_cover_noth
 def test_lists_add_up_through_extends_and_the_nearer_value_wins(repository):
     repository(
         {
-            "base/org.toml": f'ignore = ["agents"]\nknown.tools = ["Deploy"]\nseverity.policy = "info"\n{NO_BASH}',
-            "base/team.toml": 'extends = "org.toml"\nseverity.policy = "warning"',
+            "base/org.toml": f'known.tools = ["Deploy"]\nseverity.policy = "info"\n{NO_BASH}',
+            "base/team.toml": 'extends = "org.toml"\nseverity.policy = "warning"\nignore = ["invalid-model"]',
             "agentlint.toml": 'extends = "base/team.toml"\n[[policy]]\nforbidden-tools = ["Deploy"]',
             FINDER: agent("tools: Bash, Deploy", "model: sonet"),
         }
