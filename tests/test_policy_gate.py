@@ -235,6 +235,13 @@ def test_allowed_servers_wherever_one_is_defined(repository, pattern, name, entr
     assert breaches() == ([] if is_allowed else ["forbidden-server"] * 4)
 
 
+def test_a_packed_server_is_judged_by_its_address(repository):
+    manifest = {"name": "kit", "mcpServers": ["https://example.com/a.mcpb", "https://other.example/b.mcpb"]}
+    repository({"agentlint.toml": '[[policy]]\nallowed-servers = ["https://example.com/*"]'})
+    repository({"kit/.claude-plugin/plugin.json": manifest})
+    assert breaches() == ["forbidden-server"]
+
+
 def added(**source):
     return {"extraKnownMarketplaces": {"tools": {"source": source}}, "enabledPlugins": {"kit@tools": True}}
 

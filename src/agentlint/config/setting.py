@@ -70,7 +70,10 @@ class Setting(NamedTuple):
         return self.text()
 
     def error(self, message: str) -> UserError:
-        return UserError(f"{shown(self.source.path)}:{self.line}: {message}")
+        from agentlint.credentials.sources import mask_about
+
+        span = self.span
+        return UserError(f"{shown(self.source.path)}:{span.line}: {mask_about(message, [span])}")
 
     def _typed(self, kind: type, expected: str) -> Any:
         if self.value is not None and type(self.value) is not kind:

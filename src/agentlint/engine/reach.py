@@ -22,6 +22,8 @@ from agentlint.rules.registry import rules_in
 def unreached(workspace: Workspace, targets: list[str], found: list[Document], selection: Selection) -> list[Finding]:
     """The policy's findings beyond the documents that were found: in the configuration, and in overlooked folders."""
     results = [check_document(document, selection) for document in _overlooked(workspace, targets, found)]
+    if crash := next((result.crash for result in results if result.crash), None):
+        raise UserError(f"a bug in agentlint kept it from checking {crash}")
     breaches = [each for result in results for each in result.findings if each.breaches or each.rule in NEVER_ACCEPTED]
     return [*_in_configuration(workspace, targets[0], selection), *breaches]
 

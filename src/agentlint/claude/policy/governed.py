@@ -39,9 +39,11 @@ def governed(document: Document) -> Iterator[Governed]:
     if document.kind is kinds.SETTINGS:
         yield from _marketplaces_in_settings(document)
     elif document.kind is kinds.PLUGIN:
+        yield from _bundles(document.root)
         yield from _depended_on(document.root, _own_marketplaces(document))
     elif document.kind is kinds.MARKETPLACE:
         for entry in document.root["plugins"].items:
+            yield from _bundles(entry)
             yield from _depended_on(entry, {document.root["name"].text})
 
 
@@ -104,6 +106,13 @@ def _called_servers(agent: Agent) -> Iterator[GovernedServer]:
             server = session_of(agent.document.scope).servers.get(servers.tool_part(item.text))
             is_shared = server and server.owner is not servers.ServerOwner.AGENT
             yield GovernedServer(item.text, item.span, server.target if server and is_shared else "")
+
+
+def _bundles(declaration: Node) -> Iterator[GovernedServer]:
+    """A packed server, given by its path or URL. What it is called cannot be seen from here."""
+    for node in declaration["mcpServers"].one_or_many:
+        if node.text and ("://" in node.text or node.text.endswith((".mcpb", ".dxt"))):
+            yield GovernedServer(node.text, node.span, node.text)
 
 
 def _marketplaces_in_settings(document: Document) -> Iterator[GovernedMarketplace]:
