@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import agent, rules, write
+from support import agent, posix_only, rules, write
 
 KIT = {"plugins/kit/.claude-plugin/plugin.json": {"name": "kit"}}
 WORKING = KIT | {"plugins/kit/agents/finder.md": agent()}
@@ -54,3 +54,23 @@ def test_a_plugin_that_is_not_listed(tmp_path, folder, entries, expected):
 def test_a_plugin_that_reaches_outside(tmp_path, path, expected):
     skill = {"plugins/kit/skills/tidy/SKILL.md": f"---\ndescription: Tidies.\n---\nRead {path}.\n"}
     assert rules(write(tmp_path, marketplace() | WORKING | skill | {"shared/style.md": "Be brief.\n"})) == expected
+
+
+@pytest.mark.parametrize(
+    "line", ['. "$(dirname "$0")/../../../shared/lib.sh"', '. "$CLAUDE_PLUGIN_ROOT/../../shared/lib.sh"']
+)
+def test_a_hooks_script_that_reaches_outside(tmp_path, line):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"'}]}]}}
+    write(tmp_path / "plugins/kit/hooks", {"hooks.json": hooks, "run.sh": f"#!/bin/sh\n{line}\n"})
+    assert rules(write(tmp_path, marketplace() | KIT | {"shared/lib.sh": "true\n"})) == ["plugin-reaches-outside"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [("shared/judge.md", "file-set-aside"), ("plugins/kit/src/judge.md", "agent-not-discovered")],
+)
+def test_installing_copies_an_agent_that_is_linked_from_elsewhere_in_the_marketplace(tmp_path, target, expected):
+    write(tmp_path, marketplace() | WORKING | {target: agent(name="judge")})
+    (tmp_path / "plugins/kit/agents/judge.md").symlink_to(tmp_path / target)
+    assert rules(tmp_path) == [expected]

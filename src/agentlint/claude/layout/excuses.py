@@ -57,7 +57,7 @@ def _excuses(document: Document) -> Iterator[Excuse]:
         return
     if is_put_away(document, scope.root):
         yield excuse("and its name or folder says that it is not meant to", is_certain=True)
-    if isinstance(document, Stray) and (twin := _namesakes(scope).get((meant, _name(document)))):
+    if isinstance(document, Stray) and (twin := _namesakes(scope).get((meant, name_by_place(document)))):
         is_sidecar = _ending(document) != "md"
         is_same = is_sidecar or twin.source.text.split() == document.source.text.split()
         yield excuse(f"but {shown(twin.path)} does{'' if is_same else ', which differs from it'}", is_certain=is_same)
@@ -87,7 +87,7 @@ def _lacks_header(document: Document) -> bool:
     return document.fault is not None and document.fault.cause is Cause.NO_HEADER
 
 
-def _name(document: Document) -> str:
+def name_by_place(document: Document) -> str:
     """What its place would call it."""
     if document.name.lower() != "skill.md":
         return document.name.partition(".")[0]
@@ -105,14 +105,16 @@ def _loaded_here(scope: Scope) -> Iterator[Document]:
 
 @kept
 def _namesakes(scope: Scope) -> dict[tuple[str, str], Document]:
-    return {(each.kind.name, _name(each)): each for each in _loaded_here(scope) if each.kind.name in _DEFINITIONS}
+    return {
+        (each.kind.name, name_by_place(each)): each for each in _loaded_here(scope) if each.kind.name in _DEFINITIONS
+    }
 
 
 @kept
 def _sidecar_formats(scope: Scope) -> set[tuple[str, str]]:
     """Each folder and ending, other than Markdown's, of files that go with a definition beside them."""
     strays = (each for each in scope.documents if isinstance(each, Stray) and _ending(each) != "md")
-    paired = (each for each in strays if (each.meant, _name(each)) in _namesakes(scope))
+    paired = (each for each in strays if (each.meant, name_by_place(each)) in _namesakes(scope))
     return {(paths.parent(each.path), _ending(each)) for each in paired}
 
 

@@ -12,7 +12,7 @@ from agentlint.project.document import Document, Excuse, Stray
 from agentlint.project.files import FOLDER
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
-from agentlint.project.scope import Scope, is_readme
+from agentlint.project.scope import Scope
 from agentlint.project.workspace import Site
 from agentlint.syntax.node import Node
 
@@ -97,31 +97,28 @@ class Plugin(AnyPlugin):
             or any(node.value for field in known["component_fields"] for node in self.field(field))
         )
 
-    def left_out(self, field: str) -> list[Document]:
-        """The definitions in a field's default folder that do not load. Notes and drafts do not count."""
-        from agentlint.claude.layout.excuses import is_put_away
-        from agentlint.claude.layout.mentions import reader_of
-
-        kind = REPLACING_FIELDS[field]
-        loaded = {document.real_path for document in self.documents}
-        present = definitions.search(self, kind, f"{self.root}/{field}")
-        unloaded = (each for each in present if each.real_path not in loaded)
-        found = (each for each in unloaded if each.kind is kind and not is_readme(each.path))
-        meant = (each for each in found if not is_put_away(each, self.root))
-        # A command needs no header, but without one it is more likely a note if it lies deeper or is read by its path.
-        return [
-            each
-            for each in meant
-            if each.root or (kind is kinds.COMMAND and not each.subfolders and not reader_of(each))
-        ]
-
     def excuse(self, document: Document) -> Excuse | None:
         from agentlint.claude.layout.excuses import excuse_for
 
+        if not isinstance(document, Stray):
+            return None
         excuse = excuse_for(document)
-        if isinstance(document, Stray) and not (excuse and excuse.is_certain):
-            return self._left_off_the_list(document) or excuse
-        return excuse
+        if excuse and excuse.is_certain:
+            return excuse
+        return self._copied_on_install(document) or self._left_off_the_list(document) or excuse
+
+    def _copied_on_install(self, stray: Stray) -> Excuse | None:
+        target = stray.real_path
+        is_shared = any(paths.is_within(target, self.files.real(entry.scope.root)) for entry in self.entries)
+        is_in_place = stray.path.startswith((f"{self.root}/agents/", f"{self.root}/commands/"))
+        if (
+            is_shared
+            and is_in_place
+            and stray.name.endswith(".md")
+            and not paths.is_within(target, self.files.real(self.root))
+        ):
+            return Excuse(stray, "this link loads only once the plugin is installed from git, which makes it a copy")
+        return None
 
     def _left_off_the_list(self, stray: Stray) -> Excuse | None:
         """An author who lists some of the folders in `skills/` knows that the others do not load."""

@@ -1,6 +1,5 @@
 """Files in places where they are never read."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -12,13 +11,11 @@ from agentlint.keeping import kept
 from agentlint.project.document import Document, Stray
 from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
-from agentlint.source import Span
 
 if TYPE_CHECKING:
     from agentlint.claude.layout.unread_manifests import UnreadManifest
 
 rule = RuleGroup("layout")
-_FROM_VARIABLE = r'\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}?\\?"?/([\w./@-]{1,300})'
 
 
 def _lost(stray: Stray, consequences: dict[str, str]) -> Iterator[Problem]:
@@ -139,26 +136,23 @@ def skill_hides_siblings(document: Document) -> Iterator[Problem]:
 
 
 def _may_leave_plugin(document: Document) -> bool:
-    return document.scope.is_plugin and not isinstance(document, Stray) and "/../" in document.source.text
+    if not document.scope.is_plugin or not document.is_native:
+        return False
+    return ("CLAUDE_PLUGIN_ROOT" if document.kind.syntax == "json" else "/../") in document.source.text
 
 
 @RuleGroup("plugins")("plugin-reaches-outside", WARNING, when=_may_leave_plugin)
 def plugin_reaches_outside(document: Document) -> Iterator[Problem]:
-    """A plugin's hook, server or prompt names a file outside the plugin's folder.
+    """A plugin's hook, server, script or prompt names a file outside the plugin's folder.
 
     That works in place, where its author tries it. Installing from git copies only the plugin's folder, so there the
     file is missing.
     """
-    scope, source = document.scope, document.source
-    starts = {"PLUGIN_ROOT": scope.root, "SKILL_DIR": paths.parent(document.path)}
-    reported = set()
-    for match in re.finditer(_FROM_VARIABLE, source.text) if document.is_native else ():
-        target = paths.join(starts[match[1]], match[2].rstrip("."))
-        is_outside = not paths.is_within(target, scope.root) and not paths.is_within(scope.root, target)
-        if is_outside and target not in reported and scope.may_read(target) and scope.files.entry(target):
-            reported.add(target)
-            yield Problem(
-                Span(source, *match.span(2)),
-                f"{code(paths.name(target))} lies outside the plugin, so it is missing once that is installed from git",
-                "move it into the plugin, or link to it from there: installing replaces such a link with a copy",
-            )
+    from agentlint.claude.layout.outside import paths_outside
+
+    for span, target in paths_outside(document):
+        yield Problem(
+            span,
+            f"{code(paths.name(target))} lies outside the plugin, so it is missing once that is installed from git",
+            "move it into the plugin, or link to it from there: installing replaces such a link with a copy",
+        )

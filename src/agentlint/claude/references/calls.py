@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from agentlint.source import Span
 from agentlint.syntax.markdown import MAX_MARKS, Markdown
 
-Way = Literal["spawn", "skill", "mention"]
-"""`subagent_type`, the Skill tool, or `@agent-NAME`."""
+Way = Literal["spawn", "skill", "prose", "mention"]
+"""`subagent_type`, the Skill tool, a sentence such as "load the `NAME` skill", or `@agent-NAME`."""
 
 _NAME = r"[@/]?\w(?:[\w:./-]{0,150}\w)?"
 _QUOTE = r"""\\?["'`]"""
@@ -27,6 +27,8 @@ _BESIDE_SKILL_TOOL = (
     rf"(?:with|via|using|through) the [`*]*{_SKILL_TOOL}",
     rf"{_SKILL_TOOL}\** to (?:invoke|load|run|call|activate)(?: the)?(?: skill)? {_QUOTED}",
 )
+_PROSE = rf"(?i:\b(?:invoke|load|run|call|use|activate)) the `(?P<name>{_NAME})` skill\b"
+_FOR_THE_USER = r"(?i)\b(users?|they|suggest|recommend|offer|point|if|can|may)\b"
 _MENTION = rf'(?<!\S)@(?:agent-(?P<name>{_NAME})(?![\w:./-]*[{{<\[*$])|"(?P<bare>{_NAME}) \(agent\)")'
 _TOOL_ORDER = r"(?i:\b(?:use|using|call|invoke|with|via|through)) the [`*]{0,2}(?P<name>[A-Z][A-Za-z]+)[`*]{0,2} tool\b"
 _NO_ORDER = (
@@ -42,6 +44,10 @@ class Call(NamedTuple):
     name: str
     spans: list[Span]
 
+    @property
+    def is_for_skill(self) -> bool:
+        return self.way in ("skill", "prose")
+
 
 def calls_in(markdown: Markdown) -> list[Call]:
     found: dict[tuple[Way, str], dict[int, Span]] = {}
@@ -54,12 +60,19 @@ def calls_in(markdown: Markdown) -> list[Call]:
 
 def tools_ordered(markdown: Markdown) -> Iterator[Span]:
     """The name in each sentence such as `use the Write tool`, outside examples."""
-    for mark in markdown.search(" tool", r" tool\b"):
-        start = max(mark.start() - 50, markdown.start)
-        for match in re.compile(_TOOL_ORDER).finditer(markdown.text, start, mark.end()):
-            span = markdown.span(match, "name")
-            if match.end() == mark.end() and _is_order(markdown, span) and not markdown.is_fenced(span.start):
-                yield span
+    for match in _ending_with(markdown, " tool", _TOOL_ORDER):
+        span = markdown.span(match, "name")
+        if _is_order(markdown, span):
+            yield span
+
+
+def _ending_with(markdown: Markdown, ending: str, pattern: str) -> Iterator[re.Match[str]]:
+    """The matches, outside fences, of a pattern whose fixed ending is found far faster than its start."""
+    for mark in markdown.search(ending, ending):
+        start = max(mark.start() - 200, markdown.start)
+        for match in re.compile(pattern).finditer(markdown.text, start, mark.end() + 1):
+            if match.end() == mark.end() and not markdown.is_fenced(match.start()):
+                yield match
 
 
 def _matches(markdown: Markdown) -> Iterator[tuple[Way, re.Match[str]]]:
@@ -73,6 +86,10 @@ def _matches(markdown: Markdown) -> Iterator[tuple[Way, re.Match[str]]]:
         for pattern in _BESIDE_SKILL_TOOL:
             for match in re.compile(pattern).finditer(markdown.text, line.start, line.end):
                 yield "skill", match
+    for match in _ending_with(markdown, "` skill", _PROSE):
+        is_literal = markdown.source.position(match.start())[0] in lines
+        if not is_literal and not re.search(_FOR_THE_USER, _sentence_before(markdown, match.start())):
+            yield "prose", match
     for match in markdown.search("@", _MENTION):
         if not markdown.is_code(match.start()):
             yield "mention", match
@@ -80,5 +97,8 @@ def _matches(markdown: Markdown) -> Iterator[tuple[Way, re.Match[str]]]:
 
 def _is_order(markdown: Markdown, span: Span) -> bool:
     """False where the sentence forbids the call, or only shows it."""
-    sentence = re.split(r"(?<!e\.g)[.!?;]\s", markdown.before(span.start))[-1]
-    return not re.search(_NO_ORDER, sentence)
+    return not re.search(_NO_ORDER, _sentence_before(markdown, span.start))
+
+
+def _sentence_before(markdown: Markdown, offset: int) -> str:
+    return re.split(r"(?<!e\.g)[.!?;]\s", markdown.before(offset))[-1]

@@ -12,12 +12,14 @@ from typing import NamedTuple
 from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.agents.agent import Agent, agents
+from agentlint.claude.layout.excuses import name_by_place
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.plugins.plugin import catalog_of, refusal
 from agentlint.claude.references.calls import Call
 from agentlint.claude.session.session import Session, session_of
 from agentlint.claude.skills.skill import Skill, skill_of
 from agentlint.keeping import kept
+from agentlint.project.document import Stray
 from agentlint.project.scope import Scope
 from agentlint.spelling import fold, slip_for
 
@@ -81,7 +83,11 @@ class Reach:
     def miss(self, call: Call) -> Miss | None:
         """None if the call works, or its name may live in a layer that the session was not given."""
         session, name = self._session, call.name
-        if call.way == "skill":
+        if call.way == "prose" and ":" not in name:
+            return None  # The model finds the full name in its list.
+        if name.rpartition(":")[2] in self._unloaded and (":" in name or session.is_complete):
+            return None
+        if call.is_for_skill:
             name = name.removeprefix("/")
             if name in self.skills or name in facts.load("skills")["built_in"]:
                 return None
@@ -117,6 +123,12 @@ class Reach:
     @cached_property
     def _folded_agent_ids(self) -> set[str]:
         return set(map(fold, self._session.agent_ids))
+
+    @cached_property
+    def _unloaded(self) -> set[str]:
+        """The names of definitions that lie where they are not read, which is a finding of its own."""
+        documents = (document for scope in self._session.scopes for document in scope.documents)
+        return {name_by_place(each) for each in documents if isinstance(each, Stray) and each.counts}
 
     @cached_property
     def _refused_agents(self) -> set[str]:

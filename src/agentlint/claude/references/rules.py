@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from agentlint.claude.references.resolution import Reach
 
 rule = RuleGroup("references")
-_SIGNS = ("subagent_type", "@agent-", ' (agent)"', "Skill(", "Skill tool", "Skill` tool", "Skill** tool")
+_SIGNS = ("subagent_type", "@agent-", ' (agent)"', "` skill", "Skill(", "Skill tool", "Skill` tool", "Skill** tool")
 
 
 def _may_call(definition: Definition) -> bool:
@@ -41,7 +41,8 @@ def _calls(definition: Definition) -> "list[tuple[Call, Reach]]":
 def _misses(definition: Definition, way: "Way", consequence: str) -> Iterator[Problem]:
     wanted, other = ("skill", "an agent") if way == "skill" else ("agent", "a skill")
     for call, reach in _calls(definition):
-        if call.way != way or not (miss := reach.miss(call)):
+        is_this_way = call.is_for_skill if way == "skill" else call.way == way
+        if not is_this_way or not (miss := reach.miss(call)):
             continue
         message = f"no {wanted} is called {code(call.name)}, so {consequence}"
         if miss.meant:
@@ -92,7 +93,7 @@ def called_skill_refused(definition: Definition) -> Iterator[Problem]:
     Only a person can run such a skill, so the Skill tool refuses the call.
     """
     for call, reach in _calls(definition):
-        skill = reach.skills.get(call.name.removeprefix("/")) if call.way == "skill" else None
+        skill = reach.skills.get(call.name.removeprefix("/")) if call.is_for_skill else None
         if skill and not skill.model_may_run and skill.document.real_path != definition.document.real_path:
             yield Problem(
                 call.spans[0],

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude import facts, kinds, losses
-from agentlint.claude.layout.plugins import JSON_FIELDS, REPLACING_FIELDS, Declared
+from agentlint.claude.layout import definitions
+from agentlint.claude.layout.excuses import is_put_away
+from agentlint.claude.layout.mentions import reader_of
+from agentlint.claude.layout.plugins import JSON_FIELDS, REPLACING_FIELDS, Declared, Plugin
 from agentlint.claude.plugins.plugin import Declaration, Manifest
 from agentlint.finding import Problem, code, series
 from agentlint.project.document import Document
@@ -191,6 +194,18 @@ def no_skill_at_path(declaration: Declaration) -> Iterator[Problem]:
             )
 
 
+def _left_out(plugin: Plugin, field: str) -> Iterator[Document]:
+    """The definitions in a field's default folder that do not load. Notes and drafts do not count."""
+    kind = REPLACING_FIELDS[field]
+    loaded = {document.real_path for document in plugin.documents}
+    for each in definitions.search(plugin, kind, f"{plugin.root}/{field}"):
+        if each.kind is not kind or each.real_path in loaded or is_readme(each.path) or is_put_away(each, plugin.root):
+            continue
+        # A command needs no header, but without one it is more likely a note if it lies deeper or is read by its path.
+        if each.root or (kind is kinds.COMMAND and not each.subfolders and not reader_of(each)):
+            yield each
+
+
 @rule("default-folder-dropped", WARNING)
 def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
     """Setting `agents` or `commands` switches the default folder off, and files in it are left out.
@@ -201,7 +216,7 @@ def default_folder_dropped(manifest: Manifest) -> Iterator[Problem]:
     for node in filter(None, (manifest.root[field] for field in REPLACING_FIELDS)):
         is_faulty = any(violation.is_under(node) for violation in manifest.violations)
         is_sound = plugin and not is_faulty and all(declared.kind for declared in plugin.declared(node))
-        if plugin and is_sound and (left := plugin.left_out(node.key)):
+        if plugin and is_sound and (left := list(_left_out(plugin, node.key))):
             names = series((code(document.name) for document in left), limit=3)
             message = f"{code(node.key)} replaces the `{node.key}/` folder, so {names} will not load"
             folder = f"{plugin.root}/{node.key}"
