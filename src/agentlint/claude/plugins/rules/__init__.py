@@ -1,6 +1,6 @@
 """Plugins' manifests and marketplaces' catalogs."""
 
 from agentlint.claude.plugins.plugin import subjects
-from agentlint.claude.plugins.rules import distribution, manifests, marketplaces
+from agentlint.claude.plugins.rules import component_paths, distribution, manifests, marketplaces
 
-__all__ = ["distribution", "manifests", "marketplaces", "subjects"]
+__all__ = ["component_paths", "distribution", "manifests", "marketplaces", "subjects"]
