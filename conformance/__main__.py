@@ -10,7 +10,7 @@ from conformance import HarnessError, drift, history, install, probe, replay
 from conformance.differential import installs, suite
 from conformance.outcome import tally
 
-SEED, COUNT = 0, 300
+SEED = 0
 
 version_option = click.option(
     "--version",
@@ -29,7 +29,7 @@ def main(context: click.Context, version: str | None) -> None:
         claude = _working(version)
         parts = {"fixtures": replay.replay(claude, replay.observed()), "wrong claims caught": replay.self_check(claude)}
         parts["installed plugins"] = installs.run(claude, SEED)
-        sys.exit(bool(tally(parts | {name: suite.run(claude, name, SEED, COUNT) for name in suite.SUBJECTS})))
+        sys.exit(bool(tally(parts | {name: suite.run(claude, name, SEED) for name in suite.SUBJECTS})))
 
 
 @main.command("replay")
@@ -44,9 +44,9 @@ def replay_command(version: str | None, rules: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("subjects", nargs=-1, type=click.Choice(list(suite.SUBJECTS)))
 @click.option("--seed", default=SEED, show_default=True, help="Another seed gives other inputs.")
-@click.option("--count", default=COUNT, show_default=True, type=click.IntRange(1), help="Inputs for each subject.")
+@click.option("--count", type=click.IntRange(1), help="Inputs for each subject, in place of its usual number.")
 @click.pass_obj
-def differential(version: str | None, subjects: tuple[str, ...], seed: int, count: int) -> None:
+def differential(version: str | None, subjects: tuple[str, ...], seed: int, count: int | None) -> None:
     """Put generated inputs through agentlint's model and through Claude Code."""
     claude = _working(version)
     sys.exit(bool(tally({name: suite.run(claude, name, seed, count) for name in subjects or suite.SUBJECTS})))

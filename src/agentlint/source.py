@@ -12,6 +12,9 @@ from typing import NamedTuple
 class Source:
     """The text of one file, without its byte order mark. Bytes that do not decode become U+FFFD."""
 
+    may_be_quoted = True
+    """If not, a report shows only the very words that a finding is about."""
+
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data

@@ -45,9 +45,11 @@ class ClaudeCode(Host):
         return folder.endswith("/.claude/worktrees") or is_foreign(folder)
 
     def loose_files(self, walk: "Walk") -> Iterable["Document"]:
+        from agentlint.claude.instructions.places import instruction_files
         from agentlint.claude.layout.collections import loose_files
 
         yield from loose_files(walk, self)
+        yield from instruction_files(walk, self)
         if paths.name(walk.target) in (".claude.json", ".config.json"):
             from agentlint.claude.user.state import state_document
 

@@ -7,6 +7,10 @@ def _rules_of(*subjects: str) -> tuple[str, ...]:
     return tuple(f"agentlint.claude.{subject}.rules" for subject in subjects)
 
 
+def _instruction_rules(*modules: str) -> tuple[str, ...]:
+    return tuple(f"agentlint.claude.instructions.rules.{module}" for module in modules)
+
+
 SETTINGS = FileKind(
     "settings",
     "json",
@@ -76,6 +80,48 @@ MEMORY = FileKind(
     in_project=(".claude/agent-memory/*/MEMORY.md", ".claude/agent-memory-local/*/MEMORY.md"),
     checks=_rules_of("memory"),
     is_prompt=True,
+    can_be_forced=False,
+)
+INSTRUCTIONS = FileKind(
+    "instructions",
+    "text",
+    anywhere=("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
+    checks=_instruction_rules("imports", "files"),
+    loss="the model cannot read it",
+    max_bytes=4_194_304,
+    is_prompt=True,
+)
+RULE = FileKind(
+    "rule",
+    "frontmatter",
+    "rule",
+    in_project=(".claude/rules/",),
+    checks=(*INSTRUCTIONS.checks, *_instruction_rules("paths")),
+    loss=INSTRUCTIONS.loss,
+    max_bytes=INSTRUCTIONS.max_bytes,
+    is_prompt=True,
+)
+IMPORTED = FileKind(
+    "imported", "text", loss=INSTRUCTIONS.loss, max_bytes=INSTRUCTIONS.max_bytes, is_prompt=True, can_be_forced=False
+)
+UNREAD = FileKind("unread-instructions", "text", checks=_instruction_rules("unread"), can_be_forced=False)
+OUTPUT_STYLE = FileKind(
+    "output-style",
+    "frontmatter",
+    "output-style",
+    in_project=(".claude/output-styles/",),
+    in_plugin=("output-styles/",),
+    checks=_instruction_rules("styles", "prompts"),
+    loss=INSTRUCTIONS.loss,
+    is_prompt=True,
+)
+WORKFLOW = FileKind(
+    "workflow",
+    "text",
+    in_project=(".claude/workflows/*.js",),
+    in_plugin=("workflows/*.js",),
+    checks=_instruction_rules("workflows"),
+    loss="this workflow will not load",
     can_be_forced=False,
 )
 PLUGIN = FileKind(

@@ -12,7 +12,20 @@ import click
 from agentlint import UserError, __version__
 from agentlint.source import printable
 
-COMMANDS = ("check", "init", "show", "permissions", "diff", "new", "rules", "explain", "schema", "hook", "lsp")
+COMMANDS = (
+    "check",
+    "init",
+    "show",
+    "context",
+    "permissions",
+    "diff",
+    "new",
+    "rules",
+    "explain",
+    "schema",
+    "hook",
+    "lsp",
+)
 
 colour_option = click.option(
     "--color",

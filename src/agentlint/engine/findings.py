@@ -14,6 +14,7 @@ def finding(rule: Rule, problem: Problem) -> Finding:
 
     span = problem.span
     spans = [span, *(label.span for label in problem.related)]
+    fix = problem.fix if span.source.may_be_quoted else None  # A patch would show the lines around it.
     return Finding(
         rule.id,
         rule.severity,
@@ -21,9 +22,9 @@ def finding(rule: Rule, problem: Problem) -> Finding:
         mask_about(problem.help, spans),
         _place(span),
         tuple(_place(label.span, mask_about(label.text, spans)) for label in problem.related),
-        problem.fix and problem.fix._replace(title=mask_about(problem.fix.title, spans)),
+        fix and fix._replace(title=mask_about(fix.title, spans)),
         span.pointer,
-        digest=hash(span.source.data) if problem.fix else None,
+        digest=hash(span.source.data) if fix else None,
         breaches=problem.breaches,
         written=_line(span.source, span.line),
     )
@@ -36,8 +37,10 @@ def _place(span: Span, label: str = "") -> Place:
     number, column = span.source.position(span.start)
     line = span.source.line(number)
     end_column = max(min(column + span.end - span.start, line.end - line.start + 1), column + 1)
-    first = max(column - 1 - _CONTEXT, 0)
-    shown = line._replace(start=line.start + first, end=min(line.start + column + 2 * _CONTEXT, line.end))
+    first, last = max(column - 1 - _CONTEXT, 0), column + 2 * _CONTEXT
+    if not span.source.may_be_quoted:
+        first, last = column - 1, min(end_column - 1, last)
+    shown = line._replace(start=line.start + first, end=min(line.start + last, line.end))
     excerpt = "" if is_private(span.source.path) else masked(shown)
     return Place(span.source.path, number, column, end_column, excerpt, first + 1, label)
 

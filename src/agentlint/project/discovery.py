@@ -73,7 +73,10 @@ def _candidates(walks: list[Walk]) -> Iterator[Document]:
         if document.kind is not STRAY or document.path not in loaded:
             yield document
     claimed = {document.real_path for document in known}
-    yield from (document for document in loose if document.real_path not in claimed)
+    for document in loose:
+        is_guess = document.scope.is_collection or document.kind is STRAY
+        if document.real_path not in (claimed if is_guess else loaded):
+            yield document
 
 
 def _forced(walks: list[Walk], kind: FileKind) -> Iterator[Document]:

@@ -28,6 +28,8 @@ class FileKind:
     is_prompt: bool = False
     """Whether its text reaches the model."""
     may_name_scripts: bool = False
+    may_import: bool = False
+    """Whether it can bring in other Markdown files, in which its rules then report."""
     can_be_forced: bool = True
     """Whether `--as` offers it. Some kinds make no sense away from their place."""
 

@@ -24,7 +24,8 @@ def at_place(scope: Scope, kind: FileKind, place: str) -> Iterator[Document]:
 
 def search(scope: Scope, kind: FileKind, folder: str) -> Iterator[Document]:
     """The documents in a folder. A kind without a search of its own has every `.md` file below it."""
-    if own_search := {kinds.AGENT: agents, kinds.COMMAND: commands, kinds.SKILL: skills}.get(kind):
+    own_searches = {kinds.AGENT: agents, kinds.COMMAND: commands, kinds.SKILL: skills, kinds.WORKFLOW: workflows}
+    if own_search := own_searches.get(kind):
         return own_search(scope, folder)
     return (Document(kind, path, scope, folder) for path in scope.below(folder) if path.endswith(".md"))
 
@@ -54,6 +55,13 @@ def commands(scope: Scope, folder: str) -> Iterator[Document]:
         elif name.lower().endswith((*_LIKE_MARKDOWN, ".txt")) or (name.endswith(".toml") and not scope.is_plugin):
             holds = "" if name.lower().endswith(_LIKE_MARKDOWN) else rf"{_HAS_HEADER}|\$ARGUMENTS|^prompt ?="
             yield Stray(path, scope, "command", "only `.md` files are read as commands", "make it a `.md` file", holds)
+
+
+def workflows(scope: Scope, folder: str) -> Iterator[Document]:
+    """With the scripts that do not load for their extension or their depth."""
+    for path in scope.below(folder, lambda path: path.endswith("/node_modules")):
+        if path.endswith((".js", ".mjs", ".cjs", ".ts")):
+            yield Document(kinds.WORKFLOW, path, scope, folder)
 
 
 def _found(kind: FileKind, path: str, scope: Scope, folder: str) -> Document:

@@ -20,6 +20,7 @@ JSON_FIELDS = {"hooks": kinds.HOOKS, "mcpServers": kinds.MCP, "lspServers": kind
 """The fields that name more files of a kind."""
 REPLACING_FIELDS = {"agents": kinds.AGENT, "commands": kinds.COMMAND}
 """The fields that switch their default folder off."""
+_OTHER_REPLACING_FIELDS = {"outputStyles": kinds.OUTPUT_STYLE, "workflows": kinds.WORKFLOW}
 
 
 class Declared(NamedTuple):
@@ -143,7 +144,7 @@ class Plugin(AnyPlugin):
         for folder in (self.root, f"{self.root}/.claude-plugin", f"{self.root}/hooks"):
             if self.files.listing_error(folder):
                 yield Document(kinds.HOOKS, folder, self)
-        for field, kind in REPLACING_FIELDS.items():
+        for field, kind in (REPLACING_FIELDS | _OTHER_REPLACING_FIELDS).items():
             if not self.replaces(field):
                 yield from definitions.at_place(self, kind, kind.in_plugin[0])
             for path in self._existing(*self.field(field)):

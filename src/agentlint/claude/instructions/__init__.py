@@ -1,0 +1,1 @@
+"""What the model is told before the first word: instruction files and their imports, a style, and two listings."""

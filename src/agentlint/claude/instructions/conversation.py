@@ -1,0 +1,188 @@
+"""Which instruction files one conversation is sent, at its start and as it touches files, and why others are not."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from agentlint import paths
+from agentlint.claude import facts
+from agentlint.claude.instructions.excludes import Bars
+from agentlint.claude.instructions.file import InstructionFile
+from agentlint.claude.instructions.library import Library, Step, library_of
+from agentlint.claude.instructions.patterns import cover
+from agentlint.claude.instructions.places import AGENTS_FILES, CLAUDE_FILES
+from agentlint.finding import code, series
+from agentlint.keeping import kept
+from agentlint.project.scope import Scope
+
+if TYPE_CHECKING:
+    from agentlint.claude.settings.merged import MergedSettings
+
+When = Literal["start", "touch"]
+_BOTH_KINDS = "claude-md-and-agents-md"
+
+
+class Sent(NamedTuple):
+    file: InstructionFile
+    when: When
+    importer: InstructionFile | None
+    is_matched: bool
+    """Whether its `paths` brought it in."""
+
+
+class Conversation:
+    """It works in `folder`, and imports from within `reach`. With a `user_folder`, the user's files count too."""
+
+    def __init__(
+        self,
+        library: Library,
+        folder: str,
+        settings: "MergedSettings | None",
+        user_folder: str | None = None,
+        reach: str | None = None,
+    ) -> None:
+        self.library = library
+        self.folder = folder
+        self.bars = Bars(library.project, settings)
+        self.sent: dict[str, Sent] = {}
+        """By real path, in order."""
+        self.left_out: dict[str, Step] = {}
+        """The same for the files that were met and not sent."""
+        self.switch: str | None = None
+        """The file that switches the `AGENTS.md` fallback off."""
+        self._reach = library.files.real(folder) if reach is None else reach
+        self._personal = [] if user_folder is None else _personal_places(user_folder)
+        self._ancestors = [each for each in _down_to(folder) if paths.is_within(library.files.real(each), library.boundary)]
+        options = settings and settings.value("pluginConfigs")
+        self._takes_both = bool(options and options["agents-md@builtin"]["options"]["instructionFiles"].text == _BOTH_KINDS)
+        self._start()
+
+    def anew(self, *, keeps_start: bool = True) -> "Conversation":
+        """Another that has got as far. Some subagents are sent nothing at their start."""
+        other = copy(self)
+        other.sent, other.left_out = dict(self.sent) if keeps_start else {}, dict(self.left_out)
+        return other
+
+    def _start(self) -> None:
+        seen: set[str] = set()
+        for instructions, rules in self._personal:
+            self._send(self._follow(instructions, seen, reach=""), "start")
+            self._send(self._unscoped(self._rules(rules, seen, reach="")), "start")
+        for folder in self._ancestors:
+            found = self._send_folder(folder, seen, "start")
+            self.switch = self.switch or found
+        for folder in self._ancestors:
+            self._send_agents_files(folder, seen, "start", self.switch)
+
+    def touch(self, path: str) -> None:
+        """Adds what reading a file brings in. The file need not exist."""
+        if not paths.is_within(path, self.folder):
+            return
+        seen: set[str] = set()
+        for _, rules in self._personal:
+            self._send_matching(self._rules(rules, seen, reach=""), self.folder, path)
+        nested = _down_to(paths.parent(path))[self.folder.count("/") + 1 :]
+        switches = {}
+        for folder in nested:
+            switches[folder] = self._send_folder(folder, seen, "touch", path)
+        for folder in self._ancestors:
+            self._send_matching(self._rules(f"{folder}/.claude/rules", seen), folder, path)
+        for folder in nested:
+            self._send_agents_files(folder, set(), "touch", self.switch or switches[folder])
+
+    def _send_folder(self, folder: str, seen: set[str], when: When, touched: str | None = None) -> str | None:
+        """Gives the first of the folder's CLAUDE_FILES that loads."""
+        *shared, local = (f"{folder}/{name}" for name in CLAUDE_FILES)
+        steps = [step for path in shared for step in self._follow(path, seen)]
+        self._send(steps, when)
+        if touched:
+            self._send(late := list(self._follow(local, seen)), when)
+        rules = list(self._rules(f"{folder}/.claude/rules", seen))
+        self._send(self._unscoped(rules), when)
+        if touched:
+            self._send_matching(rules, folder, touched)
+        else:
+            self._send(late := list(self._follow(local, seen)), when)
+        return next((step.path for step in (*steps, *late) if step.file and not step.importer), None)
+
+    def _send_agents_files(self, folder: str, seen: set[str], when: When, switch: str | None) -> None:
+        for path in (f"{folder}/{name}" for name in AGENTS_FILES):
+            if not switch or self._takes_both:
+                self._send(self._follow(path, seen), when)
+            elif self.library.files.entry(path):
+                reason = f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
+                self._send([Step(path, None, None, reason)], when)
+
+    def _send_matching(self, steps: Iterable[Step], base: str, touched: str) -> None:
+        relative = paths.relative(touched, base)
+        self._send((each for each in steps if each.file and cover(each.file.patterns, relative)), "touch", matched=True)
+
+    def _send(self, steps: Iterable[Step], when: When, *, matched: bool = False) -> None:
+        for step in steps:
+            real = self.library.files.real(step.path) if paths.is_within(step.path, self.library.boundary) else step.path
+            if step.file:
+                real = step.file.document.real_path
+                self.sent.setdefault(real, Sent(step.file, when, step.importer, matched))
+                self.left_out.pop(real, None)
+            elif real not in self.sent:
+                self.left_out.setdefault(real, step)
+
+    def _follow(self, path: str, seen: set[str], reach: str | None = None) -> Iterator[Step]:
+        def barred(path: str) -> str | None:
+            bar = self.bars.against(path)
+            return bar.reason if bar else None
+
+        return self.library.follow(path, seen, self._reach if reach is None else reach, barred)
+
+    def _rules(self, folder: str, seen: set[str], reach: str | None = None) -> Iterator[Step]:
+        """The rules in a folder and what they import, whatever their `paths`."""
+        real = self.library.files.real
+        unlinked = f"{real(paths.parent(folder))}/rules"
+        for path in self.library.rules_in(folder):
+            if not any(paths.is_within(real(path), each) for each in (unlinked, self._reach if reach is None else reach)):
+                yield Step(path, None, None, "it is a link that leaves the working folder")
+            else:
+                yield from self._follow(path, seen, reach)
+
+    def _unscoped(self, steps: Iterable[Step]) -> Iterator[Step]:
+        """Each file is judged by its own `paths`, so what a scoped rule imports does not wait."""
+        for step in steps:
+            if step.file and step.file.patterns:
+                wanted = series((code(pattern.text) for pattern in step.file.patterns), "or", limit=4)
+                yield step._replace(file=None, reason=f"it waits for a file that matches {wanted}")
+            else:
+                yield step
+
+
+def _down_to(folder: str) -> list[str]:
+    """The folders from the disk's root to this one."""
+    names = folder.split("/")
+    return ["/".join(names[:depth]) for depth in range(1, len(names) + 1)]
+
+
+def _personal_places(user_folder: str) -> list[tuple[str, str]]:
+    """The managed `CLAUDE.md` and folder of rules, then the user's."""
+    folders = facts.load("settings")["managed_folder"]
+    managed = folders.get(sys.platform, folders["linux"])
+    return [(f"{managed}/CLAUDE.md", f"{managed}/.claude/rules"), (f"{user_folder}/CLAUDE.md", f"{user_folder}/rules")]
+
+
+@kept
+def started_in(project: Scope) -> Conversation:
+    """The conversation by which `check` judges a project. People may start higher up, so it imports from anywhere."""
+    library, settings = library_of(project), None
+    if ".claude" in project.files.entries(project.root):  # Most of the model is imported only for the settings' sake.
+        from agentlint.claude.settings.merged import merged_settings
+
+        settings = merged_settings(project)
+    return Conversation(library, project.root, settings, reach=library.boundary)
+
+
+def working_beside(project: Scope, path: str) -> Conversation:
+    """The same once it has touched a file in the folder that an instruction file speaks for."""
+    conversation = started_in(project).anew()
+    folder = paths.parent(path).partition("/.claude/rules")[0].removesuffix("/.claude")
+    if folder != project.root:
+        conversation.touch(f"{folder}/{paths.name(path)}")
+    return conversation

@@ -1,0 +1,102 @@
+"""Reads Markdown as Claude Code does to find imports and comments. The parser is slow to import, so ask it last."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+WORD = r"(?:[^\s\\]|\\ )+"
+"""What follows the `@` of an import."""
+# Tokens have no columns, so each `@` is replaced by a mark that holds its offset, and parses as an `@` does.
+_MARK = "@\ue000([0-9]+)@"
+_COMMENT = r"(?s)<!--.*?-->"
+
+
+class Setting(Enum):
+    """What an `@` stands in."""
+
+    TEXT = auto()
+    CODE_SPAN = auto()
+    FENCE = auto()
+    INDENTED_CODE = auto()
+    HTML_BLOCK = auto()
+
+
+class AtSigns(NamedTuple):
+    words: list[tuple[int, str]]
+    """Each word that is taken for an import, with the offset of its `@`, in the order in which they are followed."""
+    settings: dict[int, Setting]
+    """By offset. An `@` that is escaped, or in a comment, a link's target or an image, has none."""
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # An escape ends a run of text, and an entity stays as it is written.
+    return MarkdownIt("commonmark").disable(["text_join", "entity"])
+
+
+def at_signs(text: str, start: int) -> AtSigns:
+    """Those from `start` on."""
+    marked = re.sub("@", lambda match: f"@\ue000{start + match.start()}@", text[start:])
+    found = AtSigns([], {})
+    for run, setting, is_searched in _runs(_parser().parse(marked)):
+        if setting:
+            found.settings.update((int(offset), setting) for offset in re.findall(_MARK, run))
+        for match in re.finditer(rf"(?<!\S){_MARK}({WORD})", run) if is_searched else ():
+            found.words.append((int(match[1]), re.sub(_MARK, "@", match[2])))
+    return found
+
+
+def _runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool]]:
+    """Each stretch of text, what it stands in, and whether it is searched for imports."""
+    containers: list[str] = []
+    for token in tokens:
+        if token.nesting > 0:
+            containers.append(token.type)
+        elif token.nesting < 0:
+            containers.pop()
+        elif token.type == "html_block" and _is_comment(token.content):
+            yield re.sub(_COMMENT, "", token.content), Setting.TEXT, True
+        elif token.type == "html_block":
+            yield re.sub(_COMMENT, "", token.content), Setting.HTML_BLOCK, False
+        elif token.type in ("fence", "code_block"):
+            yield token.content, Setting.FENCE if token.type == "fence" else Setting.INDENTED_CODE, False
+        elif token.type == "inline" and "@" in token.content:
+            if containers[-2:] == ["list_item_open", "paragraph_open"]:
+                yield token.content, None, True  # A list item's raw text is searched as well.
+            yield from _inline_runs(token.children or [])
+
+
+def _inline_runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool]]:
+    for token in tokens:
+        if token.type == "text":
+            yield token.content, Setting.TEXT, True
+        elif token.type == "code_inline":
+            yield token.content, Setting.CODE_SPAN, False
+
+
+def _is_comment(html: str) -> bool:
+    return html.lstrip().startswith("<!--") and "-->" in html
+
+
+def without_comments(text: str) -> str:
+    """The text less the comments that start a block at the top level. Removing one turns CRLF into LF."""
+    if not re.search(r"(?m)^ {0,3}<!--", text):
+        return text
+    lines = re.sub(r"\r\n?", "\n", text).split("\n")
+    lines = [*(f"{line}\n" for line in lines[:-1]), lines[-1]]
+    blocks = [token for token in _parser().parse(text) if token.type == "html_block" and token.level == 0]
+    comments = [token.map for token in blocks if token.map and _is_comment(token.content)]
+    for first, end in comments:
+        while end < len(lines) and lines[end] == "\n":
+            end += 1
+        beside = re.sub(_COMMENT, "", "".join(lines[first:end]))
+        lines[first:end] = [beside if beside.strip() else "", *[""] * (end - first - 1)]
+    return "".join(lines) if comments else text
