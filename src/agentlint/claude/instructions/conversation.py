@@ -1,15 +1,13 @@
 """Which instruction files one conversation is sent, at its start and as it touches files, and why others are not."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from agentlint import paths
-from agentlint.claude import facts
 from agentlint.claude.instructions.excludes import Bars
 from agentlint.claude.instructions.file import InstructionFile
-from agentlint.claude.instructions.library import Library, Step, library_of
+from agentlint.claude.instructions.library import OUTSIDE, Library, Step, library_of
 from agentlint.claude.instructions.patterns import cover
 from agentlint.claude.instructions.places import AGENTS_FILES, CLAUDE_FILES
 from agentlint.finding import code, series
@@ -120,9 +118,8 @@ class Conversation:
 
     def _send(self, steps: Iterable[Step], when: When, *, matched: bool = False) -> None:
         for step in steps:
-            real = self.library.files.real(step.path) if paths.is_within(step.path, self.library.boundary) else step.path
+            real = step.path if step.reason == OUTSIDE else self.library.files.real(step.path)
             if step.file:
-                real = step.file.document.real_path
                 self.sent.setdefault(real, Sent(step.file, when, step.importer, matched))
                 self.left_out.pop(real, None)
             elif real not in self.sent:
@@ -163,8 +160,9 @@ def _down_to(folder: str) -> list[str]:
 
 def _personal_places(user_folder: str) -> list[tuple[str, str]]:
     """The managed `CLAUDE.md` and folder of rules, then the user's."""
-    folders = facts.load("settings")["managed_folder"]
-    managed = folders.get(sys.platform, folders["linux"])
+    from agentlint.claude.user.places import managed_folder
+
+    managed = managed_folder()
     return [(f"{managed}/CLAUDE.md", f"{managed}/.claude/rules"), (f"{user_folder}/CLAUDE.md", f"{user_folder}/rules")]
 
 
@@ -179,10 +177,15 @@ def started_in(project: Scope) -> Conversation:
     return Conversation(library, project.root, settings, reach=library.boundary)
 
 
+def folder_served(path: str) -> str:
+    """The folder that an instruction file speaks for."""
+    return paths.parent(path).partition("/.claude/rules")[0].removesuffix("/.claude")
+
+
 def working_beside(project: Scope, path: str) -> Conversation:
     """The same once it has touched a file in the folder that an instruction file speaks for."""
-    conversation = started_in(project).anew()
-    folder = paths.parent(path).partition("/.claude/rules")[0].removesuffix("/.claude")
-    if folder != project.root:
+    conversation = started_in(project)
+    if (folder := folder_served(path)) != project.root:
+        conversation = conversation.anew()
         conversation.touch(f"{folder}/{paths.name(path)}")
     return conversation

@@ -1,6 +1,7 @@
 """The instruction files of one repository, each read once, and the way through their imports."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from agentlint import paths
@@ -15,6 +16,7 @@ from agentlint.project.scope import Scope
 
 MAX_HOPS = 4
 TOO_DEEP = f"imports are followed for {MAX_HOPS} hops, and this is one more"
+OUTSIDE = "it lies outside the working folder, so it is skipped unless each user approves it"
 
 
 class Step(NamedTuple):
@@ -37,6 +39,7 @@ class Library:
         self.boundary = boundary
         self._scope = Scope(project.workspace, project.root, boundary, project.host)
         self._read: dict[str, InstructionFile] = {}
+        self._by_lower_case = cache(lambda folder: {name.lower(): name for name in self.files.entries(folder)})
 
     def file_of(self, document: Document) -> InstructionFile:
         known = self._read.get(document.path)
@@ -51,6 +54,18 @@ class Library:
             self._read[path].source.may_be_quoted = False
         return self._read[path]
 
+    def find(self, path: str) -> str | None:
+        """The file or folder in the repository that a path names, in whatever letter case."""
+        if path.count("/") > paths.MAX_DEPTH or not paths.is_within(path, self.boundary):
+            return None
+        found = self.boundary
+        for name in path[len(found) :].split("/")[1:]:
+            actual = name if name in self.files.entries(found) else self._by_lower_case(found).get(name.lower())
+            if actual is None or not self._scope.may_read(self.files.real(f"{found}/{actual}")):
+                return None
+            found = f"{found}/{actual}"
+        return found
+
     def rules_in(self, folder: str) -> list[str]:
         return [path for path in self._scope.below(folder) if path.endswith(".md")]
 
@@ -60,9 +75,9 @@ class Library:
         """A file and what it imports from within the folder `reach`, depth first. It adds the real paths to `seen`."""
 
         def visit(path: str, importer: InstructionFile | None, hops: int) -> Iterator[Step]:
-            is_outside = importer and not paths.is_within(path, reach) and not self._leads_into(path, reach)
-            if is_outside:
-                yield Step(path, None, importer, "it lies outside the working folder, so it needs each user's consent")
+            if importer and not paths.is_within(path, reach):
+                if path.lower().endswith(".md"):  # Nothing there is looked at, so the name alone must tell a file.
+                    yield Step(path, None, importer, OUTSIDE)
                 return
             real = self.files.real(path)
             if self.files.entry(real) != FILE or real in seen:
@@ -80,9 +95,6 @@ class Library:
                 yield from visit(each.target, file, hops + 1)
 
         return visit(path, None, 0)
-
-    def _leads_into(self, path: str, folder: str) -> bool:
-        return paths.is_within(path, self.boundary) and paths.is_within(self.files.real(path), folder)
 
 
 def _refusal(path: str, real: str, hops: int, reach: str) -> str | None:
@@ -102,4 +114,5 @@ def _lack(file: InstructionFile) -> str | None:
 
 @kept
 def library_of(project: Scope) -> Library:
-    return Library(project, project.files.real(top_of(project.workspace, project.root)))
+    """The live user's folder has no boundary."""
+    return Library(project, project.boundary and project.files.real(top_of(project.workspace, project.root)))

@@ -3,26 +3,30 @@
 from collections.abc import Iterator
 
 from agentlint.claude import kinds
+from agentlint.claude.memory.index import MAX_CHARACTERS, MAX_LINES, part_given
 from agentlint.finding import Problem, count
 from agentlint.project.document import Document
 from agentlint.rules.registry import WARNING, RuleGroup
 
 rule = RuleGroup("agents")
-_LINES_READ = 200
 
 
 @rule("memory-too-long", WARNING, kinds=[kinds.MEMORY])
 def memory_too_long(document: Document) -> Iterator[Problem]:
-    """A `MEMORY.md` is longer than the 200 lines that its agent is given."""
-    if (extra := document.source.text.strip().count("\n") + 1 - _LINES_READ) > 0:
-        message = (
-            f"the agent is given only the first {_LINES_READ} lines, so it never sees the last {count(extra, 'line')}"
-        )
-        yield Problem(
-            document.source.line(_LINES_READ + 1),
-            message,
-            "keep an index here, and move the details to files beside it",
-        )
+    """A `MEMORY.md` is longer than the 200 lines or 25,000 characters that its agent is given."""
+    text = document.source.text
+    given = part_given(text)
+    if len(given) == len(text.strip()):
+        return
+    lines = given.count("\n") + 1
+    extra = text.strip().count("\n") + 1 - lines
+    limit = f"{MAX_LINES} lines" if lines == MAX_LINES else f"{MAX_CHARACTERS:,} characters"
+    lost = f"the last {count(extra, 'line')}" if extra else "the rest"
+    yield Problem(
+        document.source.line(lines + 1 if extra else 1),
+        f"the agent is given only the first {limit}, so it never sees {lost}",
+        "keep an index here, and move the details to files beside it",
+    )
 
 
 @rule("local-memory-committed", WARNING, kinds=[kinds.MEMORY])

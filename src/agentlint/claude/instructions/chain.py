@@ -1,0 +1,80 @@
+"""An instruction file with all that it imports, as `check` judges them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from agentlint import paths
+from agentlint.claude import kinds
+from agentlint.claude.instructions.conversation import Conversation, folder_served, working_beside
+from agentlint.claude.instructions.file import InstructionFile
+from agentlint.claude.instructions.library import library_of
+from agentlint.claude.instructions.places import CLAUDE_FILES
+from agentlint.keeping import kept
+from agentlint.project.document import Document
+
+
+class Chain:
+    """`root` is a `CLAUDE.md`, an `AGENTS.md` or a rule."""
+
+    def __init__(self, document: Document) -> None:
+        self.scope = document.scope
+        self.library = library_of(document.scope)
+        self.root = self.library.file_of(document)
+        self.steps = list(self.library.follow(document.path, set(), self.library.boundary))
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        """One that works where the root applies. It reads the settings, so ask only when something is amiss."""
+        return working_beside(self.scope, self.root.path)
+
+    @cached_property
+    def is_live(self) -> bool:
+        """Whether the root can reach the model. If not, what it holds costs nothing."""
+        if self.root.document.name == "AGENTS.md":
+            return self.root.document.real_path in self.conversation.sent
+        return not self.conversation.bars.against(self.root.path)
+
+    @cached_property
+    def is_for_claude(self) -> bool:
+        """False for an `AGENTS.md` with no sign of Claude Code in its folder or above it."""
+        files, folder = self.library.files, folder_served(self.root.path)
+        signs = {name.partition("/")[0] for name in CLAUDE_FILES} | {".claude-plugin"}
+        while signs.isdisjoint(files.entries(folder)):
+            if files.real(folder) == self.library.boundary or "/" not in folder:
+                return self.root.document.name != "AGENTS.md"
+            folder = paths.parent(folder)
+        return True
+
+    def delivers(self, path: str) -> bool:
+        """Whether a file reaches the model in some way wherever the root does."""
+        real = self.library.files.real(path)
+        return real in self._own or real in self.conversation.sent
+
+    @cached_property
+    def _own(self) -> set[str]:
+        return {step.file.document.real_path for step in self.steps if step.file}
+
+
+class Member(NamedTuple):
+    """The root of a chain, or a file that it imports."""
+
+    chain: Chain
+    file: InstructionFile
+
+
+@kept
+def chain_of(document: Document) -> Chain:
+    return Chain(document)
+
+
+def members(chain: Chain) -> Iterator[Member]:
+    """Less the imported files that are instruction files in their own right, and have a chain of their own."""
+    yield Member(chain, chain.root)
+    for step in chain.steps:
+        if step.file and step.importer and not is_found_alone(step.path):
+            yield Member(chain, step.file)
+
+
+def is_found_alone(path: str) -> bool:
+    return paths.name(path) in kinds.INSTRUCTIONS.anywhere or ("/.claude/rules/" in path and path.endswith(".md"))

@@ -1,0 +1,154 @@
+"""A rule's `paths`: whether it is read, and whether its patterns can match."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from agentlint import paths
+from agentlint.claude.instructions.chain import Chain
+from agentlint.claude.instructions.conversation import folder_served
+from agentlint.claude.instructions.flaws import flaw_in_paths, is_idle_negation
+from agentlint.claude.instructions.patterns import Pattern, cover, patterns_in
+from agentlint.finding import Problem, code
+from agentlint.project.files import FOLDER
+from agentlint.project.walk import Walk
+from agentlint.rules import edits
+from agentlint.rules.registry import ERROR, WARNING, RuleGroup
+from agentlint.source import Span
+from agentlint.spelling import fold, near_miss
+from agentlint.syntax.node import Cause, Node
+
+rule = RuleGroup("instructions")
+_ALWAYS = "so the rule is sent at the start of every session"
+_OTHER_KEYS = ("globs", "glob", "applyto", "appliesto", "filematchpattern", "filepatterns", "files", "patterns", "include")
+_MAX_PATTERNS = 100
+_MAX_FOLDERS = 5000
+
+
+def _has_patterns(chain: Chain) -> bool:
+    return bool(chain.root.patterns)
+
+
+def _is_unscoped(chain: Chain) -> bool:
+    return not chain.root.patterns
+
+
+@rule("rule-scope-key-ignored", WARNING, fixable=True, when=_is_unscoped)
+def rule_scope_key_ignored(chain: Chain) -> Iterator[Problem]:
+    """A rule names its files under another tool's key, such as `globs` or `applyTo`.
+
+    Claude Code reads only `paths`, and sends a rule without it always. If another tool reads the file too, keep both.
+    """
+    root = chain.root.document.root
+    if root["paths"] or str(root["alwaysApply"].value).lower() == "true":
+        return
+    for entry in root.entries:
+        if (fold(entry.key) in _OTHER_KEYS or near_miss(entry.key, ["paths"])) and _narrows(patterns_in(entry)):
+            message = f"Claude Code does not read {code(entry.key)}, {_ALWAYS}"
+            yield Problem(entry.key_span, message, "write `paths`", fix=edits.rename_key(entry, "paths"))
+            return
+
+
+def _narrows(patterns: list[Pattern]) -> bool:
+    return any(pattern.text.strip("*/") for pattern in patterns)
+
+
+@rule("rule-scope-lost", ERROR, fixable=True, when=_is_unscoped)
+def rule_scope_lost(chain: Chain) -> Iterator[Problem]:
+    """A rule has `paths`, and Claude Code cannot read it.
+
+    The header is not first, is not valid YAML, or `paths` holds no strings. The commonest cause is an unquoted item
+    that starts with `*` or `{`. The rule is then sent always.
+    """
+    document = chain.root.document
+    fault, field = document.fault, document.root["paths"]
+    if fault and document.frontmatter and fault.cause not in (Cause.ENCODING, Cause.LIMIT, Cause.TOO_LARGE):
+        text = document.frontmatter.text or document.source.text[:2000].partition("```")[0]
+        if fault.cause is not Cause.NO_HEADER and re.search(r"(?m)^[ \t]*paths ?[:=]", text):
+            yield Problem(fault.span, f"{fault.text}, {_ALWAYS}", fault.help, fix=fault.fix)
+    elif field and field.value and not _holds_text(field):
+        yield Problem(field.span, f"`paths` holds no string, {_ALWAYS}", "write a list of quoted patterns")
+
+
+def _holds_text(node: Node) -> bool:
+    return node.text is not None or node.value is None or any(map(_holds_text, node.items))
+
+
+@rule("rule-pattern-never-matches", ERROR, fixable=True, when=_has_patterns)
+def rule_pattern_never_matches(chain: Chain) -> Iterator[Problem]:
+    """A pattern in a rule's `paths` can match no file.
+
+    Patterns are read like the lines of a `.gitignore`, with `{a,b}` for alternatives. `./src/**` matches nothing,
+    `app/[id]/**` misses the folder `[id]`, and an unquoted `[**/*.ts]` is one pattern with its brackets.
+    """
+    patterns, base = chain.root.patterns[:_MAX_PATTERNS], folder_served(chain.root.path)
+    written, reported = {pattern.text for pattern in patterns}, set()
+    for pattern in patterns:
+        flaw = flaw_in_paths(pattern.text, base, chain.library.files)
+        if flaw and flaw.mended not in written and (pattern.node.pointer, flaw.cause) not in reported:
+            reported.add((pattern.node.pointer, flaw.cause))
+            fix = None
+            if flaw.mended and pattern.text == pattern.node.text:
+                fix = edits.set_value(pattern.node, flaw.mended)
+            yield Problem(pattern.span, f"{code(pattern.text)} never matches: {flaw.cause}", flaw.remedy, fix=fix)
+    if all(pattern.is_negation for pattern in patterns) and not reported:
+        message = "a `!` pattern only takes back what another has matched, so the rule is never sent"
+        yield Problem(patterns[0].span, message, "put a pattern such as `**/*.ts` above it")
+
+
+@rule("rule-negation-ignored", WARNING, when=_has_patterns)
+def rule_negation_ignored(chain: Chain) -> Iterator[Problem]:
+    """A `!` pattern in a rule's `paths` takes nothing back.
+
+    It undoes only what an earlier pattern matched as a file. `src/**` matches the folder, and nothing in a matched
+    folder can be taken back. Nor does `!src/gen/**` undo `**/*.ts`. Unquoted, the item is a YAML tag and is dropped.
+    """
+    patterns = chain.root.patterns[:_MAX_PATTERNS]
+    for pattern in patterns:
+        if pattern.is_negation and is_idle_negation(pattern, patterns):
+            message = f"{code(pattern.text)} takes nothing back here, so the rule is sent for those files too"
+            yield Problem(pattern.span, message, "end the patterns in file names, as in `src/**/*.ts` and then `!src/gen/**/*.ts`")
+    header = Span(chain.root.source, 0, chain.root.body.start)
+    for item in re.finditer(r"(?m)^[ \t]*- +(![^\s!]\S*)[ \t]*\r?$", header.text):
+        message = f"YAML takes the unquoted {code(item[1])} for a tag, so the rule is sent for those files too"
+        yield Problem(header.find(item[1]), message, "quote it")
+
+
+@rule("rule-pattern-wrong-base", WARNING, when=_has_patterns)
+def rule_pattern_wrong_base(chain: Chain) -> Iterator[Problem]:
+    """No pattern of a rule starts where the files are.
+
+    A pattern with a slash inside counts from the folder that holds `.claude/`, and not from the repository's root or
+    from any depth. A rule for files that do not exist anywhere is left alone.
+    """
+    patterns, base, files = chain.root.patterns[:_MAX_PATTERNS], folder_served(chain.root.path), chain.library.files
+    lines = [line for pattern in patterns if not pattern.is_negation for line in pattern.lines]
+    heads = [re.match(r"/?([\w.@-]+)/.", line) for line in lines]
+    names = {name.lower() for name in files.entries(base)}
+    if chain.scope.is_home or not heads or not all(head and head[1].lower() not in names for head in heads):
+        return
+    if any(flaw_in_paths(pattern.text, base, files) for pattern in patterns):
+        return
+    top = chain.library.boundary
+    inside = paths.relative(files.real(base), top)
+    if inside != "." and (pattern := next((each for each in patterns if each.text.lstrip("/").startswith(f"{inside}/")), None)):
+        mended = pattern.text.lstrip("/").removeprefix(inside)
+    else:
+        pattern = patterns[0]
+        folder = next(_folders_that_fit(chain, base, {head[1] for head in heads if head}), None)
+        if folder is None:
+            return
+        mended = f"{paths.relative(folder, base)}/{pattern.text.lstrip('/')}"
+    message = f"{code(pattern.text)} counts from the folder that holds `.claude/`, where it matches no file"
+    yield Problem(pattern.span, message, f"did you mean {code(mended)}?")
+
+
+def _folders_that_fit(chain: Chain, base: str, heads: set[str]) -> Iterator[str]:
+    """The folders below `base` from which the rule's first pattern would match a file."""
+    files, first = chain.library.files, chain.root.patterns[:1]
+    folders = list(islice(Walk(chain.scope.workspace, base).folders, _MAX_FOLDERS))
+    for start in (folder for folder in folders if not heads.isdisjoint(files.entries(folder))):
+        for folder in (each for each in folders if paths.is_within(each, start)):
+            names = (name for name, kind in files.entries(folder).items() if kind != FOLDER)
+            if any(cover(first, paths.relative(f"{folder}/{name}", start)) for name in names):
+                yield start

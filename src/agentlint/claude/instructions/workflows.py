@@ -1,0 +1,53 @@
+"""A workflow script's `meta`, by which it joins the skill listing."""
+
+import re
+from typing import NamedTuple
+
+from agentlint.project.document import Document
+
+_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`"""
+_TOKEN = rf"{_GAP}(?:(?P<string>{_STRING})|(?P<word>[\w$.-]+)|(?P<mark>\S))"
+_LITERAL_WORD = r"true|false|null|-?[\d.][\w.]*"
+DECLARATION = r"export\s+const\s+meta\b"
+
+
+class Meta(NamedTuple):
+    name: str = ""
+    description: str = ""
+    """With `whenToUse`."""
+    fault: str = ""
+    """Why the script is skipped. Empty if it loads."""
+    offset: int = 0
+    """Where the fault lies."""
+
+
+def meta_of(document: Document) -> Meta:
+    text = document.source.text
+    opening = re.match(rf"(?:#!.*)?{_GAP}{DECLARATION}\s*=\s*(?=\{{)", text)
+    if not opening:
+        later = re.search(DECLARATION, text)
+        return Meta(fault="its first statement is not `export const meta = {...}`", offset=later.start() if later else 0)
+    fields: dict[str, str] = {}
+    depth, key, at = 0, "", opening.end()
+    while token := re.compile(_TOKEN).match(text, at):
+        at, kind = token.end(), str(token.lastgroup)
+        if kind != "mark" and re.compile(r"\s*:").match(text, at):
+            key = token[kind].strip("\"'")
+        elif kind == "string":
+            if depth == 1:
+                fields[key] = _unquoted(token[kind])
+        elif token[kind] in "{[]}":
+            depth += 1 if token[kind] in "{[" else -1
+        elif token[kind] not in ",:" and not re.fullmatch(_LITERAL_WORD, token[kind]):
+            return Meta(fault="its `meta` is not a pure literal", offset=token.start(kind))
+        if depth == 0:
+            break
+    if lacking := next((key for key in ("name", "description") if not fields.get(key)), None):
+        return Meta(fault=f"its `meta` has no `{lacking}`", offset=opening.end())
+    described = [fields[key] for key in ("description", "whenToUse") if fields.get(key)]
+    return Meta(fields["name"], " - ".join(described))
+
+
+def _unquoted(literal: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], escape[1]), literal[1:-1])
