@@ -2,15 +2,20 @@
 
 from agentlint import schemas
 from agentlint.claude import kinds
+from agentlint.claude.frontmatter import header_faults
 from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.project.document import Document
 from agentlint.source import Source
 from agentlint.syntax.json import read_json, read_utf8_json
 from agentlint.syntax.node import Tree
 
+_SENT_AS_UTF8 = (kinds.INSTRUCTIONS, kinds.RULE, kinds.IMPORTED, kinds.OUTPUT_STYLE)
+
 
 def read(document: Document, source: Source) -> Frontmatter | Tree:
     kind = document.kind
+    if kind in _SENT_AS_UTF8 and not source.encoding.startswith("utf-8"):
+        return Tree(source, fault=header_faults.not_found(source, ()))
     if kind.has_header:
         return Frontmatter(source, schemas.load(str(kind.schema))["properties"])
     if kind.syntax == "text":

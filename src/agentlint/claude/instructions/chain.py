@@ -1,12 +1,12 @@
 """An instruction file with all that it imports, as `check` judges them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.claude.instructions.conversation import Conversation, folder_served, working_beside
+from agentlint.claude.instructions.conversation import Conversation, When, folder_served, working_beside
 from agentlint.claude.instructions.file import InstructionFile
 from agentlint.claude.instructions.library import library_of
 from agentlint.claude.instructions.places import CLAUDE_FILES
@@ -78,3 +78,18 @@ def members(chain: Chain) -> Iterator[Member]:
 
 def is_found_alone(path: str) -> bool:
     return paths.name(path) in kinds.INSTRUCTIONS.anywhere or ("/.claude/rules/" in path and path.endswith(".md"))
+
+
+def what_loads(documents: Iterable[Document]) -> dict[str, When]:
+    """The real path of each file that can reach the model through these, and when it first does."""
+    found: dict[str, When] = {}
+    for document in documents:
+        if document.kind in (kinds.INSTRUCTIONS, kinds.RULE) and (chain := chain_of(document)).is_live:
+            conversation, is_scoped = chain.conversation, document.kind is kinds.RULE and chain.root.patterns
+            for file in (step.file for step in chain.steps if step.file):
+                sent = conversation.sent.get(file.document.real_path)
+                if sent and sent.when == "start":
+                    found[file.document.real_path] = "start"
+                elif sent or ((is_scoped or file.patterns) and not conversation.bars.against(file.path)):
+                    found.setdefault(file.document.real_path, "touch")
+    return found

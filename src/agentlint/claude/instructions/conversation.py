@@ -51,9 +51,13 @@ class Conversation:
         """The file that switches the `AGENTS.md` fallback off."""
         self._reach = library.files.real(folder) if reach is None else reach
         self._personal = [] if user_folder is None else _personal_places(user_folder)
-        self._ancestors = [each for each in _down_to(folder) if paths.is_within(library.files.real(each), library.boundary)]
+        self._ancestors = [
+            each for each in _down_to(folder) if paths.is_within(library.files.real(each), library.boundary)
+        ]
         options = settings and settings.value("pluginConfigs")
-        self._takes_both = bool(options and options["agents-md@builtin"]["options"]["instructionFiles"].text == _BOTH_KINDS)
+        self._takes_both = bool(
+            options and options["agents-md@builtin"]["options"]["instructionFiles"].text == _BOTH_KINDS
+        )
         self._start()
 
     def anew(self, *, keeps_start: bool = True) -> "Conversation":
@@ -109,7 +113,9 @@ class Conversation:
             if not switch or self._takes_both:
                 self._send(self._follow(path, seen), when)
             elif self.library.files.entry(path):
-                reason = f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
+                reason = (
+                    f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
+                )
                 self._send([Step(path, None, None, reason)], when)
 
     def _send_matching(self, steps: Iterable[Step], base: str, touched: str) -> None:
@@ -137,7 +143,9 @@ class Conversation:
         real = self.library.files.real
         unlinked = f"{real(paths.parent(folder))}/rules"
         for path in self.library.rules_in(folder):
-            if not any(paths.is_within(real(path), each) for each in (unlinked, self._reach if reach is None else reach)):
+            if not any(
+                paths.is_within(real(path), each) for each in (unlinked, self._reach if reach is None else reach)
+            ):
                 yield Step(path, None, None, "it is a link that leaves the working folder")
             else:
                 yield from self._follow(path, seen, reach)

@@ -79,6 +79,11 @@ class InstructionFile:
         return markdown.without_comments(self.body.text.lstrip() if self.body.start else self.body.text).strip()
 
     @property
+    def is_prose(self) -> bool:
+        """If not, it is code or data, whose `@` words are not meant as imports."""
+        return extension_of(self.path) in ("md", "txt", "")
+
+    @property
     def is_empty(self) -> bool:
         body = self.body.text.strip()
         return not body or (body.startswith("<!--") and body.endswith("-->") and not self.text)

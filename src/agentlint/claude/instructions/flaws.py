@@ -25,20 +25,26 @@ def flaw_in_paths(text: str, base: str, files: Files) -> PatternFlaw | None:
         return PatternFlaw(cause, f"write `{sign}{mended}`", sign + mended)
 
     first = bare.lstrip("/").partition("/")[0]
-    if bare.startswith("[") and bare.count("[") > bare.count("]") or re.fullmatch(r"\[.*[*/].*\]|[^\[]*\]", bare):
+    if (bare.startswith("[") and bare.count("[") > bare.count("]")) or re.fullmatch(r"\[.*[*/].*\]|[^\[]*\]", bare):
         return PatternFlaw("an unquoted list with `*` or `{` is read as text, brackets included", "quote each item")
     if re.search(r"\s#", bare):
         return PatternFlaw("the comment becomes part of the pattern", "quote the pattern, or move the comment")
     if "\n" in bare or re.search(r"[*/]\S*(?:\s+|\s*[;|]\s*)[^\s()]*\*|\*\.\w+(?:\s+|\s*[;|]\s*)\S", bare):
         if "(" not in bare:
-            return PatternFlaw("only commas separate patterns, so this is one", "write a list, with one pattern an item")
+            return PatternFlaw(
+                "only commas separate patterns, so this is one", "write a list, with one pattern an item"
+            )
     if bare.startswith("./"):
         return respelled("a pattern cannot start with `./`", "/" + bare[2:] if _loses_anchor(bare[2:]) else bare[2:])
     if variable := re.match(r"\$\{?[A-Z_a-z]+\}?/(?<!\$[a-z]/)", bare) if first not in files.entries(base) else None:
         return respelled("variables are not filled in", bare[variable.end() :])
-    is_absolute = re.match(r"~/|[A-Za-z]:[/\\]|/(?:home|Users|root|mnt|workspaces?)/", bare) or bare.startswith(f"{base}/")
+    is_absolute = re.match(r"~/|[A-Za-z]:[/\\]|/(?:home|Users|root|mnt|workspaces?)/", bare) or bare.startswith(
+        f"{base}/"
+    )
     if bare == "." or bare.startswith("../") or (is_absolute and first not in files.entries(base)):
-        return PatternFlaw("a pattern counts from the folder that holds `.claude/`, and stays in it", "write it from there")
+        return PatternFlaw(
+            "a pattern counts from the folder that holds `.claude/`, and stays in it", "write it from there"
+        )
     if re.search(r"^\^|\\\.|\.\*\$?$(?<![\w*]\.\*)|\w\$$|/\.[*+]\\", bare) and re.search(r"\.[*+]|^\^|\$$", bare):
         return PatternFlaw("a pattern is a glob, not a regular expression", "write it like `src/**/*.ts`")
     if re.search(r"\\(?:\w|\*\*|\*\.)", bare):
@@ -52,7 +58,9 @@ def flaw_in_paths(text: str, base: str, files: Files) -> PatternFlaw | None:
         return PatternFlaw(cause, "use `{a,b}` for alternatives, and a pattern that starts with `!` for an exception")
     if bare.count("{") > bare.count("}") or re.search(r"\{\w+\.\.\w+\}", bare):
         return PatternFlaw("braces must be closed, and hold alternatives between commas", "write them like `{a,b}`")
-    if re.search(r"(?:^|/)\[+(?:\.\.\.)?[A-Za-z_]{2,}\]+(?:/|$|\.\w)", bare) and not re.search(r"\[(\w)(?i:\1)\]", bare):
+    if re.search(r"(?:^|/)\[+(?:\.\.\.)?[A-Za-z_]{2,}\]+(?:/|$|\.\w)", bare) and not re.search(
+        r"\[(\w)(?i:\1)\]", bare
+    ):
         return respelled("brackets stand for one of the characters in them", re.sub(r"([\[\]])", r"\\\1", bare))
     if re.fullmatch(r"(?:\*\*/)?\.\w+", bare) and _is_extension(bare.rpartition(".")[2]):
         return respelled("it is a file's whole name, not an extension", f"*.{bare.rpartition('.')[2]}")
@@ -65,7 +73,10 @@ def _loses_anchor(pattern: str) -> bool:
 
 
 def _is_extension(name: str) -> bool:
-    return name not in ("env", "config", "log", "gradle", "lock") and name in facts.load("instructions")["extensions"].split()
+    return (
+        name not in ("env", "config", "log", "gradle", "lock")
+        and name in facts.load("instructions")["extensions"].split()
+    )
 
 
 def is_idle_negation(negation: Pattern, patterns: Sequence[Pattern]) -> bool:
@@ -77,7 +88,11 @@ def is_idle_negation(negation: Pattern, patterns: Sequence[Pattern]) -> bool:
             own = _example(line)
             for path in (own, f"{own}/{name}", f"{folder}/{own}", f"{folder}/{own}/{name}", f"{_example(other)}/{own}"):
                 names = path.strip("/").split("/")
-                is_named = fits(line, names, is_folder=False) if "." in paths.name(line) else fits(line, names[:-1], is_folder=True)
+                is_named = (
+                    fits(line, names, is_folder=False)
+                    if "." in paths.name(line)
+                    else fits(line, names[:-1], is_folder=True)
+                )
                 if is_named and cover(patterns, "/".join(names)):
                     return True
     return False
@@ -90,9 +105,13 @@ def _example(line: str) -> str:
 def flaw_in_exclude(pattern: str, project: str, files: Files) -> PatternFlaw | None:
     """Why an item of `claudeMdExcludes` does not do what it was meant to."""
     if pattern.startswith("!"):
-        return PatternFlaw("`!` excludes every instruction file that the rest does not match", "name only what is to be left out")
+        return PatternFlaw(
+            "`!` excludes every instruction file that the rest does not match", "name only what is to be left out"
+        )
     first = pattern.lstrip("/").partition("/")[0]
-    is_from_project = pattern.startswith("/") and first in files.entries(project) and not paths.is_within(pattern, project)
+    is_from_project = (
+        pattern.startswith("/") and first in files.entries(project) and not paths.is_within(pattern, project)
+    )
     rest = re.sub(r"^(?:\$\{?\w+\}?/|~/|\./|\*/|/)|^\*(?=\w)", "", pattern)
     is_absolute = re.match(r"/|\*\*(?:/|$)|[A-Za-z]:[/\\]|[{(@]", pattern) and not is_from_project
     mended = pattern if is_absolute else f"**/{rest}"

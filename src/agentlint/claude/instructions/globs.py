@@ -16,7 +16,9 @@ def expand_braces(pattern: str) -> list[str]:
             break
         text = pending.pop()
         if group := re.search(r"\{([^{}]+)\}", text):
-            pending += (text[: group.start()] + each.strip() + text[group.end() :] for each in group[1].split(",")[::-1])
+            pending += (
+                text[: group.start()] + each.strip() + text[group.end() :] for each in group[1].split(",")[::-1]
+            )
         else:
             done.append(text)
     return list(dict.fromkeys(done + pending[::-1]))

@@ -98,7 +98,9 @@ def miss_of(mention: Mention, library: Library) -> Miss | None:
         return Miss(span, meant, f"{what} imports nothing", "give each file an import of its own", False)
     if not can_be_imported(meant):
         cause = f"a {code('.' + extension_of(meant))} file cannot be imported"
-        return Miss(span, meant, cause, "drop the `@` and tell the model to read it, or link a `.md` name to it", is_certain)
+        return Miss(
+            span, meant, cause, "drop the `@` and tell the model to read it, or link a `.md` name to it", is_certain
+        )
     if fault := _fault_of_place(mention):
         return Miss(span, meant, *fault, is_certain)
     proper = _spelled(paths.relative(meant, mention.file.folder))
@@ -147,7 +149,12 @@ def _is_meant_as_import(mention: Mention, reading: _Reading) -> bool:
         return False
     if files.kind(reading.meant) == FOLDER:
         holds_notes = any(name.endswith(".md") for name in files.entries(reading.meant))
-        is_path = "/" in written[1:] and not written.startswith("/") and holds_notes and (fills_line or mention.heads_line() or "*" in written)
+        is_path = (
+            "/" in written[1:]
+            and not written.startswith("/")
+            and holds_notes
+            and (fills_line or mention.heads_line() or "*" in written)
+        )
     elif written.startswith("/"):
         is_path = is_markdown or fills_line
     else:
@@ -166,10 +173,16 @@ def _fault_of_place(mention: Mention) -> tuple[str, str] | None:
     if mention.setting is Setting.INDENTED_CODE:
         return "its indent makes it a block of code", "remove the indent"
     if mention.setting is Setting.CODE_SPAN:
-        return "it stands between backticks", "remove the backticks, or the `@` if the file is to be read only when needed"
+        return (
+            "it stands between backticks",
+            "remove the backticks, or the `@` if the file is to be read only when needed",
+        )
     is_seen = any(offset == mention.offset for offset, _ in mention.file.at_signs.words)
     if not is_seen and mention.word and mention.before[-1:].strip():
-        return f"an `@` directly after {code(mention.before[-1])} starts no import", "put a space on both sides of the import"
+        return (
+            f"an `@` directly after {code(mention.before[-1])} starts no import",
+            "put a space on both sides of the import",
+        )
     return None
 
 
@@ -188,7 +201,11 @@ def _fault_of_path(mention: Mention, reading: _Reading) -> str | None:
     if (path := written_path(written)) is None:
         return f"a path cannot start with {code(written[0])}"
     if (named := mention.file.locate(path)) != reading.meant:
-        return "the letter case differs, which counts on Linux" if len(named) == len(reading.meant) else "no `.md` is added"
+        return (
+            "the letter case differs, which counts on Linux"
+            if len(named) == len(reading.meant)
+            else "no `.md` is added"
+        )
     return None
 
 

@@ -10,6 +10,7 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{)
 _TOKEN = rf"{_GAP}(?:(?P<string>{_STRING})|(?P<word>[\w$.-]+)|(?P<mark>\S))"
 _LITERAL_WORD = r"true|false|null|-?[\d.][\w.]*"
 DECLARATION = r"export\s+const\s+meta\b"
+MISPLACED = "only the `.js` files directly in `workflows/` are read"
 
 
 class Meta(NamedTuple):
@@ -24,10 +25,14 @@ class Meta(NamedTuple):
 
 def meta_of(document: Document) -> Meta:
     text = document.source.text
+    if document.subfolders or not document.name.endswith(".js"):
+        return Meta(fault=MISPLACED)
     opening = re.match(rf"(?:#!.*)?{_GAP}{DECLARATION}\s*=\s*(?=\{{)", text)
     if not opening:
         later = re.search(DECLARATION, text)
-        return Meta(fault="its first statement is not `export const meta = {...}`", offset=later.start() if later else 0)
+        return Meta(
+            fault="its first statement is not `export const meta = {...}`", offset=later.start() if later else 0
+        )
     fields: dict[str, str] = {}
     depth, key, at = 0, "", opening.end()
     while token := re.compile(_TOKEN).match(text, at):

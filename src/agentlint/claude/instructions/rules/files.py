@@ -76,7 +76,9 @@ def agents_md_hidden(chain: Chain) -> Iterator[Problem]:
     if shared or not switch:
         return
     relative = paths.relative(root.path, paths.parent(switch).removesuffix("/.claude"))
-    is_convention = switch.endswith("CLAUDE.local.md") or any(paths.name(real) == "AGENTS.md" for real in conversation.sent)
+    is_convention = switch.endswith("CLAUDE.local.md") or any(
+        paths.name(real) == "AGENTS.md" for real in conversation.sent
+    )
     is_announced = "/" in relative and any(relative in file.text for file in loaded)
     if is_convention and not is_announced:
         message = f"{code(paths.relative(switch, chain.scope.root))} switches `AGENTS.md` files off, so this one is never sent"

@@ -12,11 +12,11 @@ from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Step
 from agentlint.claude.instructions.mistakes import Mention, Miss, idle_mentions, lost_target, miss_of
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.document import Document
+from agentlint.rules import files as file_rules
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit, Span
 
 rule = RuleGroup("instructions")
-_PROSE = ("md", "txt", "")
 
 
 class IdleMentions:
@@ -51,8 +51,8 @@ def subjects(document: Document) -> Iterator[object]:
     for member in members(chain):
         yield member
         if member.file is not chain.root:
-            yield member.file.document
-        if member.file.at_offsets and extension_of(member.file.path) in _PROSE:
+            yield from file_rules.subjects(member.file.document) if member.file.is_noise else [member.file.document]
+        if member.file.at_offsets and member.file.is_prose:
             yield IdleMentions(member)
 
 
@@ -66,7 +66,9 @@ def _problems(idle: IdleMentions, *, certain: bool) -> Iterator[Problem]:
             span, fix = miss.span, None
             if miss.respelled and miss.meant.endswith(".md"):
                 fix = Fix(miss.remedy, (Edit(span.start, span.end, miss.respelled),))
-            yield Problem(span, f"{miss.cause}, so the model is not sent {_shown(idle.chain, miss.meant)}", miss.remedy, fix=fix)
+            yield Problem(
+                span, f"{miss.cause}, so the model is not sent {_shown(idle.chain, miss.meant)}", miss.remedy, fix=fix
+            )
 
 
 @rule("dead-import", ERROR, fixable=True)
@@ -109,7 +111,9 @@ def import_missing(idle: IdleMentions) -> Iterator[Problem]:
 
 def _is_in_absent_submodule(chain: Chain, path: str) -> bool:
     modules = chain.scope.read(f"{chain.library.boundary}/.gitmodules")
-    folders = (line.partition("=")[2].strip() for line in modules.text.splitlines() if "path" in line) if modules else ()
+    folders = (
+        (line.partition("=")[2].strip() for line in modules.text.splitlines() if "path" in line) if modules else ()
+    )
     return any(paths.is_within(path, f"{chain.library.boundary}/{folder}") for folder in folders)
 
 
@@ -169,7 +173,9 @@ def import_escapes_scope(chain: Chain) -> Iterator[Problem]:
             sent = chain.conversation.sent.get(step.file.document.real_path)
             if sent and sent.importer and sent.importer.path == chain.root.path:
                 message = f"an import does not inherit `paths`, so {name} is sent whatever files are touched"
-                yield Problem(_import_of(chain.root, step), message, "give that file the same `paths`, or move its text here")
+                yield Problem(
+                    _import_of(chain.root, step), message, "give that file the same `paths`, or move its text here"
+                )
         elif not is_rule and "/.claude/rules/" in step.path and step.file.patterns and chain.is_live:
             if folder_served(step.path) == folder_served(chain.root.document.real_path):
                 message = f"this import sends the rule {name} whatever its `paths` say"

@@ -20,7 +20,17 @@ from agentlint.syntax.node import Cause, Node
 
 rule = RuleGroup("instructions")
 _ALWAYS = "so the rule is sent at the start of every session"
-_OTHER_KEYS = ("globs", "glob", "applyto", "appliesto", "filematchpattern", "filepatterns", "files", "patterns", "include")
+_OTHER_KEYS = (
+    "globs",
+    "glob",
+    "applyto",
+    "appliesto",
+    "filematchpattern",
+    "filepatterns",
+    "files",
+    "patterns",
+    "include",
+)
 _MAX_PATTERNS = 100
 _MAX_FOLDERS = 5000
 
@@ -107,7 +117,9 @@ def rule_negation_ignored(chain: Chain) -> Iterator[Problem]:
     for pattern in patterns:
         if pattern.is_negation and is_idle_negation(pattern, patterns):
             message = f"{code(pattern.text)} takes nothing back here, so the rule is sent for those files too"
-            yield Problem(pattern.span, message, "end the patterns in file names, as in `src/**/*.ts` and then `!src/gen/**/*.ts`")
+            yield Problem(
+                pattern.span, message, "end the patterns in file names, as in `src/**/*.ts` and then `!src/gen/**/*.ts`"
+            )
     header = Span(chain.root.source, 0, chain.root.body.start)
     for item in re.finditer(r"(?m)^[ \t]*- +(![^\s!]\S*)[ \t]*\r?$", header.text):
         message = f"YAML takes the unquoted {code(item[1])} for a tag, so the rule is sent for those files too"
@@ -131,7 +143,9 @@ def rule_pattern_wrong_base(chain: Chain) -> Iterator[Problem]:
         return
     top = chain.library.boundary
     inside = paths.relative(files.real(base), top)
-    if inside != "." and (pattern := next((each for each in patterns if each.text.lstrip("/").startswith(f"{inside}/")), None)):
+    if inside != "." and (
+        pattern := next((each for each in patterns if each.text.lstrip("/").startswith(f"{inside}/")), None)
+    ):
         mended = pattern.text.lstrip("/").removeprefix(inside)
     else:
         pattern = patterns[0]

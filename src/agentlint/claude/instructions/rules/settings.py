@@ -54,7 +54,9 @@ def instruction_exclude_flawed(settings: Settings) -> Iterator[Problem]:
     for item in items:
         flaw = flaw_in_exclude(item.text, scope.root, scope.files) if item.text else None
         if flaw and flaw.mended not in written:
-            yield Problem(item.span, flaw.cause, flaw.remedy, fix=edits.set_value(item, flaw.mended) if flaw.mended else None)
+            yield Problem(
+                item.span, flaw.cause, flaw.remedy, fix=edits.set_value(item, flaw.mended) if flaw.mended else None
+            )
 
 
 def _chooses_style(settings: Settings) -> bool:

@@ -20,7 +20,9 @@ def _is_reached_another_way(unread: Unread) -> bool:
         return True
     sent = started_in(scope).sent
     relative = paths.relative(unread.path, scope.root)
-    signs = (relative.removeprefix(".claude/"), f"{paths.parent(relative)}/") if relative.count("/") > 1 else (relative,)
+    signs = (
+        (relative.removeprefix(".claude/"), f"{paths.parent(relative)}/") if relative.count("/") > 1 else (relative,)
+    )
     return unread.real_path in sent or any(sign in each.file.text for each in sent.values() for sign in signs)
 
 

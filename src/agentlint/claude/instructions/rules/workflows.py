@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude.instructions.workflows import DECLARATION, meta_of
+from agentlint.claude.instructions.workflows import DECLARATION, MISPLACED, meta_of
 from agentlint.finding import Problem
 from agentlint.project.document import Document
 from agentlint.rules.registry import WARNING, RuleGroup
@@ -18,12 +18,9 @@ def workflow_not_loaded(document: Document) -> Iterator[Problem]:
     It must be a `.js` file directly in that folder, and start with `export const meta = {...}`: a pure literal with a
     `name` and a `description`. A plugin's script that has no `meta` at all is taken for a helper.
     """
-    source = document.source
-    declared = re.search(DECLARATION, source.text)
-    if document.subfolders or not document.name.endswith(".js"):
-        if declared:
-            message = "only the `.js` files directly in `workflows/` are read, so this workflow will not load"
-            yield Problem(source.line_at(declared.start()), message, "move or rename it")
-    elif (meta := meta_of(document)).fault and not document.fault and (declared or not document.scope.is_plugin):
+    source, meta = document.source, meta_of(document)
+    may_be_helper = meta.fault == MISPLACED or document.scope.is_plugin
+    if meta.fault and not document.fault and (not may_be_helper or re.search(DECLARATION, source.text)):
         remedy = 'start the file with `export const meta = { name: "...", description: "..." }`'
-        yield Problem(source.line_at(meta.offset), f"{meta.fault}, so this workflow will not load", remedy)
+        message = f"{meta.fault}, so this workflow will not load"
+        yield Problem(source.line_at(meta.offset), message, "move or rename it" if meta.fault == MISPLACED else remedy)
