@@ -31,6 +31,7 @@ def check(claude: Path) -> Iterator[Outcome]:
     yield compare("`effort` values", _enum("agent#/$defs/level"), release.agent_values("effort"))
     fields = schemas.load("plugin")["properties"]
     yield compare("plugin.json fields", fields, release.manifest_fields(fields))
+    yield from _listings(*release.listings())
     settings = schemas.load("settings")
     yield from _settings("settings", settings, release.settings())
     yield from _settings("`permissions`", settings["properties"]["permissions"], release.settings("permissions"))
@@ -43,6 +44,16 @@ def compare(subject: str, ours: Collection[str], theirs: set[str] | None, either
     differences = {"agentlint lacks": theirs - set(ours), "not in this release:": set(ours) - theirs}
     shown = {label: sorted(names - set(either_way)) for label, names in differences.items()}
     return Outcome(subject, "; ".join(f"{label} {', '.join(names)}" for label, names in shown.items() if names) or None)
+
+
+def _listings(agents: dict[str, str], skills: dict[str, str]) -> Iterator[Outcome]:
+    """The built-in entries, each with its size, since the budget's arithmetic rests on them."""
+    known = facts.load("instructions")
+    ours = [f"{name} ({size})" for name, size in known["listed_agents"].items()]
+    theirs = {f"{name} ({len(f'- {name}: {text}')})" for name, text in agents.items()}
+    yield compare("built-in agents' lines", ours, theirs or None)
+    ours = [f"{name} ({row['width'] + row.get('breaks', 0)})" for name, row in known["listed_skills"].items()]
+    yield compare("built-in skills' texts", ours, {f"{name} ({len(text)})" for name, text in skills.items()} or None)
 
 
 def _enum(reference: str) -> list[str]:

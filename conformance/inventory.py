@@ -49,6 +49,13 @@ class Inventory:
         listed = re.search(rf"invalid {field}\b.*Valid options: ([\w, ]+?)(?: or an integer)?$", self._complaints, re.M)
         return set(listed[1].split(", ")) if listed else None
 
+    def listings(self) -> tuple[dict[str, str], dict[str, str]]:
+        """The text of each built-in agent and of each built-in skill, by name."""
+        main = probe.ask_about(self.claude, {}, "--prompts")["main"]
+        entry = r"(?ms)^- ([\w-]+): (.*?)(?=\n- |\Z)"
+        agents, skills = probe.listings(main) if main else ("", "")
+        return dict(re.findall(entry, agents)), dict(re.findall(entry, skills))
+
     def events(self) -> set[str] | None:
         return self._choices("PreToolUse")
 

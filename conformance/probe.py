@@ -1,5 +1,6 @@
 """Puts one question to Claude Code, on a copy of a folder, and makes sure that the harness worked."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -39,6 +40,16 @@ def ask_about(claude: Path, files: Mapping[str, str], *arguments: str) -> Json:
 def tools_offered(run: Json) -> set[str]:
     """What a conversation in a report is sent or has deferred."""
     return {*run["tools"], *run["deferred"]} - {"DeferredToolPlaceholder"}
+
+
+def listings(run: Json) -> tuple[str, str]:
+    """The agent listing, less the control, and the skill listing of a conversation in a report with `--prompts`."""
+    sent = "\n".join(run["messages"])
+    agents = re.search(r"(?s)Available agent types.*?\n(- .*?\(Tools: [^\n]*\))\n(?!- )", sent)
+    skills = re.search(
+        r"(?s)skills are available for use with the Skill tool:\n\n(.*?)\n(?:\n|</system-reminder>)", sent
+    )
+    return re.sub(rf"\n- {CONTROL}: .*", "", agents[1]) if agents else "", skills[1] if skills else ""
 
 
 def write(root: Path, files: Mapping[str, str]) -> None:

@@ -2,10 +2,10 @@
 
 from agentlint import schemas
 from agentlint.claude import kinds
-from agentlint.claude.frontmatter import header_faults
 from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.project.document import Document
 from agentlint.source import Source
+from agentlint.syntax import header_faults
 from agentlint.syntax.json import read_json, read_utf8_json
 from agentlint.syntax.node import Tree
 

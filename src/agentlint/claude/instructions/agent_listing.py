@@ -1,5 +1,6 @@
 """The list of agents that the model is sent. It has no budget."""
 
+import re
 from typing import NamedTuple
 
 from agentlint.claude import facts
@@ -19,7 +20,9 @@ class AgentEntry(NamedTuple):
 
 def agent_listing(session: Session, limits: Limits) -> list[AgentEntry]:
     """A deny rule takes an agent off the list."""
-    built_in = facts.load("instructions")["listed_agents"] | limits.facts.get("listed_agents", {})
+    built_in, longer = facts.load("instructions")["listed_agents"], facts.load("instructions")["longer_explore"]
+    if re.search(longer["pattern"], limits.model.lower()):
+        built_in = built_in | {"Explore": longer["length"]}
     entries = {name: AgentEntry(name, characters, None) for name, characters in built_in.items()}
     has_memory = session.settings.is_on("autoMemoryEnabled", default=True)
     for id, agent in session.agents.items():
@@ -35,7 +38,8 @@ def agent_listing(session: Session, limits: Limits) -> list[AgentEntry]:
 def line_of(agent: Agent, *, has_memory: bool = True) -> str:
     """`has_memory` is false where the settings switch all memory off."""
     if agent.plugin:
-        description = (agent.description or "").strip() or f"Agent from {agent.plugin.name} plugin"
+        written = re.sub("[\u200b\u2060\ufeff]", "", agent.description or "").strip().replace("<", "&lt;")
+        description = written or f"Agent from {agent.plugin.name} plugin"
     else:
         description = (agent.description or "").replace("\\n", "\n")
     return f"- {agent.id}: {description} (Tools: {_tools(agent, has_memory)})"

@@ -71,12 +71,23 @@ class InstructionFile:
     def body(self) -> Span:
         return self.header.body if self.header else Span(self.source, 0, len(self.source.text))
 
+    @property
+    def _keeps_mark(self) -> bool:
+        """A byte order mark goes only with a header. Otherwise it keeps line 1 from opening a comment or a fence."""
+        return self.source.encoding == "utf-8-sig" and not self.body.start
+
     @cached_property
-    def text(self) -> str:
-        """What the model gets."""
+    def content(self) -> str:
+        """What the model gets on demand."""
         if self.is_noise:
-            return self.source.data.decode(errors="replace").strip()
-        return markdown.without_comments(self.body.text.lstrip() if self.body.start else self.body.text).strip()
+            return self.source.data.decode(errors="replace")
+        body = self.body.text.lstrip() if self.body.start else self.body.text
+        return markdown.without_comments(f"\ufeff{body}" if self._keeps_mark else body)
+
+    @property
+    def text(self) -> str:
+        """What it gets at the start."""
+        return self.content.removeprefix("\ufeff").strip()
 
     @property
     def is_prose(self) -> bool:
@@ -106,7 +117,7 @@ class InstructionFile:
 
     @cached_property
     def at_signs(self) -> markdown.AtSigns:
-        return markdown.at_signs(self.source.text, self.body.start)
+        return markdown.at_signs(self.source.text, self.body.start, after_mark=self._keeps_mark)
 
     @cached_property
     def imports(self) -> list[Import]:

@@ -9,6 +9,8 @@ from agentlint.claude import facts
 from agentlint.claude.instructions.patterns import Pattern, cover, fits
 from agentlint.project.files import Files
 
+_MAX_EXAMPLES = 10
+
 
 class PatternFlaw(NamedTuple):
     cause: str
@@ -81,19 +83,15 @@ def _is_extension(name: str) -> bool:
 
 def is_idle_negation(negation: Pattern, patterns: Sequence[Pattern]) -> bool:
     """Whether the files that it names still bring the rule in. It is judged on made-up paths that both sides match."""
-    wanted = [line for pattern in patterns if not pattern.is_negation for line in pattern.lines]
-    for line in (each.removeprefix("!") for each in negation.lines):
-        for other in wanted:
-            folder, _, name = _example(other).rpartition("/")
-            own = _example(line)
-            for path in (own, f"{own}/{name}", f"{folder}/{own}", f"{folder}/{own}/{name}", f"{_example(other)}/{own}"):
-                names = path.strip("/").split("/")
-                is_named = (
-                    fits(line, names, is_folder=False)
-                    if "." in paths.name(line)
-                    else fits(line, names[:-1], is_folder=True)
-                )
-                if is_named and cover(patterns, "/".join(names)):
+    wanted = [_example(line) for pattern in patterns if not pattern.is_negation for line in pattern.lines]
+    for line in [each.removeprefix("!") for each in negation.lines][:_MAX_EXAMPLES]:
+        own = _example(line)
+        names_file = "." in paths.name(own)
+        for other in wanted[:_MAX_EXAMPLES]:
+            folder, _, name = other.rpartition("/") if "." in paths.name(other) else (other, "", "x")
+            for path in (own, f"{folder}/{own}".lstrip("/")):
+                is_named = fits(line, path.split("/"), is_folder=not names_file)
+                if is_named and cover(patterns, path if names_file else f"{path}/{name}"):
                     return True
     return False
 

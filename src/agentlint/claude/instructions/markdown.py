@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -42,11 +43,11 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark").disable(["text_join", "entity"])
 
 
-def at_signs(text: str, start: int) -> AtSigns:
-    """Those from `start` on."""
+def at_signs(text: str, start: int, *, after_mark: bool = False) -> AtSigns:
+    """Those from `start` on. A byte order mark before them counts as a space that is no indent."""
     marked = re.sub("@", lambda match: f"@\ue000{start + match.start()}@", text[start:])
     found = AtSigns([], {})
-    for run, setting, is_searched in _runs(_parser().parse(marked)):
+    for run, setting, is_searched in _runs(_parser().parse(f"\u00a0{marked}" if after_mark else marked)):
         if setting:
             found.settings.update((int(offset), setting) for offset in re.findall(_MARK, run))
         for match in re.finditer(rf"(?<!\S){_MARK}({WORD})", run) if is_searched else ():
@@ -75,11 +76,16 @@ def _runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool
 
 
 def _inline_runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool]]:
-    for token in tokens:
-        if token.type == "text":
-            yield token.content, Setting.TEXT, True
-        elif token.type == "code_inline":
-            yield token.content, Setting.CODE_SPAN, False
+    for is_text, group in groupby(tokens, _is_text):
+        if is_text:
+            yield "".join(token.content for token in group), Setting.TEXT, True
+        else:
+            yield from ((token.content, Setting.CODE_SPAN, False) for token in group if token.type == "code_inline")
+
+
+def _is_text(token: "Token") -> bool:
+    """A backslash that escapes nothing, as before a space, is text too."""
+    return token.type == "text" or (token.type == "text_special" and token.content == token.markup)
 
 
 def _is_comment(html: str) -> bool:

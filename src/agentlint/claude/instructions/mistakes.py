@@ -19,7 +19,7 @@ _MAX_READINGS = 6
 _LEAD = r"""(?:(?:import|include|file)(?::\s*|\s+|(?=\())|\s+)?["'<(]{0,2}"""
 _PROJECT = r"(?:\$\{?\w+\}?)?/"
 _BULLET = r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?"
-_LABEL = r"(?:[^:：.!?@]{1,60}[:：][*_]*\s*)?"
+_LABEL = r"(?:[^:\uff1a.!?@]{1,60}[:\uff1a][*_]*\s*)?"
 
 
 class Mention(NamedTuple):
@@ -104,10 +104,10 @@ def miss_of(mention: Mention, library: Library) -> Miss | None:
     if fault := _fault_of_place(mention):
         return Miss(span, meant, *fault, is_certain)
     proper = _spelled(paths.relative(meant, mention.file.folder))
-    if cause := _fault_of_path(mention, reading):
+    if flaw := _fault_of_path(mention, reading):
         is_whole = not mention.after[reading.end : reading.end + 1].strip()
         is_certain = is_certain and span.text.lower() != proper.lower()
-        return Miss(span, meant, cause, f"write {code(proper)}", is_certain, proper if is_whole else None)
+        return Miss(span, meant, flaw, f"write {code(proper)}", is_certain, proper if is_whole else None)
     if tail := mention.word[reading.end :] or mention.after[reading.end : reading.end + 1].strip():
         cause = f"the {code(tail[0])} after it counts as part of the path"
         return Miss(span, meant, cause, "put a space after the path", is_certain)

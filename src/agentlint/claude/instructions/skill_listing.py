@@ -15,6 +15,7 @@ from agentlint.claude.session.session import Session
 from agentlint.claude.skills.skill import Skill
 from agentlint.output.terminal import width_of
 from agentlint.project.document import Document
+from agentlint.project.scope import Scope
 
 _BLANKED = "[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff]+"
 _LONGEST_STAND_IN = 100
@@ -22,7 +23,7 @@ _GROUPS = ("managed", "user", "project", "command", "plugin workflow", "workflow
 
 
 class SkillEntry(NamedTuple):
-    """`- LABEL: TEXT`, or `- NAME` without its text."""
+    """`- LABEL: TEXT`, or `- LABEL` without its text."""
 
     name: str
     label: str
@@ -34,7 +35,7 @@ class SkillEntry(NamedTuple):
 
     @property
     def line(self) -> str:
-        return f"- {self.label}: {self.text}" if self.text else f"- {self.name}"
+        return f"- {self.label}: {self.text}" if self.text else f"- {self.label}"
 
 
 class SkillListing:
@@ -90,19 +91,28 @@ class SkillListing:
                     group = "plugin command" if skill.plugin else "command"
                 yield group, self.entry_of(skill)
         for scope in self._session.scopes:
-            is_plugin = isinstance(scope, Plugin)
-            for document in scope.of(kinds.WORKFLOW):
-                meta = meta_of(document)
-                if not meta.fault and not (isinstance(scope, Plugin) and plugin.refusal(scope)):
-                    name = f"{scope.name}:{meta.name}" if isinstance(scope, Plugin) else meta.name
-                    entry = SkillEntry(name, name, self._tidy(meta.description), document)
-                    yield "plugin workflow" if is_plugin else "workflow", entry
+            if not (isinstance(scope, Plugin) and plugin.refusal(scope)):
+                yield from self._workflows(scope)
+
+    def _workflows(self, scope: Scope) -> Iterator[tuple[str, SkillEntry]]:
+        """A project's text is sent as it is written."""
+        for document in scope.of(kinds.WORKFLOW):
+            meta = meta_of(document)
+            if meta.fault:
+                continue
+            if isinstance(scope, Plugin):
+                name = f"{scope.name}:{meta.name}"
+                yield "plugin workflow", SkillEntry(name, name, self._tidy(meta.description), document)
+            else:
+                yield "workflow", SkillEntry(meta.name, meta.name, self._shortened(meta.description), document)
 
     def entry_of(self, skill: Skill) -> SkillEntry:
         text = _declared_description(skill) or skill.description
         if not _has_description(skill):
             text = f"{_stand_in(skill)} - {text}" if text else _stand_in(skill)
-        alias = f"{skill.plugin.name}:{skill.alias}" if skill.plugin and skill.alias else skill.alias
+        alias = skill.alias
+        if skill.plugin and alias and not alias.startswith(f"{skill.plugin.name}:"):
+            alias = f"{skill.id.rpartition(':')[0]}:{alias}"
         label = f"{skill.id} ({alias})" if alias and alias != skill.id else skill.id
         return SkillEntry(skill.id, label, self._tidy(text), skill.document)
 
@@ -161,7 +171,7 @@ def _first(text: str, units: int) -> str:
 
 
 def _width(line: str) -> int:
-    return width_of(line.replace("\n", ""))
+    return width_of(line.replace("\n", "").replace("\t", ""))
 
 
 def _sort_key(name: str) -> str:

@@ -89,7 +89,7 @@ class Survey:
             reason = f"a file in {self._name(folder_served(file.path))} is read"
         elif file.document.name == "AGENTS.md":
             reason = "read in place of `CLAUDE.md`"
-        text, limit = file.text, self.limits.facts["on_demand_limit"]
+        text, limit = file.text if sent.when == "start" else file.content, self.limits.facts["on_demand_limit"]
         if sent.when == "touch" and length(text) > limit:
             text, reason = text[:limit].rpartition("\n")[0], f"{reason}, and it is cut at {limit:,} characters"
         return Part(file.path, length(text), sent.when, reason)

@@ -1,4 +1,4 @@
-"""Settings that keep instructions, a style or memory from the model. Each rule imports its model only if it has work."""
+"""Settings that keep instructions, a style or memory from the model. A rule imports its model once it has work."""
 
 from collections.abc import Iterator
 
@@ -124,7 +124,8 @@ def agent_memory_off(settings: Settings) -> Iterator[Problem]:
 
     scope = settings.document.scope
     switch = merged_settings(scope).value("autoMemoryEnabled")
-    if switch and switch.tree.source.path == settings.document.path:
-        if names := [code(id) for id, agent in session_of(scope).agents.items() if agent.field("memory")]:
-            message = f"this switches agents' memory off too, so `memory` does nothing for {series(names, limit=3)}"
-            yield Problem(switch.key_span, message, "remove this setting, or the agents' `memory`")
+    if not switch or switch.tree.source.path != settings.document.path:
+        return
+    if names := [code(id) for id, agent in session_of(scope).agents.items() if agent.field("memory")]:
+        message = f"this switches agents' memory off too, so `memory` does nothing for {series(names, limit=3)}"
+        yield Problem(switch.key_span, message, "remove this setting, or the agents' `memory`")
