@@ -155,6 +155,6 @@ def _header(random: Random) -> str:
     commas = ", ".join(patterns)
     quoted, bare = ("".join(f"\n  - {write(each)}" for each in patterns) for write in (json.dumps, str))
     value = random.choice(
-        [quoted, quoted, quoted, json.dumps(patterns), json.dumps(commas), commas, bare, f"[{commas}]"]
+        [quoted, quoted, quoted, json.dumps(patterns), json.dumps(commas), commas, bare, "[**/*.ts, *.py]"]
     )
     return f"---\n{random.choices(['paths', 'globs'], [12, 1])[0]}: {value}\n---\n"

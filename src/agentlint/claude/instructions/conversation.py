@@ -90,8 +90,12 @@ class Conversation:
             switches[folder] = self._send_folder(folder, seen, "touch", path)
         for folder in self._ancestors:
             self._send_matching(self._rules(f"{folder}/.claude/rules", seen), folder, path)
+        # These are looked for in a pass of their own, which knows the CLAUDE_FILES on the way and none of the rules.
+        seen = set()
+        for name in (f"{folder}/{name}" for folder in nested for name in CLAUDE_FILES):
+            list(self._follow(name, seen))
         for folder in nested:
-            self._send_agents_files(folder, set(), "touch", self.switch or switches[folder])
+            self._send_agents_files(folder, seen, "touch", self.switch or switches[folder])
 
     def _send_folder(self, folder: str, seen: set[str], when: When, touched: str | None = None) -> str | None:
         """Gives the first of the folder's CLAUDE_FILES that loads."""
@@ -113,6 +117,8 @@ class Conversation:
             if not switch or self._takes_both:
                 self._send(self._follow(path, seen), when)
             elif self.library.files.entry(path):
+                if not self.switch:  # It is read all the same, and a deeper one cannot import what it does.
+                    list(self._follow(path, seen))
                 reason = (
                     f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
                 )

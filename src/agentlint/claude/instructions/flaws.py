@@ -10,6 +10,8 @@ from agentlint.claude.instructions.patterns import Pattern, cover, fits
 from agentlint.project.files import Files
 
 _MAX_EXAMPLES = 10
+# A space, `;` or `|` between two things that each look like a pattern.
+_SEVERAL = r"\*[^\s;|]*[\s;|]+[^\s;|]*[*/]|\*\.\w+[\s;|]+\S|[;|]"
 
 
 class PatternFlaw(NamedTuple):
@@ -31,11 +33,8 @@ def flaw_in_paths(text: str, base: str, files: Files) -> PatternFlaw | None:
         return PatternFlaw("an unquoted list with `*` or `{` is read as text, brackets included", "quote each item")
     if re.search(r"\s#", bare):
         return PatternFlaw("the comment becomes part of the pattern", "quote the pattern, or move the comment")
-    if "\n" in bare or re.search(r"[*/]\S*(?:\s+|\s*[;|]\s*)[^\s()]*\*|\*\.\w+(?:\s+|\s*[;|]\s*)\S", bare):
-        if "(" not in bare:
-            return PatternFlaw(
-                "only commas separate patterns, so this is one", "write a list, with one pattern an item"
-            )
+    if "\n" in bare or ("(" not in bare and re.search(_SEVERAL, bare)):
+        return PatternFlaw("only commas separate patterns, so this is one", "write a list, with one pattern an item")
     if bare.startswith("./"):
         return respelled("a pattern cannot start with `./`", "/" + bare[2:] if _loses_anchor(bare[2:]) else bare[2:])
     if variable := re.match(r"\$\{?[A-Z_a-z]+\}?/(?<!\$[a-z]/)", bare) if first not in files.entries(base) else None:

@@ -61,7 +61,8 @@ def cover(patterns: Sequence[Pattern], relative: str) -> bool:
 
 def fits(line: str, names: Sequence[str], *, is_folder: bool) -> bool:
     """Whether a line, negated or not, speaks of this very file or folder."""
-    if line.startswith("#") or (line.endswith("/") and not is_folder):
+    has_open_class = re.search(r"(?<!\\)\[[^\]]*\Z", line)
+    if line.startswith("#") or has_open_class or (line.endswith("/") and not is_folder):
         return False
     # A class cannot be negated: `!` is one of its characters.
     text = re.sub(r"(?<!\\)\[!([^\]]*)\]", r"[\1!]", line.removeprefix("!").removesuffix("/").lower())

@@ -167,7 +167,7 @@ def _stand_in(skill: Skill) -> str:
 
 
 def _first(text: str, units: int) -> str:
-    return text.encode("utf-16-le", "surrogatepass")[: 2 * units].decode("utf-16-le", "ignore")
+    return text.encode("utf-16-le", "surrogatepass")[: 2 * units].decode("utf-16-le", "replace")
 
 
 def _width(line: str) -> int:

@@ -81,7 +81,8 @@ def agents_md_hidden(chain: Chain) -> Iterator[Problem]:
     )
     is_announced = "/" in relative and any(relative in file.text for file in loaded)
     if is_convention and not is_announced:
-        message = f"{code(paths.relative(switch, chain.scope.root))} switches `AGENTS.md` files off, so this one is never sent"
+        name = code(paths.relative(switch, chain.scope.root))
+        message = f"{name} switches `AGENTS.md` files off, so this one is never sent"
         remedy = "put a `CLAUDE.md` beside it that holds `@AGENTS.md`"
         yield Problem(root.source.first_line, message, remedy)
 

@@ -101,12 +101,16 @@ def import_missing(idle: IdleMentions) -> Iterator[Problem]:
     """
     library = idle.chain.library
     for span, target in idle.lost:
-        if not paths.is_within(target, library.boundary) or idle.chain.scope.workspace.is_ignored(target):
+        if _leaves(idle.chain, span, target) or idle.chain.scope.workspace.is_ignored(target):
             continue
         if ".local." not in paths.name(target) and not _is_in_absent_submodule(idle.chain, target):
             meant = library.files.meant_name(target)
             remedy = f"did you mean {code(meant)}?" if meant else "correct the path, or remove the import"
             yield Problem(span, f"there is no file {_shown(idle.chain, target)}, so nothing is imported", remedy)
+
+
+def _leaves(chain: Chain, word: Span, target: str) -> bool:
+    return word.text.startswith("@~") or not paths.is_within(target, chain.library.boundary)
 
 
 def _is_in_absent_submodule(chain: Chain, path: str) -> bool:
@@ -127,7 +131,7 @@ def import_outside_project(idle: IdleMentions) -> Iterator[Problem]:
     chain = idle.chain
     for span, target in idle.lost:
         is_personal = chain.scope.is_home or chain.root.document.name == "CLAUDE.local.md"
-        if not paths.is_within(target, chain.library.boundary) and not is_personal and chain.is_for_claude:
+        if _leaves(chain, span, target) and not is_personal and chain.is_for_claude:
             message = f"{code(span.text)} lies outside the repository, so it is skipped unless each user approves it"
             yield Problem(span, message, "move the file into the repository, or import it from `~/.claude/CLAUDE.md`")
 
@@ -176,7 +180,10 @@ def import_escapes_scope(chain: Chain) -> Iterator[Problem]:
                 yield Problem(
                     _import_of(chain.root, step), message, "give that file the same `paths`, or move its text here"
                 )
-        elif not is_rule and "/.claude/rules/" in step.path and step.file.patterns and chain.is_live:
-            if folder_served(step.path) == folder_served(chain.root.document.real_path):
-                message = f"this import sends the rule {name} whatever its `paths` say"
-                yield Problem(_import_of(chain.root, step), message, "remove the `@`: a rule loads by itself")
+        elif not is_rule and step.file.patterns and _is_rule_beside(chain, step.path) and chain.is_live:
+            message = f"this import sends the rule {name} whatever its `paths` say"
+            yield Problem(_import_of(chain.root, step), message, "remove the `@`: a rule loads by itself")
+
+
+def _is_rule_beside(chain: Chain, path: str) -> bool:
+    return "/.claude/rules/" in path and folder_served(path) == folder_served(chain.root.document.real_path)
