@@ -16,7 +16,7 @@ from agentlint.claude.session.start import start_session
 from agentlint.hosts import HOSTS
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
-from conformance import probe
+from conformance import Json, probe
 from conformance.outcome import Outcome, compared
 
 WORDS = [
@@ -32,7 +32,7 @@ AGENT_LINES = [
     *("tools: Read, Grep", "tools: Bash(git *), Task, Zzz", "tools: []", 'tools: "*"', "tools: Read, Write"),
     *("disallowedTools: Write, Edit", "disallowedTools: Read", "memory: project"),
 ]
-SETTINGS = [
+SETTINGS: list[Json] = [
     *(
         {},
         {"model": "claude-sonnet-4-5"},

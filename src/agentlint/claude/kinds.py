@@ -94,6 +94,7 @@ INSTRUCTIONS = FileKind(
     loss="the model cannot read it",
     max_bytes=4_194_304,
     is_prompt=True,
+    may_import=True,
 )
 RULE = FileKind(
     "rule",
@@ -104,6 +105,7 @@ RULE = FileKind(
     loss=INSTRUCTIONS.loss,
     max_bytes=INSTRUCTIONS.max_bytes,
     is_prompt=True,
+    may_import=True,
 )
 IMPORTED = FileKind(
     "imported", "text", loss=INSTRUCTIONS.loss, max_bytes=INSTRUCTIONS.max_bytes, is_prompt=True, can_be_forced=False

@@ -1,6 +1,7 @@
 """Tells most unrelated files at a glance. It runs after each of Claude's edits, so it imports none of the engine."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from agentlint import paths
@@ -14,6 +15,7 @@ _FILE_NAMES = (
     *(place.lstrip(".") for _, place in _PLACES if "/" not in place),
     *(name for kind in KINDS.values() for name in kind.anywhere),
 )
+_LOWER_CASE_NAMES = tuple(name.lower() for kind in KINDS.values() if kind.may_import for name in kind.anywhere)
 _NAMING_FOLDERS = {paths.parent(place) for kind, place in _PLACES if kind.may_name_scripts}
 _HEAD = 64 * 1024
 
@@ -24,9 +26,11 @@ def may_matter(path: str) -> bool:
     *folders, name = paths.relative(path, root).split("/")
     if any(part.startswith(_OWN_NAMES) for part in (paths.name(root), *folders, name)) or name.endswith(_FILE_NAMES):
         return True
-    if name.lower().endswith((".md", ".json")) and any(folder in _COMPONENT_FOLDERS for folder in folders):
+    if name.lower().endswith((".md", ".json", ".js")) and any(folder in _COMPONENT_FOLDERS for folder in folders):
         return True
-    if name.endswith(".md") and b"description:" in _head(path):
+    if name.lower().endswith(_LOWER_CASE_NAMES):
+        return True
+    if name.endswith(".md") and (b"description:" in _head(path) or may_hold_import(_head(path))):
         return True
     folder = path
     while folder != root and "/" in folder:
@@ -34,6 +38,10 @@ def may_matter(path: str) -> bool:
         if any(os.fsencode(name) in text for text in _naming_texts(folder)):
             return True
     return False
+
+
+def may_hold_import(data: bytes) -> bool:
+    return bool(re.search(rb"(?<!\w)@[\w./-]{0,200}\.md", data))
 
 
 def _naming_texts(folder: str) -> Iterator[bytes]:

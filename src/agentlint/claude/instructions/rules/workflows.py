@@ -20,7 +20,7 @@ def workflow_not_loaded(document: Document) -> Iterator[Problem]:
     """
     source, meta = document.source, meta_of(document)
     may_be_helper = meta.fault == MISPLACED or document.scope.is_plugin
-    if meta.fault and not document.fault and (not may_be_helper or re.search(DECLARATION, source.text)):
+    if meta.fault and source.text.strip() and (not may_be_helper or re.search(DECLARATION, source.text)):
         remedy = 'start the file with `export const meta = { name: "...", description: "..." }`'
         message = f"{meta.fault}, so this workflow will not load"
         yield Problem(source.line_at(meta.offset), message, "move or rename it" if meta.fault == MISPLACED else remedy)
