@@ -5,13 +5,44 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.claude import facts
+from agentlint.claude import facts, kinds
+from agentlint.claude.instructions.globs import expand_braces
 from agentlint.claude.instructions.patterns import Pattern, cover, fits
+from agentlint.finding import code
 from agentlint.project.files import Files
 
 _MAX_EXAMPLES = 10
-# A space, `;` or `|` between two things that each look like a pattern.
-_SEVERAL = r"\*[^\s;|]*[\s;|]+[^\s;|]*[*/]|\*\.\w+[\s;|]+\S|[;|]"
+_LONGEST_PATTERN = 500
+_LIST = "write a list, with one pattern an item"
+# Each shape of pattern that cannot match what it was written for, with the cause and the remedy.
+_SHAPES = (
+    (
+        r"^\[[^\]]*$|^\[[^\]]*[*/].*\]$|^[^\[]*\]$",
+        "an unquoted list with `*` or `{` is read as text",
+        "quote each item",
+    ),
+    (r"\s#", "the comment becomes part of the pattern", "quote the pattern, or move the comment"),
+    (r"^\^|\\\.|\w\$$", "a pattern is a glob, not a regular expression", "write it like `src/**/*.ts`"),
+    (r"\([^()]*\||[@+!]\(", "`(a|b)` and its like are plain characters", "write alternatives like `{a,b}`"),
+    (r"[\n;|]|(?:\*|/|\*\.\w+) +\S| \*", "only commas separate patterns, so this is one", _LIST),
+    (r"\{[^}]*$|\{\w+\.\.\w+\}", "braces must be closed, and hold no range", "write them like `{a,b}`"),
+    (r"(?<!\\)\[[!^]", "`[!a]` and `[^a]` do not negate", "take files back with a pattern that starts with `!`"),
+    (
+        r"^\.\./|^\.$|^~/|^[A-Za-z]:[/\\]|^/(?:home|Users)/[^*]+/",
+        "a pattern counts from the folder that holds `.claude/`",
+        "write it from there",
+    ),
+)
+# The same where one substitution mends it: the shape, what takes its place, and the cause.
+_SLIPS = (
+    (r"^\./(?=[^/*]+(?:/|/\*\*)?$)", "/", "a pattern cannot start with `./`"),
+    (r"^\./", "", "a pattern cannot start with `./`"),
+    (r"^\$(?:\{\w+\}|[A-Z_]+)/", "", "variables are not filled in"),
+    (r"\\(?=\w|\*[*.])|(?<=\*)\\", "/", "a backslash does not separate folders"),
+    (r"//+", "/", "`//` matches no path"),
+)
+# A whole name in brackets, as routers have them, but not `[Dd]` or `[ch]`.
+_ROUTE = r"(?:^|/)\[+(?:\.\.\.)?(?!(\w)(?i:\1)\])[A-Za-z_]{2,}\]+(?:/|$|\.\w)"
 
 
 class PatternFlaw(NamedTuple):
@@ -22,62 +53,42 @@ class PatternFlaw(NamedTuple):
 
 
 def flaw_in_paths(text: str, base: str, files: Files) -> PatternFlaw | None:
-    """Why a rule's pattern matches nothing. It counts from `base`."""
-    sign, bare = ("!", text[1:]) if text.startswith("!") else ("", text)
+    """Why a rule's pattern misses the files that it was written for. It counts from `base`."""
+    bare = text.removeprefix("!")
 
     def respelled(cause: str, mended: str) -> PatternFlaw:
-        return PatternFlaw(cause, f"write `{sign}{mended}`", sign + mended)
+        whole = text.removesuffix(bare) + mended
+        return PatternFlaw(cause, f"write {code(whole)}", whole)
 
-    first = bare.lstrip("/").partition("/")[0]
-    if (bare.startswith("[") and bare.count("[") > bare.count("]")) or re.fullmatch(r"\[.*[*/].*\]|[^\[]*\]", bare):
-        return PatternFlaw("an unquoted list with `*` or `{` is read as text, brackets included", "quote each item")
-    if re.search(r"\s#", bare):
-        return PatternFlaw("the comment becomes part of the pattern", "quote the pattern, or move the comment")
-    if "\n" in bare or ("(" not in bare and re.search(_SEVERAL, bare)):
-        return PatternFlaw("only commas separate patterns, so this is one", "write a list, with one pattern an item")
-    if bare.startswith("./"):
-        return respelled("a pattern cannot start with `./`", "/" + bare[2:] if _loses_anchor(bare[2:]) else bare[2:])
-    if variable := re.match(r"\$\{?[A-Z_a-z]+\}?/(?<!\$[a-z]/)", bare) if first not in files.entries(base) else None:
-        return respelled("variables are not filled in", bare[variable.end() :])
-    is_absolute = re.match(r"~/|[A-Za-z]:[/\\]|/(?:home|Users|root|mnt|workspaces?)/", bare) or bare.startswith(
-        f"{base}/"
-    )
-    if bare == "." or bare.startswith("../") or (is_absolute and first not in files.entries(base)):
-        return PatternFlaw(
-            "a pattern counts from the folder that holds `.claude/`, and stays in it", "write it from there"
-        )
-    if re.search(r"^\^|\\\.|\.\*\$?$(?<![\w*]\.\*)|\w\$$|/\.[*+]\\", bare) and re.search(r"\.[*+]|^\^|\$$", bare):
-        return PatternFlaw("a pattern is a glob, not a regular expression", "write it like `src/**/*.ts`")
-    if re.search(r"\\(?:\w|\*\*|\*\.)", bare):
-        return respelled("a backslash does not separate folders", bare.replace("\\", "/"))
-    if "//" in bare:
-        return respelled("`//` matches no path", re.sub("/+", "/", bare))
-    if group := re.search(r"[@+?]?\(([^()]*\|[^()]*)\)|[@+!]\(([^()]*)\)", bare):
-        cause = "`(a|b)` and its like are plain characters"
-        if group[1] and not bare[: group.start()].endswith("!"):
-            return respelled(cause, f"{bare[: group.start()]}{{{group[1].replace('|', ',')}}}{bare[group.end() :]}")
-        return PatternFlaw(cause, "use `{a,b}` for alternatives, and a pattern that starts with `!` for an exception")
-    if bare.count("{") > bare.count("}") or re.search(r"\{\w+\.\.\w+\}", bare):
-        return PatternFlaw("braces must be closed, and hold alternatives between commas", "write them like `{a,b}`")
-    if re.search(r"(?:^|/)\[+(?:\.\.\.)?[A-Za-z_]{2,}\]+(?:/|$|\.\w)", bare) and not re.search(
-        r"\[(\w)(?i:\1)\]", bare
-    ):
-        return respelled("brackets stand for one of the characters in them", re.sub(r"([\[\]])", r"\\\1", bare))
-    if re.fullmatch(r"(?:\*\*/)?\.\w+", bare) and _is_extension(bare.rpartition(".")[2]):
-        return respelled("it is a file's whole name, not an extension", f"*.{bare.rpartition('.')[2]}")
+    if len(bare) > _LONGEST_PATTERN:
+        return None
+    for shape, cause, remedy in _SHAPES:
+        if re.search(shape, bare):
+            return PatternFlaw(cause, remedy)
+    for shape, replacement, cause in _SLIPS:
+        if re.search(shape, bare):
+            return respelled(cause, re.sub(shape, replacement, bare))
+    if re.search(_ROUTE, bare):
+        return respelled("brackets stand for one of the characters in them", re.sub(r"[\[\]]", r"\\\g<0>", bare))
+    if bare.startswith(f"{base}/"):
+        return respelled("a pattern counts from the folder that holds `.claude/`", bare.removeprefix(base))
+    if len(words := bare.split()) > 1 and all(files.entry(f"{base}/{word.partition('/')[0]}") for word in words):
+        return PatternFlaw("only commas separate patterns, so this is one", _LIST)
+    if (name := re.fullmatch(r"(?:\*\*/)?\.(\w+)", bare)) and _is_only_an_extension(name[1]):
+        return respelled("it is a file's whole name, not an extension", f"*.{name[1]}")
     return None
 
 
-def _loses_anchor(pattern: str) -> bool:
-    """Whether it would match at any depth without a leading slash."""
-    return "/" not in pattern.removesuffix("/**").rstrip("/") and not pattern.startswith("**")
+def _is_only_an_extension(name: str) -> bool:
+    """`.env` and its like are the names of files and folders too."""
+    known = facts.load("instructions")["extensions"].split()
+    return name in known and name not in ("env", "config", "log", "gradle", "lock", "dart", "astro", "java", "vue")
 
 
-def _is_extension(name: str) -> bool:
-    return (
-        name not in ("env", "config", "log", "gradle", "lock")
-        and name in facts.load("instructions")["extensions"].split()
-    )
+def is_covered(flaw: PatternFlaw, patterns: Sequence[Pattern]) -> bool:
+    """Whether another pattern does the work of the flawed one."""
+    meant = expand_braces(flaw.mended) if flaw.mended and not flaw.mended.startswith("!") else []
+    return bool(meant) and all(cover(patterns, _example(each.replace("\\", ""))) for each in meant[:_MAX_EXAMPLES])
 
 
 def is_idle_negation(negation: Pattern, patterns: Sequence[Pattern]) -> bool:
@@ -117,8 +128,14 @@ def flaw_in_exclude(pattern: str, project: str, files: Files) -> PatternFlaw | N
     if is_folder:
         mended = f"{mended.rstrip('/')}/**"
     if mended == pattern:
-        return None
+        proper = next((each for each in kinds.INSTRUCTIONS.anywhere if each.lower() == name.lower()), name)
+        mended = pattern.removesuffix(name) + proper
+        return (
+            None
+            if proper == name
+            else PatternFlaw("letter case counts, so this excludes nothing", f"write {code(mended)}", mended)
+        )
     cause = "a folder's name does not cover its files" if is_absolute else "patterns are matched against absolute paths"
     if mended == "**/CLAUDE.md":  # That would exclude every one of them.
         mended = f"**/{paths.name(project)}/CLAUDE.md"
-    return PatternFlaw(f"{cause}, so this excludes nothing", f"write `{mended}`", mended)
+    return PatternFlaw(f"{cause}, so this excludes nothing", f"write {code(mended)}", mended)

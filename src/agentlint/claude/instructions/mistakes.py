@@ -150,10 +150,7 @@ def _is_meant_as_import(mention: Mention, reading: _Reading) -> bool:
     if files.kind(reading.meant) == FOLDER:
         holds_notes = any(name.endswith(".md") for name in files.entries(reading.meant))
         is_path = (
-            "/" in written[1:]
-            and not written.startswith("/")
-            and holds_notes
-            and (fills_line or mention.heads_line() or "*" in written)
+            holds_notes and ((fills_line and not mention.before.strip()) or "/" in written[1:]) and written[0] != "/"
         )
     elif written.startswith("/"):
         is_path = is_markdown or fills_line
@@ -219,10 +216,24 @@ def lost_target(mention: Mention, library: Library) -> tuple[Span, str] | None:
     path = written_path(mention.word.rstrip("*_")) or ""
     folder = library.find(paths.join(mention.file.folder, path.partition("/")[0])) if "/" in path[1:] else None
     is_local = path.startswith(("./", "../", "~/")) or (folder is not None and not path.startswith("/"))
-    is_file = path.lower().endswith(".md") or (is_local and extension_of(path) and mention.fills_line(len(path)))
+    is_markdown = path.lower().endswith(".md")
+    is_code = extension_of(path) in (
+        "js",
+        "jsx",
+        "ts",
+        "tsx",
+        "mjs",
+        "vue",
+        "svelte",
+        "css",
+        "scss",
+    )  # Or a path alias.
+    is_file = is_markdown or (
+        is_local and extension_of(path) and can_be_imported(path) and (not is_code or mention.fills_line(len(path)))
+    )
     if not is_file or re.search(r"[<{*$\[]|path/to/|\.\.\.", path):
         return None
-    is_package = not is_local and path.count("/") > 1 and not path.startswith("/") and not mention.heads_line()
+    is_package = not is_local and path.count("/") == 2 and paths.name(path)[:-3].isupper() and not mention.heads_line()
     target = mention.file.locate(path)
     if is_package or library.find(target) or not any(each == mention.offset for each, _ in mention.file.at_signs.words):
         return None

@@ -7,7 +7,7 @@ from itertools import islice
 from agentlint import paths
 from agentlint.claude.instructions.chain import Chain
 from agentlint.claude.instructions.conversation import folder_served
-from agentlint.claude.instructions.flaws import flaw_in_paths, is_idle_negation
+from agentlint.claude.instructions.flaws import flaw_in_paths, is_covered, is_idle_negation
 from agentlint.claude.instructions.patterns import Pattern, cover, patterns_in
 from agentlint.finding import Problem, code
 from agentlint.project.files import FOLDER
@@ -32,7 +32,9 @@ _OTHER_KEYS = (
     "include",
 )
 _MAX_PATTERNS = 100
-_MAX_FOLDERS = 5000
+_MAX_RETRIED = 5
+_MAX_GLANCED = 200
+_MAX_FILES = 5000
 
 
 def _has_patterns(chain: Chain) -> bool:
@@ -57,6 +59,9 @@ def rule_scope_key_ignored(chain: Chain) -> Iterator[Problem]:
             message = f"Claude Code does not read {code(entry.key)}, {_ALWAYS}"
             yield Problem(entry.key_span, message, "write `paths`", fix=edits.rename_key(entry, "paths"))
             return
+    if root["alwaysApply"].value is False:
+        message = f"Claude Code does not read `alwaysApply`, {_ALWAYS}"
+        yield Problem(root["alwaysApply"].key_span, message, "give it `paths`, or make it a skill")
 
 
 def _narrows(patterns: list[Pattern]) -> bool:
@@ -92,15 +97,17 @@ def rule_pattern_never_matches(chain: Chain) -> Iterator[Problem]:
     `app/[id]/**` misses the folder `[id]`, and an unquoted `[**/*.ts]` is one pattern with its brackets.
     """
     patterns, base = chain.root.patterns[:_MAX_PATTERNS], folder_served(chain.root.path)
-    written, reported = {pattern.text for pattern in patterns}, set()
+    reported = set()
     for pattern in patterns:
         flaw = flaw_in_paths(pattern.text, base, chain.library.files)
-        if flaw and flaw.mended not in written and (pattern.node.pointer, flaw.cause) not in reported:
+        if flaw and not is_covered(flaw, patterns) and (pattern.node.pointer, flaw.cause) not in reported:
             reported.add((pattern.node.pointer, flaw.cause))
             fix = None
             if flaw.mended and pattern.text == pattern.node.text:
                 fix = edits.set_value(pattern.node, flaw.mended)
-            yield Problem(pattern.span, f"{code(pattern.text)} never matches: {flaw.cause}", flaw.remedy, fix=fix)
+            yield Problem(
+                pattern.span, f"{code(pattern.text)} matches none of its files: {flaw.cause}", flaw.remedy, fix=fix
+            )
     if all(pattern.is_negation for pattern in patterns) and not reported:
         message = "a `!` pattern only takes back what another has matched, so the rule is never sent"
         yield Problem(patterns[0].span, message, "put a pattern such as `**/*.ts` above it")
@@ -126,43 +133,43 @@ def rule_negation_ignored(chain: Chain) -> Iterator[Problem]:
         yield Problem(header.find(item[1]), message, "quote it")
 
 
-@rule("rule-pattern-wrong-base", WARNING, when=_has_patterns)
-def rule_pattern_wrong_base(chain: Chain) -> Iterator[Problem]:
-    """No pattern of a rule starts where the files are.
+@rule("rule-matches-no-file", WARNING, when=_has_patterns)
+def rule_matches_no_file(chain: Chain) -> Iterator[Problem]:
+    """A rule's patterns match no file in the repository, and nearly match some.
 
     A pattern with a slash inside counts from the folder that holds `.claude/`, and not from the repository's root or
-    from any depth. A rule for files that do not exist anywhere is left alone.
+    from any depth. `src/*.ts` and `src/**.ts` stay out of sub-folders. A rule for absent files is left alone.
     """
     patterns, base, files = chain.root.patterns[:_MAX_PATTERNS], folder_served(chain.root.path), chain.library.files
-    lines = [line for pattern in patterns if not pattern.is_negation for line in pattern.lines]
-    heads = [re.match(r"/?([\w.@-]+)/.", line) for line in lines]
-    names = {name.lower() for name in files.entries(base)}
-    if chain.scope.is_home or not heads or not all(head and head[1].lower() not in names for head in heads):
+    wanted = [pattern for pattern in patterns if not pattern.is_negation]
+    if chain.scope.is_home or any(_may_match_a_file(chain, base, pattern) for pattern in wanted):
         return
     if any(flaw_in_paths(pattern.text, base, files) for pattern in patterns):
         return
-    top = chain.library.boundary
-    inside = paths.relative(files.real(base), top)
-    if inside != "." and (
-        pattern := next((each for each in patterns if each.text.lstrip("/").startswith(f"{inside}/")), None)
-    ):
-        mended = pattern.text.lstrip("/").removeprefix(inside)
-    else:
-        pattern = patterns[0]
-        folder = next(_folders_that_fit(chain, base, {head[1] for head in heads if head}), None)
-        if folder is None:
-            return
-        mended = f"{paths.relative(folder, base)}/{pattern.text.lstrip('/')}"
-    message = f"{code(pattern.text)} counts from the folder that holds `.claude/`, where it matches no file"
-    yield Problem(pattern.span, message, f"did you mean {code(mended)}?")
+    folders = Walk(chain.scope.workspace, base).folders
+    entries = ((folder, name) for folder in folders for name, kind in files.entries(folder).items() if kind != FOLDER)
+    present = [paths.relative(f"{folder}/{name}", base) for folder, name in islice(entries, _MAX_FILES)]
+    inside = paths.relative(files.real(base), chain.library.boundary)
+    for pattern in wanted[:_MAX_RETRIED]:
+        text = pattern.text.lstrip("/")
+        for mended in (text.removeprefix(inside), re.sub(r"/\*+(?=\.[^/]*$)", "/**/*", text), f"**/{text}"):
+            retried = [pattern._replace(text=mended)]
+            if mended != text and (path := next((each for each in present if cover(retried, each)), None)):
+                message = f"{code(pattern.text)} matches no file here, not even {code(path)}, so the rule is never sent"
+                yield Problem(pattern.span, message, f"did you mean {code(mended)}?")
+                return
 
 
-def _folders_that_fit(chain: Chain, base: str, heads: set[str]) -> Iterator[str]:
-    """The folders below `base` from which the rule's first pattern would match a file."""
-    files, first = chain.library.files, chain.root.patterns[:1]
-    folders = list(islice(Walk(chain.scope.workspace, base).folders, _MAX_FOLDERS))
-    for start in (folder for folder in folders if not heads.isdisjoint(files.entries(folder))):
-        for folder in (each for each in folders if paths.is_within(each, start)):
-            names = (name for name, kind in files.entries(folder).items() if kind != FOLDER)
-            if any(cover(first, paths.relative(f"{folder}/{name}", start)) for name in names):
-                yield start
+def _may_match_a_file(chain: Chain, base: str, pattern: Pattern) -> bool:
+    """It looks only in the folder that the pattern starts with, and says yes where that would take long."""
+    for line in pattern.lines:
+        head = re.match(r"/?((?:[\w.@ -]+/)+)", line)
+        if not head or not line[head.end() :]:
+            return True
+        folder = chain.library.find(paths.join(chain.library.files.real(base), head[1]))
+        below = list(islice(chain.scope.below(folder), _MAX_GLANCED)) if folder else []
+        if len(below) == _MAX_GLANCED or any(
+            cover([pattern], head[1] + paths.relative(each, str(folder))) for each in below
+        ):
+            return True
+    return False
