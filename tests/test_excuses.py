@@ -44,6 +44,10 @@ def hook(command):
         ({".claude/agents/drafts/new.md": "# Ideas\n"}, ASIDE),
         ({".claude/agents/drafts/finder.md": agent("tools: Read, Grpe")}, ["error unknown-tool"]),
         ({".claude/agents/template-writer.md": "Write templates.\n"}, ["error no-frontmatter"]),
+        ({".claude/skills/mail/email-template/SKILL.md": OTHER}, ["error skill-not-discovered"]),
+        ({".claude/skills/_template/SKILL.md": "---\nname: x\ndescription: d\nmodel: Pick One\n---\n"}, ASIDE),
+        ({".claude/skills/i18n/tidy-de/SKILL.md": OTHER}, ASIDE),
+        ({".claude/skills/i18n/translate/SKILL.md": OTHER}, ["error skill-not-discovered"]),
         # Twins.
         (FINDER | {".claude/agents/finder.yaml": "name: finder\ndescription: Finds.\n"}, ASIDE),
         (FINDER | {".claude/agents/other.yaml": "name: other\ndescription: Finds.\n"}, ["error agent-not-discovered"]),

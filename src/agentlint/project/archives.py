@@ -6,7 +6,8 @@ _ARCHIVE = (
     r"(?i)[_.]*(archived?|archives|attic|backups?|bak|deprecated|disabled|drafts?|graveyard|obsolete|old|retired|trash"
     r"|unused|(test[-_]?)?fixtures?|test[-_]?data)([-_.]v?\d[\w.-]*)?_*"
 )
-_BLANK = r"(?i)_|(.*\.)?(template|example|sample|skeleton)\.\w+$|.*[-_]template\.\w+$|.*\.(bak|old|orig|disabled)\.\w+$"
+_TEMPLATE = r"(?i)_*(.*\.|(agent|skill|command)[-_])?template([-_](agent|skill|command))?_*(\.\w+)?"
+_BLANK = r"(?i)_.*|(.*\.)?(example|sample|skeleton)(\.\w+)?|.*\.(bak|old|orig|disabled)\.\w+"
 
 
 def is_archive(folder_name: str) -> bool:
@@ -14,6 +15,11 @@ def is_archive(folder_name: str) -> bool:
     return re.fullmatch(_ARCHIVE, folder_name) is not None
 
 
-def is_blank(file_name: str) -> bool:
-    """Whether a file is one to copy from, a fragment or a spare copy."""
-    return re.match(_BLANK, file_name) is not None
+def is_template(name: str) -> bool:
+    """Whether a file or folder is plainly one to copy from. `email-template.md` may be about templates."""
+    return re.fullmatch(_TEMPLATE, name) is not None
+
+
+def is_blank(name: str) -> bool:
+    """Whether a file or folder may be one to copy from, a fragment or a spare copy."""
+    return is_template(name) or re.fullmatch(_BLANK, name) is not None

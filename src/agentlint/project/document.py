@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from agentlint import paths
 from agentlint.keeping import Keeper
 from agentlint.project import git
+from agentlint.project.archives import is_template
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.project.kinds import STRAY, FileKind
 from agentlint.source import Source, Span
@@ -69,6 +70,10 @@ class Document(Keeper):
             return None
         if self.archive:
             return Excuse(self, f"this file has faults, but lies in `{paths.name(self.archive)}/`, so it is not in use")
+        own_name = paths.name(paths.parent(self.path)) if self.name == "SKILL.md" else self.name
+        # What a plugin holds reaches its users, whatever it is called.
+        if self.kind.has_header and not self.scope.is_plugin and is_template(own_name):
+            return Excuse(self, "this file is named as a template, so its faults are taken for blanks to fill in")
         return self.scope.excuse(self)
 
     @property

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts, kinds
@@ -16,23 +17,42 @@ from agentlint.syntax.node import Cause
 
 _DEFINITIONS = {kind.name: kind for kind in (kinds.AGENT, kinds.SKILL, kinds.COMMAND)}
 _ADD_HEADER = "if it is meant as an agent, start it with `name` and `description` between two lines of `---`"
+_DESCRIBED = r"(?s)\s*---\s(.{0,8000}?\n)?description:"
+_TRANSLATIONS = set(facts.load("layout")["translations"]) - {"docs"}
+_LOCALE = r"(^|[-_])[a-z]{2,3}([-_][A-Za-z]{2,4})?(\.md)?$"
+
+
+class Reason(NamedTuple):
+    """A clause that follows "this file does not load,"."""
+
+    text: str
+    is_certain: bool
+
+
+_PUT_AWAY = Reason("and its name or folder says that it is not meant to", is_certain=True)
 
 
 def excuse_for(document: Document) -> Excuse | None:
     """None for a file that loads, and for one whose loss nothing explains."""
-    if not (isinstance(document, Stray) or _is_skipped_agent(document)):
+    if isinstance(document, Stray):
+        reasons, remedy = list(_reasons_for_stray(document)), document.remedy
+    elif _is_skipped_agent(document):
+        reasons, remedy = list(_reasons_for_agent(document)), _ADD_HEADER
+    else:
         return None
-    excuses = list(_excuses(document))
-    return next((each for each in excuses if each.is_certain), next(iter(excuses), None))
+    best = max(reasons, key=lambda reason: reason.is_certain, default=None)
+    return best and Excuse(document, f"this file does not load, {best.text}", best.is_certain, remedy)
 
 
 def is_put_away(document: Document, top: str) -> bool:
     """Whether its name, or that of a folder between it and `top`, says that it is not meant to load."""
     *folders, name = paths.relative(document.path, top).split("/")
-    if name.lower() == "skill.md":  # Its own folder is its name, and a skill may well be about backups.
-        folders, name = folders[:-1], "".join(folders[-1:]) + ".md"
-    translations = set(facts.load("layout")["translations"]) - {"docs"}
-    return is_blank(name) or any(is_archive(each) or is_blank(f"{each}.md") or each in translations for each in folders)
+    if name.lower() == "skill.md" and folders:  # Its own folder is its name, and a skill may well be about backups.
+        name = folders.pop()
+    is_translation = not _TRANSLATIONS.isdisjoint(folders) and any(
+        re.search(_LOCALE, each) for each in (*folders, name)
+    )
+    return is_blank(name) or is_translation or any(is_archive(each) or is_blank(each) for each in folders)
 
 
 def _is_skipped_agent(document: Document) -> bool:
@@ -41,50 +61,53 @@ def _is_skipped_agent(document: Document) -> bool:
     return not (document.root["name"].text and document.root["description"].text)
 
 
-def _excuses(document: Document) -> Iterator[Excuse]:
-    scope = document.scope
-    meant, remedy = (document.meant, document.remedy) if isinstance(document, Stray) else ("agent", _ADD_HEADER)
-
-    def excuse(reason: str, *, is_certain: bool) -> Excuse:
-        return Excuse(document, f"this file does not load, {reason}", is_certain, remedy)
-
-    def shown(path: str) -> str:
-        return code(paths.relative(path, scope.root))
-
-    if meant not in (*_DEFINITIONS, "instructions"):
-        if twin := _loaded_copy(document, meant):
-            yield excuse(f"and {shown(twin.path)}, which does, says the same", is_certain=True)
-        return
-    if is_put_away(document, scope.root):
-        yield excuse("and its name or folder says that it is not meant to", is_certain=True)
-    if isinstance(document, Stray) and (twin := _namesakes(scope).get((meant, name_by_place(document)))):
-        is_sidecar = _ending(document) != "md"
-        is_same = is_sidecar or twin.source.text.split() == document.source.text.split()
-        yield excuse(f"but {shown(twin.path)} does{'' if is_same else ', which differs from it'}", is_certain=is_same)
-    if isinstance(document, Stray) and (paths.parent(document.path), _ending(document)) in _sidecar_formats(scope):
-        yield excuse("but those like it lie beside files that do, so another program may read it", is_certain=False)
-    if _is_in_kit(document):
-        yield excuse("but `claude/` looks like a folder that is copied into place", is_certain=False)
-    is_described = re.match(r"(?s)\s*---\s.{0,8000}?\ndescription:|\s*---\s+description:", document.source.text)
-    has_header = is_described or not (isinstance(document, Stray) or _lacks_header(document))
-    if (isinstance(document, Stray) or not has_header) and (reader := reader_of(document)):
+def _reasons_for_agent(document: Document) -> Iterator[Reason]:
+    if is_put_away(document, document.scope.root):
+        yield _PUT_AWAY
+    if document.fault and document.fault.cause is Cause.NO_HEADER and (reader := reader_of(document)):
         # Directly among the agents, a file that is named by its path was as likely meant to be one.
-        is_note = not has_header and (isinstance(document, Stray) or bool(document.subfolders))
-        yield excuse(f"but {shown(reader)} names its path", is_certain=is_note or meant == "instructions")
-    if meant == "skill" and not has_header and document.name.lower() != "skill.md" and scope.of(kinds.SKILL):
-        yield excuse("and having no header, it may be a note for the skills beside it", is_certain=False)
+        yield Reason(f"but {_shown(reader, document.scope)} names its path", is_certain=bool(document.subfolders))
 
 
-def _is_in_kit(document: Document) -> bool:
+def _reasons_for_stray(stray: Stray) -> Iterator[Reason]:
+    scope = stray.scope
+    if stray.meant not in (*_DEFINITIONS, "instructions"):
+        if twin := _loaded_copy(stray, stray.meant):
+            yield Reason(f"and {_shown(twin.path, scope)}, which does, says the same", is_certain=True)
+        return
+    if is_put_away(stray, scope.root):
+        yield _PUT_AWAY
+    yield from _twins(stray)
+    if _is_in_kit(stray):
+        yield Reason("but `claude/` looks like a folder that is copied into place", is_certain=False)
+    is_note = stray.meant == "instructions" or not re.match(_DESCRIBED, stray.source.text)
+    if reader := reader_of(stray):
+        yield Reason(f"but {_shown(reader, scope)} names its path", is_certain=is_note)
+    if stray.meant == "skill" and is_note and stray.name.lower() != "skill.md" and scope.of(kinds.SKILL):
+        yield Reason("and having no header, it may be a note for the skills beside it", is_certain=False)
+
+
+def _twins(stray: Stray) -> Iterator[Reason]:
+    scope = stray.scope
+    if twin := _namesakes(scope).get((stray.meant, name_by_place(stray))):
+        if _ending(stray) != "md" or twin.source.text.split() == stray.source.text.split():
+            yield Reason(f"but {_shown(twin.path, scope)} does", is_certain=True)
+        else:
+            yield Reason(f"but {_shown(twin.path, scope)} does, which differs from it", is_certain=False)
+    elif (paths.parent(stray.path), _ending(stray)) in _sidecar_formats(scope):
+        yield Reason("but those like it lie beside files that do, so another program may read it", is_certain=False)
+
+
+def _is_in_kit(stray: Stray) -> bool:
     """Whether it lies in a `claude/` that is more than a `.claude/agents/` without its dot."""
-    scope = document.scope
+    scope = stray.scope
     folder = f"{scope.root}/claude"
     has_company = len(scope.files.entries(folder)) > 1 or ".claude" in scope.files.entries(scope.root)
-    return paths.is_within(document.path, folder) and has_company
+    return paths.is_within(stray.path, folder) and has_company
 
 
-def _lacks_header(document: Document) -> bool:
-    return document.fault is not None and document.fault.cause is Cause.NO_HEADER
+def _shown(path: str, scope: Scope) -> str:
+    return code(paths.relative(path, scope.root))
 
 
 def name_by_place(document: Document) -> str:

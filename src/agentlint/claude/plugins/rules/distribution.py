@@ -56,7 +56,7 @@ def plugin_not_listed(manifest: Manifest) -> Iterator[Problem]:
     )
     marketplace = next(above, None)
     name = paths.name(plugin.root)
-    if not marketplace or is_archive(name) or is_blank(f"{name}.md") or re.search(r"example|template|sample", name):
+    if not marketplace or is_archive(name) or is_blank(name) or re.search(r"example|template|sample", name):
         return
     if _lies_among_listed(plugin, marketplace) and not _is_listed_as_remote(plugin, marketplace):
         source = f"./{paths.relative(plugin.root, marketplace.root)}"
