@@ -123,6 +123,20 @@ def test_a_wildcard_meets_a_pipeline_only_if_a_part_would_ask(project, allowed, 
 
 
 @pytest.mark.parametrize(
+    ("line", "is_denied"), [("true && echo a | sh", True), ("echo a | sh && true", False), ("(echo a | sh)", False)]
+)
+def test_a_line_with_a_pipe_is_compared_whole_unless_it_is_grouped(project, line, is_denied):
+    project({SETTINGS: {"permissions": {"deny": ["Bash(* | sh)"]}}})
+    assert (decision(f"Bash({line})") == "deny") == is_denied
+
+
+@pytest.mark.parametrize(("allowed", "expected"), [([], "deny"), (["Bash(touch *)"], "ask")])
+def test_a_wildcard_meets_a_list_of_commands_if_a_write_would_ask(project, allowed, expected):
+    project({SETTINGS: {"permissions": {"deny": ["Bash(touch * && make *)"], "allow": allowed}}})
+    assert (decision("Bash(touch a && make x)"), findings()) == (expected, [])
+
+
+@pytest.mark.parametrize(
     ("settings", "rule", "hint"),
     [
         ({"cleanupPeriodDays": "0"}, "invalid-setting", "write a whole number"),

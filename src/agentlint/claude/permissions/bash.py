@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from agentlint.claude import facts
 from agentlint.claude.permissions import line
 from agentlint.claude.permissions.commands import Access, Part
 from agentlint.claude.permissions.paths import is_memory, path_rules, protected_part
@@ -40,9 +41,12 @@ class BashRequest(Request):
         ]
         self.operators = {part.command.after for part in parts} - {""}
         self.joined = " ".join(f"{part.text} {part.command.after}" for part in parts).rstrip()
-        self.pipeline = " | ".join(
-            part.text[part.words[0].start - part.command.start :] for part in parts if part.words
-        )
+        # The line without its redirects and assignments.
+        self.bare_line = " ".join(
+            f"{part.text[part.words[0].start - part.command.start :]} {part.command.after}"
+            for part in parts
+            if part.words
+        ).rstrip()
 
     def _stays(self, part: Part) -> bool:
         return part.name == "cd" and [self.policy.absolute(path) for path in part.arguments] == [self.policy.project]
@@ -65,7 +69,8 @@ class BashRequest(Request):
         pattern = CommandPattern(entry.rule.pattern)
         if entry.effect == "allow":
             return self._spells_line(pattern) or any(_allows(pattern, part) for part in self.parts)
-        if self.operators == {"|"} and pattern.matches(self.pipeline) and (pattern.is_exact or not self._parts_pass):
+        whole = self.text if self.grouping else self.bare_line
+        if self.operators and pattern.matches(whole) and self._is_compared_whole(pattern):
             return True
         if (self.unreadable or self.moves_before_git) and pattern.matches(self.joined):
             return True
@@ -79,14 +84,21 @@ class BashRequest(Request):
             if pattern.literal in part.forms_to_deny or part.name == "xargs" or spared.isdisjoint(part.forms_to_deny)
         )
 
+    def _is_compared_whole(self, pattern: CommandPattern) -> bool:
+        """A deny or ask rule meets the whole line only where a group, a path, a pipe or a write would ask anyway."""
+        if self.grouping == line.GROUPED or any(self._obstacles()):
+            return True
+        if "|" in self.operators:
+            return bool(pattern.is_exact or self.unreadable or self.grouping or self._unallowed)
+        asking = facts.load("permissions")["commands"]["editing" if self.policy.mode == "acceptEdits" else "writing"]
+        return any(part.name in asking for part in self._unallowed)
+
     @cached_property
-    def _parts_pass(self) -> bool:
-        """Whether each part is read-only or has a rule of its own. No wildcard then meets the pipeline as a whole."""
+    def _unallowed(self) -> list[Part]:
+        """The parts that are not read-only and have no rule of their own. A rule for all of Bash does not count."""
         allowing = [entry for entry in self.rules_for("Bash", "allow") if not entry.rule.is_whole_tool]
         patterns = [(entry, CommandPattern(entry.rule.pattern)) for entry in allowing]
-        if self.unreadable or self.grouping or any(self._obstacles()):
-            return False
-        return all(self._judge(part, patterns).effect == "allow" for part in self.parts)
+        return [part for part in self.parts if self._judge(part, patterns).effect != "allow"]
 
     @cached_property
     def _asked_exactly(self) -> set[str | None]:

@@ -127,21 +127,22 @@ def _line_flaw(rule: PermissionRule, pattern: str, place: RulePlace) -> Flaw | N
     # Where Claude Code gives up on judging the parts, deny and ask rules and exact allow rules meet the whole line.
     if "$" in stem and (is_exact or not granting):
         return None
-    if place in ("deny", "ask") and {"cd", "git"} <= {command.name for command in commands}:
-        return None
+    programs = {command.name for command in commands}
+    writes = len(commands) > 1 and not programs.isdisjoint(facts.load("permissions")["commands"]["writing"])
+    is_met_whole = place in ("deny", "ask") and (writes or {"cd", "git"} <= programs)
     # "Don't ask again" saves a line as it ran, so in an allow rule a star within a word is the line's own glob.
     has_wildcard = re.search(r"(^| )\*( |$)|\*$", stem) if granting else "*" in stem
     kind = FlawKind.COMMAND if has_wildcard or place in ("ask", "if") else FlawKind.COMMAND_LINE
     for operator in filter(None, (command.after for command in commands)):
         works = place in ("deny", "ask") if operator == "|" else is_exact and place not in ("ask", "if")
-        if not works:
+        if not works and not is_met_whole:
             return Flaw(kind, f"each side of `{operator}` is judged on its own, never the whole line", advice=ONE_EACH)
     is_piped = any(command.after == "|" for command in commands)
     spaced = re.sub(r" ?\| ?", " | ", pattern)
     if is_piped and not is_exact and spaced != pattern and not re.search(r"""["'\\]|\|[|&]""", pattern):
         return Flaw(kind, "a pipeline is compared with a space on each side of `|`", rule.holding(spaced))
     redirect = next((one for command in commands for one in command.redirects if ">" in one.operator), None)
-    if redirect and (place == "if" or not is_exact):
+    if redirect and not is_met_whole and (place == "if" or not is_exact):
         target = code(f"Edit({redirect.target.text if redirect.target else 'PATH'})")
         advice = f"write {target}, which governs redirects too"
         if granting or place == "if":
