@@ -19,8 +19,9 @@ from agentlint.rules.policy.gaps import HiddenSetting, IdlePattern
 from agentlint.rules.registry import rules_in
 
 
-def unreached(workspace: Workspace, targets: list[str], found: list[Document], selection: Selection) -> list[Finding]:
+def unreached(workspace: Workspace, targets: list[str], found: list[Document]) -> list[Finding]:
     """The policy's findings beyond the documents that were found: in the configuration, and in overlooked folders."""
+    selection = Selection(workspace.config)
     results = [check_document(document, selection) for document in _overlooked(workspace, targets, found)]
     if crash := next((result.crash for result in results if result.crash), None):
         raise UserError(f"a bug in agentlint kept it from checking {crash}")

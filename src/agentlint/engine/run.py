@@ -33,7 +33,14 @@ def check(
     workspace: Workspace, targets: Sequence[str], forced: FileKind | None = None, progress: Progress | None = None
 ) -> Outcome:
     """`targets` are absolute paths. With `forced`, each is a file of that kind."""
-    return merge([_check(*region, progress) for region in regions(workspace, targets, forced)], workspace.files)
+    outcomes = []
+    for region, own, found in regions(workspace, targets, forced):
+        outcomes.append(_check(region, own, found, progress))
+        if region.config.policies or region.config.hidden:
+            from agentlint.engine.reach import unreached
+
+            outcomes[-1].findings.extend(unreached(region, own, found.documents))
+    return merge(outcomes, workspace.files)
 
 
 def check_documents(workspace: Workspace, documents: list[Document]) -> Outcome:
@@ -70,10 +77,6 @@ def _check(workspace: Workspace, targets: list[str], found: Found, progress: Pro
         return (is_named(path) or real(path) in files) and not config.excludes(path)
 
     findings = [each for each in _agreed(results) if is_wanted(each.place.path)]
-    if config.policies or config.hidden:
-        from agentlint.engine.reach import unreached
-
-        findings += unreached(workspace, targets, found.documents, selection)
     scripts = {real(path) for path in read | workspace.sources.keys() if is_wanted(path)}
     return Outcome(findings, files | scripts, [result.crash for result in results if result.crash], unparsed, [config])
 

@@ -83,9 +83,9 @@ def invisible_character(document: Document) -> Iterator[Problem]:
     ]
     if found:
         first, others = found[0][0][0], sum(len(match[0]) for match in found) - 1
-        name = f"U+{ord(first):04X} {unicodedata.name(first, '').lower()}".strip() + f" and {others} more" * (
-            others > 0
-        )
+        name = f"U+{ord(first):04X} {unicodedata.name(first, '').lower()}".strip()
+        if others:
+            name += f" and {others} more"
         fix = Fix("remove the invisible characters", tuple(Edit(*match.span(), "") for match in found))
         message = f"the model reads what a reviewer cannot see here: {name}"
         yield Problem(Span(source, *found[0].span()), message, fix.title, fix=fix)
