@@ -14,7 +14,7 @@ _QUOTES = ('"', "'")
 _GAP = r"""(?:\\?["']?,\s*+|["']?[ \t]*+\r?\n\s*+- ++|(?:[ \t]|\\\r?\n)++)"""
 _OPTION = rf"-(?<![\w-]-)(?:(?P<long>-?[A-Za-z][\w-]++)(?:=|{_GAP})|(?P<short>[A-Za-z])(?P<gap>{_GAP})?)"
 _ATTACHED = r"-(?<![\w-]-)(?P<short>[pPuHaw])(?=[^\s,])"
-_PAIR = r"""(?<![\w.-])(?P<name>[\w.-]++)(?P<sign>:-|=(?![=~>])|(?:\\?["']\]?)?[ \t]*+[:=](?![=~>])[ \t]*+)"""
+_PAIR = r"""(?<![\w.-])(?P<name>[\w.-]++)(?P<sign>:-|\+=|=(?![=~>])|(?:\\?["']\]?)?[ \t]*+[:=](?![=~>])[ \t]*+)"""
 _URL = r"""://(?P<rest>(?:\$\{[^}\s]{0,200}\}|[^\s"'`<>\\]|\\\\?[&?])++)"""
 _HOST = r"(?:[\w.-]++|\[[\w:]++\]|\$\{[^}]*+\})(?::(?:\d++|\*|\$\{?\w++\}?))?(?:[/?#),;]|$)"
 _BARE_USER = r"""(?<![^\s"'`(=])[\w.-]++:(?!//)(?P<password>[^\s"'`/@]++)@(?:tcp\(|[a-z][\w.-]*+[:/.])"""
@@ -32,11 +32,12 @@ _ANNOUNCERS = (
     "_TOKEN ",
     "PASSWORD ",
 )
+_STDIN_READERS = ("--password-stdin", "--with-token", "sudo -S", "chpasswd")
 # For each short option, the commands in which it carries a password.
 _COMMANDS = {
     "p": r"sshpass\W*$|mongo|\blogin\b|cqlsh|rabbitmq|\b7za?\b|rar\b|snow|influx|smbmap",
     "P": r"sqlcmd|\bbcp\b|[io]sql|tsql|zip\b|mosquitto|ipmitool",
-    "a": r"redis-|valkey-",
+    "a": r"redis-|valkey-|\bhttps? ",
     "w": r"ldap|security\W+add",
     "k": r"openssl",
     "b": r"curl|gh\W+secret",
@@ -58,9 +59,13 @@ def secrets_in(text: str) -> Iterator[Stretch]:
         yield from _search(text, _ATTACHED, _attached)
     if "=" in text and any(sign in text for sign in "?&#"):
         yield from _search(text, _PARAMETER, lambda match: _Value(match["name"], match.span("value")))
+    if "://" in text and "?" in text:
+        yield from _search(text, r"\?(?<=[\w/]\?)([\w.%-]++)(?!=)", _whole_query)
     if "@" in text and ":" in text:
         yield from _search(text, _URL, _user_part)
         yield from _search(text, _BARE_USER, _bare_password)
+    if "echo " in text and any(reader in text for reader in _STDIN_READERS):
+        yield from _search(text, r"\becho (?:-n )?", _piped)
     if any(word in text for word in _ANNOUNCERS):
         yield from _search(text, rf"(?:{'|'.join(_ANNOUNCERS)}) *+", _announced)
 
@@ -83,7 +88,7 @@ def _before(match: re.Match[str], length: int = 1) -> str:
 
 def _paired(match: re.Match[str]) -> _Value | None:
     """`NAME=value`, `name = "value"`, `name: value` and `${NAME:-value}`."""
-    text, name, sign = match.string, match["name"], match["sign"]
+    text, name, sign = match.string, match["name"], match["sign"].lstrip("+")
     is_variable = name.isupper() or name.startswith(("env.", "headers."))
     if sign == ":-":
         default = re.compile(r"[^}\s]*+").match(text, match.end()) if _before(match, 2) == "${" else None
@@ -98,12 +103,15 @@ def _paired(match: re.Match[str]) -> _Value | None:
         return _Value(name, stretch, is_variable or is_secret_name(name) or looks_chosen(value))
     if not is_secret_name(name):
         return _Value(name, stretch, "." in name or (is_quoted and "=" in sign))
-    if is_vague_name(name) or value.startswith(("{", "[")):
+    if is_quoted:
+        return _Value(name, stretch, name.lower() != "key" or looks_chosen(value))
+    if is_vague_name(name) or ":" not in sign or value.startswith(("{", "[")):
         return _Value(name, stretch, looks_chosen(value))
-    if is_quoted or ":" not in sign:
-        return _Value(name, stretch, is_quoted or looks_chosen(value))
-    is_key = sign.endswith(" ") and _before(match, 40).rpartition("\n")[2].strip(" \t-#") in ("", *_QUOTES)
-    return _Value(name, _rest_of_value(text, match.end())) if is_key else _Value(name, stretch, looks_chosen(value))
+    # Prose has colons too. A key starts its line or its string, and a header's name starts with a capital.
+    is_key = _before(match) in _QUOTES or not _before(match, 40).rpartition("\n")[2].strip(" \t-#")
+    if is_key and sign.endswith(" "):
+        return _Value(name, _rest_of_value(text, match.end()))
+    return _Value(name, stretch, looks_chosen(value) or name.startswith(("X-", "Authorization")))
 
 
 def _rest_of_value(text: str, start: int) -> Stretch:
@@ -116,12 +124,14 @@ def _of_option(match: re.Match[str]) -> _Value | None:
     text, name = match.string, (match["long"] or match["short"]).lstrip("-")
     if (match["short"] and not match["gap"]) or text.startswith("-", match.end()) or name.startswith("no-"):
         return None
+    if re.fullmatch(r"-[A-Za-z]{1,5}[uH]", f"-{match['long']}") and _is_in_command(match, "curl"):
+        name = name[-1]  # The last of several short options, as in `-fsSu`.
     if name in ("H", "header", "headers"):
         return _header(text, match.end())
     if name in ("u", "U", "user", "proxy-user", "userpass"):
         return _password_after_user(text, match.end())
     is_secret = is_secret_name(name) or (name in _COMMANDS and _is_in_command(match, _COMMANDS[name]))
-    if not is_secret and name != "p":
+    if not is_secret and name not in ("p", "k", "t"):
         return None
     is_own_line = "\n" in match[0] and match[0].rstrip().endswith("-") and text[match.end() :][:1] not in _QUOTES
     if is_own_line:
@@ -150,8 +160,8 @@ def _is_in_command(match: re.Match[str], commands: str) -> bool:
 
 
 def _is_likely_password(value: str) -> bool:
-    """After `-p` in an unknown command, where a port, a path or a project's name is more common."""
-    return looks_chosen(value) and "/" not in value and not value.islower()
+    """After `-p`, `-k` or `-t` in an unknown command, where a port, a path or a project's name is more common."""
+    return looks_chosen(value) and not re.search(r"[/:]", value) and not value.islower()
 
 
 def _header(text: str, start: int) -> _Value | None:
@@ -181,14 +191,25 @@ def _user_part(match: re.Match[str]) -> _Value | None:
     dotted = (at for at in hosts if re.compile(r"@(?:[\w-]++[.:]|localhost)").match(rest, at))
     end = next(dotted, hosts[-1] if hosts else rest.rindex("@"))
     user, colon, _ = re.sub(r"\$\{[^{}]*+\}", lambda each: "$" * len(each[0]), rest[:end]).partition(":")
-    if colon:
-        return _Value(_SECRET, (start if len(user) >= 20 else start + len(user) + 1, start + end))
-    return _Value(_SECRET, (start, start + end), len(user) >= 20 or not user.replace("-", "").isalpha())
+    if colon and len(user) < 20 and not looks_chosen(user):
+        return _Value(_SECRET, (start + len(user) + 1, start + end))
+    return _Value(_SECRET, (start, start + end), bool(colon) or (user != "git" and _before(match, 3) != "ssh"))
+
+
+def _whole_query(match: re.Match[str]) -> _Value:
+    return _Value(_SECRET, match.span(1), looks_chosen(match[1]))
 
 
 def _bare_password(match: re.Match[str]) -> _Value:
     """As in a database's address without a scheme. An image's `name:tag@sha256:…` has none."""
     return _Value(_SECRET, match.span("password"), not match[0].endswith("@sha256:"))
+
+
+def _piped(match: re.Match[str]) -> _Value:
+    """What `echo` hands to a command that reads a password from its input."""
+    start, end = value_at(match.string, match.end())
+    reader = re.compile(r"""\\?["']? *\|([^|;&\n]{0,200})""").match(match.string, end)
+    return _Value(_SECRET, (start, end), reader is not None and any(sign in reader[1] for sign in _STDIN_READERS))
 
 
 def _announced(match: re.Match[str]) -> _Value:

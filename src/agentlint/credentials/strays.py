@@ -45,4 +45,5 @@ def _generated_parts(word: re.Match[str]) -> Iterator[Stretch]:
 def _is_generated(run: str) -> bool:
     """A name has a number or two in it. A generated value goes back and forth."""
     classes = classes_of(run)
-    return classes.count(b"0a") + classes.count(b"a0") >= 3
+    turns = classes.count(b"0a") + classes.count(b"a0")
+    return turns >= 3 or (turns > 0 and len(run) >= 20 and len(re.findall("[a-z][A-Z]", run)) >= 3)

@@ -10,10 +10,10 @@ Stretch = tuple[int, int]
 _SECRET_ENDINGS = (
     *("password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "authorization", "cookie"),
     *("apikey", "accesskey", "privatekey", "authkey", "secretkey", "licensekey", "sshpass", "storepass", "keypass"),
-    *("_key", "_pass", "_pwd", "_pw", "_pat", "_auth", "_pin", "_jwt", "bearer"),
+    *("_key", "_pass", "_pwd", "_pw", "_pat", "_auth", "_pin", "_jwt", "bearer", "passcode", "_creds"),
 )
 # Alone, each of these is as often a plain word.
-_SECRET_WORDS = ("key", "pass", "pwd", "pw", "auth", "pin", "sig", "signature", "jwt")
+_SECRET_WORDS = ("key", "pass", "auth", "pin")
 # Names that say what their value is, and it is what a reviewer needs to see.
 _PLAIN_ENDINGS = (
     *("_model", "_region", "_env", "_level", "_mode", "_version", "_options", "_opts", "_flags", "_dir", "_path"),
@@ -25,12 +25,12 @@ _SWITCHES = ("true", "false", "yes", "no", "on", "off", "null", "none", "0", "1"
 _QUOTED = (
     r'\\"(?P<escaped>(?:[^\\\r\n]|\\\\\\"|\\[^"\r\n])*+)\\"'
     r'|"(?![,\]}](?:\s|$)|,")(?P<double>(?:[^"\\\r\n]|\\.)*+)"'
-    r"|''(?P<doubled>[^'\s][^'\r\n]*+)''"
-    r"|'(?P<single>(?:[^'\r\n]|'')*+)'"
+    r"|\$?''(?P<doubled>[^'\s][^'\r\n]*+)''"
+    r"|\$?'(?P<single>(?:[^'\r\n]|'')*+)'"
     r"""|\\?["'](?![,\]})])(?P<unclosed>[^`\r\n]*+)"""
 )
 # A word of a shell, which may stand in a JSON string, in a permission rule or between a message's backticks.
-_WORD = r"""(?P<word>(?:\$\{[^}\s]{0,200}\}|\\\\.|\\[^"nrt\r\n]|'[^'\s]*+'|[^\s"'`;&|()\\])*+)"""
+_WORD = r"""(?P<word>(?:\$\{[^}\s]{0,200}\}|\\\\.|\\[^"nrt\r\n]|'[^'\s]*+'|\\?"\w[^"\s]*+"|[^\s"'`;&|()\\])*+)"""
 _ITEM = r"""(?P<item>(?:[^\s"'`\\]|\\\\)++)(?=\\?["'])"""
 
 _REFERENCE = (
@@ -72,7 +72,10 @@ def value_at(text: str, start: int, *, is_item: bool = False) -> Stretch:
     """The value that starts here, without its quotes. In an item of a list, no shell's sign ends it."""
     match = re.compile(f"{_QUOTED}|{_ITEM}|{_WORD}" if is_item else f"{_QUOTED}|{_WORD}").match(text, start)
     assert match, "a word may be empty"
-    return match.span(match.lastindex or 0)
+    start, end = match.span(match.lastindex or 0)
+    if end < match.end() and (glued := re.compile(rf"""(?=\w|\\?["']\w){_WORD}""").match(text, match.end())):
+        end = glued.end() if glued[0] else end
+    return start, end
 
 
 def hidden_in(text: str, value: Stretch, name: str) -> Iterator[Stretch]:
@@ -92,6 +95,6 @@ def _is_harmless(value: str, name: str) -> bool:
     """A URL has places of its own. Under a secret's name, a number or a dotted word may be the secret."""
     if value.lower() in _SWITCHES or re.fullmatch(rf"[a-z][a-z0-9+:]*+//\S*+|{_ROOTED_PATH}", value):
         return True
-    if is_secret_name(name):
-        return bool(re.fullmatch(r"[\w./-]+\.(?:json|pem|key|txt)", value))
+    if is_secret_name(name) or any(word in _spelled(name) for word in ("_pass_", "password", "secret")):
+        return bool(re.fullmatch(r"[\w./-]+\.(?:json|pem|key|txt)|\d{1,3}", value))
     return _spelled(name).endswith(_PLAIN_ENDINGS) or bool(re.fullmatch(_PLAIN, value))
