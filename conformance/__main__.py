@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from conformance import HarnessError, drift, history, install, probe, replay
+from conformance import HarnessError, drift, history, install, payloads, probe, replay
 from conformance.differential import installs, suite
 from conformance.outcome import tally
 
@@ -29,6 +29,7 @@ def main(context: click.Context, version: str | None) -> None:
         claude = _working(version)
         parts = {"fixtures": replay.replay(claude, replay.observed()), "wrong claims caught": replay.self_check(claude)}
         parts["installed plugins"] = installs.run(claude, SEED)
+        parts["hooks' input"] = payloads.check(claude)
         sys.exit(bool(tally(parts | {name: suite.run(claude, name, SEED) for name in suite.SUBJECTS})))
 
 
@@ -59,6 +60,13 @@ def differential(version: str | None, subjects: tuple[str, ...], seed: int, coun
 def installs_command(version: str | None, seed: int, count: int) -> None:
     """Install plugins with Claude Code, and compare what loads with `show --user`."""
     sys.exit(bool(tally({"installed plugins": installs.run(_working(version), seed, count)})))
+
+
+@main.command("payloads")
+@click.pass_obj
+def payloads_command(version: str | None) -> None:
+    """Compare the input that `trace --run` gives a hook with the one that Claude Code gives it."""
+    sys.exit(bool(tally({"hooks' input": payloads.check(_working(version))})))
 
 
 @main.command("drift")

@@ -18,6 +18,8 @@ COMMANDS = (
     "show",
     "context",
     "permissions",
+    "trace",
+    "test",
     "diff",
     "new",
     "rules",

@@ -1,8 +1,10 @@
 """A call and lists of rules as they are typed on a command line."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from agentlint import UserError
 from agentlint.claude import tools
@@ -35,6 +37,17 @@ def read_call(text: str, folder: str) -> Call:
         raise UserError(f"{code(argument)} is not a URL such as https://example.com/")
     is_relative = call.names_file and not re.match(r"~(/|$)|[A-Za-z]:/", argument)
     return call._replace(argument=posixpath.join(f"{folder}/", argument)) if is_relative else call
+
+
+def read_fields(text: str) -> dict[str, Any]:
+    """The value of `--input`."""
+    try:
+        fields = json.loads(text, parse_constant=int)  # JSON has no `NaN`, and `int` rejects it.
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"--input: {code(text)} is not JSON") from error
+    if not isinstance(fields, dict):
+        raise UserError('--input: write a JSON object, such as \'{"content": "text"}\'')
+    return fields
 
 
 def read_rules(effect: Effect, values: Iterable[str], option: str) -> list[PermissionEntry]:

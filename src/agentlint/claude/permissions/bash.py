@@ -12,9 +12,11 @@ from agentlint.claude.permissions.paths import is_memory, path_rules, protected_
 from agentlint.claude.permissions.patterns import CommandPattern
 from agentlint.claude.permissions.policy import Call, Decision, Effect, PermissionEntry, PermissionState
 from agentlint.claude.permissions.request import Request
-from agentlint.finding import code
+from agentlint.finding import code, series
 from agentlint.paths import is_within
 from agentlint.syntax.shell import Script
+
+_UNMATCHED = "no allow rule matches "
 
 
 def _is_glob(path: str) -> bool:
@@ -144,7 +146,7 @@ class BashRequest(Request):
             return Decision("ask", f"only an exact rule can allow the command, as {self.unreadable}")
         decisions = [self._judge(part, patterns) for part in self.parts]
         if asking := [decision.reason for decision in decisions if decision.effect == "ask"]:
-            return Decision("ask", "; ".join(dict.fromkeys(asking)))
+            return Decision("ask", _joined(asking))
         reasons = "; ".join(dict.fromkeys(decision.reason for decision in decisions)) or "it runs nothing"
         return Decision("allow", reasons, next((decision.entry for decision in decisions if decision.entry), None))
 
@@ -166,7 +168,7 @@ class BashRequest(Request):
             return Decision("allow", f"{code(part.verb or part.text)} is read-only")
         if part.is_edit and self.policy.mode == "acceptEdits":
             return Decision("allow", f"`acceptEdits` allows {code(part.name)}")
-        return Decision("ask", f"no allow rule matches {code(part.text)}")
+        return Decision("ask", _UNMATCHED + code(part.text))
 
     def _obstacles(self) -> Iterator[str]:
         """What asks whatever rules there are for the commands."""
@@ -209,6 +211,14 @@ class BashRequest(Request):
         return (
             is_accepted or self._is_granted(access) or is_memory(self.policy.absolute(access.path), self.policy.project)
         )
+
+
+def _joined(reasons: list[str]) -> str:
+    """The parts that only lack a rule share one clause."""
+    reasons = list(dict.fromkeys(reasons))
+    unmatched = [reason.removeprefix(_UNMATCHED) for reason in reasons if reason.startswith(_UNMATCHED)]
+    others = [reason for reason in reasons if not reason.startswith(_UNMATCHED)]
+    return "; ".join([_UNMATCHED + series(unmatched, "or", limit=20), *others] if unmatched else others)
 
 
 def _allows(pattern: CommandPattern, part: Part) -> bool:

@@ -1,0 +1,124 @@
+"""Whoever makes a call, and what the rules and the mode say to it before any hook does."""
+
+from collections.abc import Iterator
+
+from agentlint import UserError, paths
+from agentlint.claude import facts, kinds, tools
+from agentlint.claude.agents.agent import Agent, agents
+from agentlint.claude.permissions import Call, Decision, PermissionState
+from agentlint.claude.permissions.procedure import decide
+from agentlint.claude.plugins.plugin import default_agent
+from agentlint.claude.session.session import Session
+from agentlint.finding import code
+from agentlint.project.files import FOLDER
+
+
+class Caller:
+    """The main conversation of a session, or the subagent that is named."""
+
+    def __init__(self, session: Session, mode_flag: str | None = None, subagent: str | None = None) -> None:
+        self.session = session
+        self.is_subagent = bool(subagent)
+        self.main_agent = _main_agent(session)
+        self.agent = _find_agent(session, subagent) if subagent else self.main_agent
+        """None for a built-in agent, and for a main conversation that runs as no agent."""
+        self.name = self.agent.id if self.agent else subagent
+        self.mode = session.settings.starting_mode(mode_flag).name
+        if self.agent and subagent:
+            self.mode = self.agent.mode_under(self.mode)
+
+    def lack(self, call: Call) -> str | None:
+        """Why it does not have the tool, or the skill."""
+        skill = self.session.skills.get(call.parameters["skill"]) if call.tool == "Skill" else None
+        if skill and not skill.model_may_run:
+            return f"the skill {code(skill.id)} has `disable-model-invocation`, so only the user can start it"
+        return self._lack_of_tool(call.tool)
+
+    def _lack_of_tool(self, tool: str) -> str | None:
+        if not self.agent:
+            return None
+        toolset, server, name = self.agent.tools, tools.server_of(tool), code(self.agent.id)
+        if denial := toolset.denial_of(tool):
+            return f"{code(denial.text)} in `disallowedTools` takes {code(tool)} from the agent {name}"
+        is_inherited = toolset.inherits and (tool.startswith("mcp__") or tool in tools.CONDITIONAL | tools.SEARCH)
+        is_own = tool.startswith("mcp__") and not {server, f"{server}__*"}.isdisjoint(toolset.granted)
+        if tool in toolset.granted or is_inherited or is_own or (tool in tools.MAIN_ONLY and not self.is_subagent):
+            return None
+        return f"the agent {name} does not have {code(tool)}"
+
+    def policy(self, call: Call) -> PermissionState:
+        project, settings = self.session.project, self.session.settings
+        policy = PermissionState(
+            settings.rules, project.root, project.workspace.home, self.mode, follow_links=project.files.real
+        )
+        blocks_reads, blocks_writes = (
+            any(node.value for node in settings.values("permissions", key))
+            for key in ("blockReadsOutsideWorkingDirectories", "blockWritesOutsideWorkingDirectories")
+        )
+        # A project cannot lift a block by adding folders.
+        is_blocked = blocks_writes if call.tool in tools.WRITING else blocks_reads
+        written = settings.added_directories(from_project=not is_blocked)
+        folders = [policy.absolute(folder).rstrip("/") for folder in written if not folder.startswith("//")]
+        # A folder that is missing at the start adds nothing. One that holds the file in question is taken to exist.
+        target = policy.absolute(call.argument) if call.names_file else ""
+        present = [
+            one for one in folders if not one or project.files.kind(one) == FOLDER or paths.is_within(target, one)
+        ]
+        return policy._replace(directories=present, blocks_reads=blocks_reads, blocks_writes=blocks_writes)
+
+    def decide(self, call: Call, policy: PermissionState | None = None) -> Decision:
+        """Under its own policy, or under a variant of it."""
+        if reason := self.lack(call):
+            return Decision("deny", reason)
+        if call.tool == "Skill":
+            skill = self.session.skills.get(call.parameters["skill"])
+            call = call._replace(grants_tools=bool(skill and skill.allowed))
+        return decide(call, policy or self.policy(call))
+
+    def doubts(self, call: Call, decision: Decision) -> Iterator[str]:
+        """What could change the decision, apart from hooks."""
+        settings, mode = self.session.settings, self.mode
+        # The sandbox also runs what `dontAsk` would deny for want of a rule.
+        is_unasked = mode == "dontAsk" and decision.effect == "deny" and not self.lack(call)
+        is_sandboxed = settings.is_on("sandbox", "enabled")
+        skips_prompt = is_sandboxed and settings.is_on("sandbox", "autoAllowBashIfSandboxed", default=True)
+        is_open = not decision.entry or (decision.entry.effect == "ask" and decision.entry.rule.is_whole_tool)
+        if call.tool == "Bash" and skips_prompt and is_open and (decision.effect == "ask" or is_unasked):
+            yield "`sandbox.enabled` is set, so the command runs unasked if the sandbox starts"
+        if decision.effect == "ask":
+            has_classifier = mode == "auto" or (
+                mode == "plan" and settings.is_on("useAutoModeDuringPlan", default=True)
+            )
+            if has_classifier and not decision.is_firm:
+                yield f"in `{mode}` mode a classifier may answer in your place, and its verdict cannot be predicted"
+            if any(node.value for node in settings.values("permissions", "denyInsteadOfPrompting")):
+                yield "`denyInsteadOfPrompting` is set, so no prompt is shown and the call is denied"
+        if self.name and not self.agent and decision.effect != "deny":
+            yield f"{code(self.name)} is built in, and may lack this tool"
+        if decision.effect != "deny" and (name := self._stranger(call)):
+            yield f"no {call.tool.lower()} {code(name)} is in reach, and a call of one that does not exist is refused"
+
+    def _stranger(self, call: Call) -> str | None:
+        """The agent or skill that the call names, if the session has none such."""
+        if call.tool == "Agent":
+            return None if call.argument in self.session.agent_ids else call.argument
+        name = call.parameters["skill"] if call.tool == "Skill" else None
+        return name if name and name not in (*self.session.preloadable, *facts.load("skills")["built_in"]) else None
+
+
+def _find_agent(session: Session, name: str) -> Agent | None:
+    if name in session.agent_ids:
+        return session.agents.get(name)
+    defined = (one for scope in session.scopes for file in scope.of(kinds.AGENT) for one in agents(file))
+    if refused := next((one for one in defined if one.id == name), None):
+        raise UserError(f"the agent {code(name)} does not load: {refused.refusal}")
+    meant = session.meant_agent(name)
+    raise UserError(f"there is no agent {code(name)}" + (f"; did you mean {code(meant)}?" if meant else ""))
+
+
+def _main_agent(session: Session) -> Agent | None:
+    from_plugins = (node.text for scope in session.scopes for node in default_agent(scope) if node.text)
+    name = session.settings.main_agent or next(from_plugins, None)
+    if not name:
+        return None
+    return session.agents.get(name) or next((one for one in session.agents.values() if one.name == name), None)

@@ -1,0 +1,154 @@
+"""The way of one call: PreToolUse, then the rules and the mode, then PermissionRequest if it still asks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from agentlint.claude import tools
+from agentlint.claude.permissions import Call, Decision
+from agentlint.claude.permissions.caller import Caller
+from agentlint.claude.permissions.procedure import request_for
+from agentlint.claude.trace.roster import Step, place_of
+from agentlint.claude.trace.tool_use import ToolUse
+from agentlint.claude.trace.tracer import Conclusion, Tracer
+from agentlint.claude.trace.verdict import Verdict, answer_of
+from agentlint.project.files import FILE
+from agentlint.source import Source
+
+_CHECKED_FIRST = ("Read", "Edit", "Write", "NotebookEdit")
+
+
+def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Conclusion:
+    caller = tracer.caller
+    tracer.ruling = caller.decide(use.call)
+    if refusal := _refusal(caller, use, tracer.ruling):
+        for event in ("PreToolUse", "PermissionRequest"):
+            tracer.pass_over(event, use, "the call is refused before any hook runs")
+        return Conclusion("deny", refusal)
+    verdict, unheard = tracer.fire("PreToolUse", use, given)
+    tracer.told += (*verdict.context, *verdict.reasons)
+    use, conclusion = _after_hooks(tracer, use, verdict)
+    if verdict.halter and (conclusion.decision == "allow" or verdict.decision == "deny"):
+        _end_turn(tracer, f'{hook_at(verdict.halter)} says `"continue": false`')
+    if conclusion.decision == "ask":
+        conclusion = follow_request(tracer, use, given, conclusion)
+    else:
+        unless = ", unless a `PreToolUse` hook makes it" if unheard and conclusion.decision == "allow" else ""
+        tracer.pass_over("PermissionRequest", use, f"the call does not ask{unless}")
+    if tracer.ruling.effect == conclusion.decision:
+        tracer.doubts += caller.doubts(use.call, tracer.ruling)
+    if not unheard or verdict.decision == "deny":
+        return conclusion
+    # A model's verdict can only block. Any other handler may also approve.
+    may_approve = any(step.handler.type not in ("prompt", "agent") for step in unheard)
+    if conclusion.decision == "deny" and (not may_approve or with_hook(caller, use.call, "allow").effect == "deny"):
+        return conclusion
+    return conclusion if conclusion.decision == "unknown" else tracer.unknown(unheard, conclusion.decision)
+
+
+def _refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
+    """Why the call never gets as far as the hooks."""
+    if lack := caller.lack(use.tool):
+        return lack
+    if ruling.effect == "deny" and ruling.entry and _removes_tool(caller, use.call):
+        return f"{ruling.reason}, which removes the tool"
+    return f"the tool refuses the input: {use.fault}" if use.fault else _file_refusal(caller, use, ruling)
+
+
+def _removes_tool(caller: Caller, call: Call) -> bool:
+    return any(entry.rule.is_whole_tool for entry in request_for(call, caller.policy(call)).rules_for(call.tool, "deny"))
+
+
+def _file_refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
+    if _is_path_denied(use, ruling):
+        return ruling.reason
+    files, path, old = caller.session.project.files, use.call.argument, use.input.get("old_string")
+    if use.tool == "Edit" and old and files.kind(path) == FILE:
+        text = Source(path, files.read(path)).text.replace("\r\n", "\n")
+        return None if old in text else "the tool refuses the input: `old_string` is not in the file"
+    return None
+
+
+def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:
+    entry = ruling.entry
+    return use.tool in _CHECKED_FIRST and entry is not None and entry.effect == "deny" and not entry.rule.is_whole_tool
+
+
+def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUse, Conclusion]:
+    """The call as it now stands, and what PreToolUse, the rules and the mode make of it."""
+    caller, hook = tracer.caller, hook_at(verdict.leader)
+    if verdict.decision == "deny":
+        return use, Conclusion("deny", f"{hook} blocks the call")
+    if verdict.decision == "defer":
+        tracer.doubts.append("`defer` is meant for print mode, and an interactive session may go on with the call")
+        _end_turn(tracer, f"{hook} defers the call")
+        return use, Conclusion("deny", f"{hook} defers the call, which ends a print-mode run without it")
+    if verdict.updated_input is not None:
+        use = _rewritten(tracer, use, verdict.updated_input)
+        if use.fault:
+            return use, _refused_rewrite(use, verdict)
+        tracer.ruling = caller.decide(use.call)
+        if _is_path_denied(use, tracer.ruling):
+            tracer.told.clear()
+    decision = with_hook(caller, use.call, verdict.decision, hook)
+    return use, Conclusion(decision.effect, decision.reason)
+
+
+def with_hook(caller: Caller, call: Call, said: str | None, hook: str = "a hook") -> Decision:
+    """The decision, where PreToolUse said `allow`, `ask` or nothing."""
+    ruling = caller.decide(call)
+    if not said:
+        return ruling
+    policy = caller.policy(call)
+    # What `dontAsk` denies only for want of a rule is still open to a hook.
+    asked = caller.decide(call, policy._replace(mode="default")) if caller.mode == "dontAsk" else ruling
+    is_protected = bool(request_for(call, policy).protected())
+    is_held = caller.mode == "plan" and (call.tool in tools.WRITING | tools.RUNNING or call.tool.startswith("mcp__"))
+    if asked.effect == "deny" or (asked.effect == "ask" and (asked.is_firm or is_protected or is_held)):
+        return ruling._replace(reason=f"{ruling.reason}, whatever {hook} says")
+    if said == "ask" and is_protected and caller.mode == "bypassPermissions":
+        return Decision("allow", f"{hook} asks, but `bypassPermissions` drops that ask for a protected path")
+    return Decision("allow", f"{hook} allows the call") if said == "allow" else Decision("ask", f"{hook} asks")
+
+
+def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], asking: Conclusion) -> Conclusion:
+    """`asking` stands if no handler answers the prompt."""
+    verdict, unheard = tracer.fire("PermissionRequest", use, given)
+    tracer.told += verdict.reasons
+    conclusion = _after_request(tracer, use, verdict) if verdict.leader else asking
+    if verdict.leader and answer_of(verdict.leader).specific["decision"].get("interrupt") and verdict.decision == "deny":
+        _end_turn(tracer, f"{hook_at(verdict.leader)} says `interrupt`")
+    return tracer.unknown(unheard, conclusion.decision) if unheard else conclusion
+
+
+def _after_request(tracer: Tracer, use: ToolUse, verdict: Verdict) -> Conclusion:
+    hook = hook_at(verdict.leader)
+    if verdict.decision == "deny":
+        return Conclusion("deny", f"{hook} refuses in the user's place")
+    if verdict.updated_input is not None:
+        use = _rewritten(tracer, use, verdict.updated_input)
+        if use.fault:
+            return _refused_rewrite(use, verdict)
+        ruling = tracer.ruling = tracer.caller.decide(use.call)
+        is_protected = request_for(use.call, tracer.caller.policy(use.call)).protected()
+        if ruling.effect == "deny" or (ruling.effect == "ask" and (ruling.is_firm or is_protected)):
+            return Conclusion("deny", f"{hook} rewrites the call, so it is judged again with no prompt: {ruling.reason}")
+    return Conclusion("allow", f"{hook} approves in the user's place")
+
+
+def _rewritten(tracer: Tracer, use: ToolUse, updated_input: dict[str, Any]) -> ToolUse:
+    tracer.rewritten = ToolUse(use.tool, updated_input)
+    return tracer.rewritten
+
+
+def _refused_rewrite(use: ToolUse, verdict: Verdict) -> Conclusion:
+    reason = f"{hook_at(verdict.rewriter)} replaces the whole input, and the tool refuses the new one: {use.fault}"
+    return Conclusion("deny", reason)
+
+
+def _end_turn(tracer: Tracer, cause: str) -> None:
+    tracer.told.clear()
+    tracer.notes.append(f"{cause}, so the turn ends before the model is told anything")
+
+
+def hook_at(step: Step | None) -> str:
+    return f"the hook at {place_of(step.handler)}" if step else "a hook"
