@@ -32,7 +32,9 @@ def command(folder: str, config: str | None, form: str, output: str | None, colo
         _protect(output, form, reports.OPENINGS)
     settings = load(paths.absolute(folder), config)
     if not settings.tests or settings.folder is None:
-        raise UserError('there is no test: add `[[test]]`, `call = "Bash(git push)"` and `expect = "deny"` to agentlint.toml')
+        raise UserError(
+            'there is no test: add `[[test]]`, `call = "Bash(git push)"` and `expect = "deny"` to agentlint.toml'
+        )
     expectations = read_expectations(settings.tests, Workspace(HOSTS, DiskFiles()), settings.folder)
     results = [check(expectation) for expectation in expectations]
     untested = untested_guards(results)

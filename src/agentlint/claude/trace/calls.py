@@ -55,7 +55,9 @@ def _refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
 
 
 def _removes_tool(caller: Caller, call: Call) -> bool:
-    return any(entry.rule.is_whole_tool for entry in request_for(call, caller.policy(call)).rules_for(call.tool, "deny"))
+    return any(
+        entry.rule.is_whole_tool for entry in request_for(call, caller.policy(call)).rules_for(call.tool, "deny")
+    )
 
 
 def _file_refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
@@ -115,7 +117,11 @@ def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], askin
     verdict, unheard = tracer.fire("PermissionRequest", use, given)
     tracer.told += verdict.reasons
     conclusion = _after_request(tracer, use, verdict) if verdict.leader else asking
-    if verdict.leader and answer_of(verdict.leader).specific["decision"].get("interrupt") and verdict.decision == "deny":
+    if (
+        verdict.leader
+        and answer_of(verdict.leader).specific["decision"].get("interrupt")
+        and verdict.decision == "deny"
+    ):
         _end_turn(tracer, f"{hook_at(verdict.leader)} says `interrupt`")
     return tracer.unknown(unheard, conclusion.decision) if unheard else conclusion
 
@@ -131,7 +137,9 @@ def _after_request(tracer: Tracer, use: ToolUse, verdict: Verdict) -> Conclusion
         ruling = tracer.ruling = tracer.caller.decide(use.call)
         is_protected = request_for(use.call, tracer.caller.policy(use.call)).protected()
         if ruling.effect == "deny" or (ruling.effect == "ask" and (ruling.is_firm or is_protected)):
-            return Conclusion("deny", f"{hook} rewrites the call, so it is judged again with no prompt: {ruling.reason}")
+            return Conclusion(
+                "deny", f"{hook} rewrites the call, so it is judged again with no prompt: {ruling.reason}"
+            )
     return Conclusion("allow", f"{hook} approves in the user's place")
 
 

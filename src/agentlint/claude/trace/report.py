@@ -99,7 +99,7 @@ def _output_rows(output: HookOutput) -> Iterator[Row]:
 
 
 def _answer_rows(answer: HookAnswer, event: str) -> Iterator[Row]:
-    said = [answer.decision or ""]
+    said: list[str] = [answer.decision or ""]
     if answer.decision == "deny" and not effects_of(event).can_approve:
         said = ["block"]
     if answer.updated_input is not None:

@@ -9,7 +9,7 @@ def response_to(use: ToolUse) -> Any:
     given, path = use.input, use.input.get("file_path")
     if use.tool.startswith("mcp__"):
         return [{"type": "text", "text": ""}]
-    unchanged = {"structuredPatch": [], "originalFile": None, "userModified": False}
+    unchanged: dict[str, Any] = {"structuredPatch": [], "originalFile": None, "userModified": False}
     strings = {"oldString": given.get("old_string"), "newString": given.get("new_string")}
     file = {"filePath": path, "content": "", "numLines": 0, "startLine": 1, "totalLines": 0}
     nothing_found = {"filenames": [], "numFiles": 0}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agentlint.claude.hooks.handler import Handler
-from agentlint.claude.trace.expectations import Result
+from agentlint.claude.trace.expectations import Result, Status
 from agentlint.claude.trace.report import capped, trace_data, trace_lines
 from agentlint.claude.trace.roster import line_of, place_of
 from agentlint.finding import count
@@ -15,7 +15,7 @@ from agentlint.source import printable
 
 OPENINGS = ('{"tests": [', '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="agentlint"')
 """How a JSON report and a JUnit report begin."""
-_STYLES = {"passed": "green", "failed": "bold red", "undecided": "bold yellow"}
+_STYLES: dict[Status, str] = {"passed": "green", "failed": "bold red", "undecided": "bold yellow"}
 _NAME_LENGTH = 200
 
 

@@ -68,14 +68,18 @@ class Roster:
             for handler in handlers(entry.scope.catalog)
             if handler.owner.root.pointer == entry.node.pointer
         ]
-        return [handler for document in (*documents, *self._definitions()) for handler in handlers(document)] + in_entries
+        return [
+            handler for document in (*documents, *self._definitions()) for handler in handlers(document)
+        ] + in_entries
 
     def _definitions(self) -> Iterator[Document]:
         if not self._lists_all:
             yield from (one.document for one in (self.caller.agent, self.skill) if one)
             return
         for scope in self._session.scopes:
-            yield from (each for each in scope.of(kinds.AGENT, kinds.SKILL, kinds.COMMAND) if "hooks" in each.source.text)
+            yield from (
+                each for each in scope.of(kinds.AGENT, kinds.SKILL, kinds.COMMAND) if "hooks" in each.source.text
+            )
 
     def steps(self, event: str, value: str | None, use: ToolUse | None) -> list[Step]:
         """`value` is what matchers are compared with, or None where they are ignored."""

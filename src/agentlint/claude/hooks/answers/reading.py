@@ -9,6 +9,7 @@ from agentlint.claude.hooks.answers.effects import effects_of
 from agentlint.claude.hooks.answers.fields import SPECIFIC, FieldFaultKind, field_faults
 
 HookDecision = Literal["allow", "ask", "deny", "defer"]
+_TURNS_ASYNC = '`"async": true` sends the hook to the background, so its answer decides nothing'
 
 
 class HookOutput(NamedTuple):
@@ -47,13 +48,22 @@ def read_answer(event: str, output: HookOutput, command: str = "", *, fails_clos
         return _read_path(output)
     if output.status is None:
         answer = HookAnswer(error=output.failure)
-    elif _turns_async(_trimmed(output.stdout)):
-        return HookAnswer(losses=('`"async": true` sends the hook to the background, so its answer decides nothing',))
+    elif _turns_async(output.stdout.partition("\n")[0]):
+        return HookAnswer(losses=(_TURNS_ASYNC,))
     else:
         answer = _with_status(_read_stdout(event, output), event, output, command)
     if answer.error and fails_closed and answer.decision != "deny" and effects.exit_2_blocks:
-        return answer._replace(decision="deny", reason=f"[{command}]: {answer.error}\n{output.stderr}".strip())
+        return HookAnswer("deny", f"[{command}]: {_evidence(event, output)}", error=answer.error)
     return answer
+
+
+def _evidence(event: str, output: HookOutput) -> str:
+    """What the model is told of a failure that blocks."""
+    if output.status is None:
+        return output.failure
+    if error := _read_stdout(event, output).error:
+        return f"{error}\n{_trimmed(output.stdout)}" if _parsed(_trimmed(output.stdout)) else error
+    return f"failed\n{output.stderr.strip() or 'No stderr output'}"
 
 
 def read_object(event: str, data: Mapping[str, Any]) -> HookAnswer:
@@ -109,6 +119,8 @@ def _read_stdout(event: str, output: HookOutput) -> HookAnswer:
     if not text:
         return HookAnswer()
     if text.startswith("{") and text.endswith("}"):
+        if _turns_async(text):
+            return HookAnswer(losses=(_TURNS_ASYNC,))
         if (data := _parsed(text)) is not None:
             return read_object(event, data)
         if not _is_data(text):
@@ -157,7 +169,7 @@ def _parsed(text: str) -> dict[str, Any] | None:
 
 
 def _turns_async(text: str) -> bool:
-    return any((_parsed(part) or {}).get("async") is True for part in (text.partition("\n")[0], text))
+    return (_parsed(text) or {}).get("async") is True
 
 
 def _is_data(text: str) -> bool:
