@@ -11,7 +11,8 @@ from agentlint.claude.trace.roster import Step, place_of
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.claude.trace.tracer import Conclusion, Tracer
 from agentlint.claude.trace.verdict import Verdict, answer_of
-from agentlint.project.files import FILE
+from agentlint.finding import code
+from agentlint.project.files import FILE, Files
 from agentlint.source import Source
 
 _CHECKED_FIRST = ("Read", "Edit", "Write", "NotebookEdit")
@@ -20,7 +21,7 @@ _CHECKED_FIRST = ("Read", "Edit", "Write", "NotebookEdit")
 def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Conclusion:
     caller = tracer.caller
     tracer.ruling = caller.decide(use.call)
-    if refusal := _refusal(caller, use, tracer.ruling):
+    if refusal := _refusal(tracer, use, tracer.ruling):
         for event in ("PreToolUse", "PermissionRequest"):
             tracer.pass_over(event, use, "the call is refused before any hook runs")
         return Conclusion("deny", refusal)
@@ -34,7 +35,7 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
     else:
         unless = ", unless a `PreToolUse` hook makes it" if unheard and conclusion.decision == "allow" else ""
         tracer.pass_over("PermissionRequest", use, f"the call does not ask{unless}")
-    if tracer.ruling.effect == conclusion.decision:
+    if tracer.ruling and tracer.ruling.effect == conclusion.decision:
         tracer.doubts += caller.doubts(use.call, tracer.ruling)
     if not unheard or verdict.decision == "deny":
         return conclusion
@@ -45,29 +46,30 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
     return conclusion if conclusion.decision == "unknown" else tracer.unknown(unheard, conclusion.decision)
 
 
-def _refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
+def _refusal(tracer: Tracer, use: ToolUse, ruling: Decision) -> str | None:
     """Why the call never gets as far as the hooks."""
-    if lack := caller.lack(use.tool):
-        return lack
-    if ruling.effect == "deny" and ruling.entry and _removes_tool(caller, use.call):
-        return f"{ruling.reason}, which removes the tool"
-    return f"the tool refuses the input: {use.fault}" if use.fault else _file_refusal(caller, use, ruling)
-
-
-def _removes_tool(caller: Caller, call: Call) -> bool:
-    return any(
-        entry.rule.is_whole_tool for entry in request_for(call, caller.policy(call)).rules_for(call.tool, "deny")
-    )
-
-
-def _file_refusal(caller: Caller, use: ToolUse, ruling: Decision) -> str | None:
-    if _is_path_denied(use, ruling):
+    caller = tracer.caller
+    if caller.lack(use.tool) or _is_path_denied(use, ruling):
         return ruling.reason
-    files, path, old = caller.session.project.files, use.call.argument, use.input.get("old_string")
-    if use.tool == "Edit" and old and files.kind(path) == FILE:
-        text = Source(path, files.read(path)).text.replace("\r\n", "\n")
-        return None if old in text else "the tool refuses the input: `old_string` is not in the file"
+    rules = request_for(use.call, caller.policy(use.call)).rules_for(use.tool, "deny")
+    if removal := next((entry for entry in rules if entry.rule.is_whole_tool), None):
+        return f"{removal} removes the tool"
+    if fault := _input_fault(use, caller.session.project.files):
+        tracer.doubts.append(f"no rule or hook is asked about an input that the tool refuses: {fault}")
+        return f"the tool refuses the input: {fault}"
     return None
+
+
+def _input_fault(use: ToolUse, files: Files) -> str | None:
+    """A file that does not exist is taken to hold whatever the call needs."""
+    if stray := use.stray_field:
+        return f"it has no field {code(stray)}"
+    if fault := use.fault:
+        return fault
+    path, old = use.call.argument, use.input.get("old_string")
+    if use.tool != "Edit" or not old or files.kind(path) != FILE:
+        return None
+    return None if old in Source(path, files.read(path)).text.replace("\r\n", "\n") else "`old_string` is not in the file"
 
 
 def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:
@@ -86,11 +88,13 @@ def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUs
         return use, Conclusion("deny", f"{hook} defers the call, which ends a print-mode run without it")
     if verdict.updated_input is not None:
         use = _rewritten(tracer, use, verdict.updated_input)
-        if use.fault:
-            return use, _refused_rewrite(use, verdict)
-        tracer.ruling = caller.decide(use.call)
-        if _is_path_denied(use, tracer.ruling):
+        ruling = tracer.ruling = caller.decide(use.call)
+        if tracer.told and (use.fault or _is_path_denied(use, ruling)):
             tracer.told.clear()
+            tracer.notes.append("the new input is refused at once, so the hooks' `additionalContext` is lost")
+        if use.fault:
+            tracer.ruling = None
+            return use, _refused_rewrite(use, verdict)
     decision = with_hook(caller, use.call, verdict.decision, hook)
     return use, Conclusion(decision.effect, decision.reason)
 
@@ -117,11 +121,7 @@ def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], askin
     verdict, unheard = tracer.fire("PermissionRequest", use, given)
     tracer.told += verdict.reasons
     conclusion = _after_request(tracer, use, verdict) if verdict.leader else asking
-    if (
-        verdict.leader
-        and answer_of(verdict.leader).specific["decision"].get("interrupt")
-        and verdict.decision == "deny"
-    ):
+    if verdict.leader and answer_of(verdict.leader).halts:
         _end_turn(tracer, f"{hook_at(verdict.leader)} says `interrupt`")
     return tracer.unknown(unheard, conclusion.decision) if unheard else conclusion
 

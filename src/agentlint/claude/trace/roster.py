@@ -74,7 +74,7 @@ class Roster:
 
     def _definitions(self) -> Iterator[Document]:
         if not self._lists_all:
-            yield from (one.document for one in (self.caller.agent, self.skill) if one)
+            yield from (one.document for one in dict.fromkeys((self.caller.main_agent, self.caller.agent, self.skill)) if one)
             return
         for scope in self._session.scopes:
             yield from (
@@ -94,8 +94,7 @@ class Roster:
 
     def _event_of(self, handler: Handler) -> str:
         written, agent = handler.group.section.node.key, handler.owner.agent
-        is_main = agent is self.caller.agent and not self.caller.is_subagent
-        return "SubagentStop" if written == "Stop" and agent and not is_main else written
+        return "SubagentStop" if written == "Stop" and agent not in (None, self.caller.main_agent) else written
 
     def _step(self, event: str, handler: Handler, value: str | None, use: ToolUse | None) -> Step:
         if absence := self._absence(event, handler):
@@ -115,7 +114,8 @@ class Roster:
             return reason
         if handler.faults or handler.group.faults or any(one.loss >= Loss.ALL_HOOKS for one in owner.block.mistakes):
             return "it is malformed: `agentlint check` says how"
-        if owner.agent and self.caller.is_subagent and (known.is_in("main_only") or event == "SubagentStart"):
+        is_subagents = owner.agent not in (None, self.caller.main_agent)
+        if is_subagents and (known.is_in("main_only") or event == "SubagentStart"):
             return f"`{event}` does not fire for a subagent's own hooks"
         if owner.place is OwnerKind.SKILL and known.is_in("not_in_skills"):
             return f"a skill's hooks are not registered when `{event}` fires"
@@ -138,7 +138,7 @@ class Roster:
 
     def _stranger(self, owner: HookOwner) -> str | None:
         """Why an agent's or a skill's hooks are not this caller's."""
-        if owner.agent and owner.agent is not self.caller.agent:
+        if owner.agent and owner.agent not in (self.caller.agent, self.caller.main_agent):
             return f"it is only for the agent {code(owner.agent.id)}"
         if owner.place is not OwnerKind.SKILL:
             return None

@@ -8,14 +8,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agentlint.claude import facts
-from agentlint.claude.hooks.answers import HookAnswer, HookOutput, read_answer
+from agentlint.claude.hooks.answers import HookOutput, read_answer
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.owner import OwnerKind
 from agentlint.claude.trace.conversation import Conversation
 from agentlint.claude.trace.events import shape_of_event
 from agentlint.claude.trace.processes import Ending, ProcessPlan, run_all
 from agentlint.claude.trace.roster import Step
+from agentlint.claude.user.state import user_state
 from agentlint.paths import parent
+from agentlint.syntax.node import Node
 
 _PLACEHOLDER = r"\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|user_config\.[^}]+)\}"
 # When agentlint itself runs under Claude Code, these are set for another hook's sake.
@@ -45,11 +47,9 @@ def _answered(step: Step, ending: Ending) -> Step:
     handler, output = step.handler, ending.output
     if ending.is_cut:
         return step._replace(output=output)
-    answer = read_answer(step.event, output, handler.command, fails_closed=handler.blocks_on_failure)
-    if handler.is_async:
-        is_lost = answer.decision or answer.updated_input is not None or answer.halts
-        losses = ("an `async` handler runs in the background, so its answer decides nothing",) if is_lost else ()
-        answer = HookAnswer(context=answer.context, error=answer.error, losses=(*answer.losses, *losses))
+    answer = read_answer(
+        step.event, output, handler.command, fails_closed=handler.blocks_on_failure, is_async=handler.is_async
+    )
     return step._replace(output=output, answer=answer)
 
 
@@ -88,8 +88,10 @@ def _arguments(handler: Handler, values: Mapping[str, str], environment: Mapping
 def _environment(conversation: Conversation, event: str) -> dict[str, str]:
     known, has = facts.load("payloads"), shape_of_event(event).has
     environment = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
-    for name, node in conversation.caller.session.settings.env.items():
-        environment[name] = node.text if node.text is not None else json.dumps(node.value)
+    session = conversation.caller.session
+    if session.user:
+        environment |= {node.key: _text(node) for node in user_state(session.project.workspace).root["env"].entries}
+    environment |= {name: _text(node) for name, node in session.settings.env.items()}
     environment |= known["environment"]
     environment |= {"CLAUDE_CODE_SESSION_ID": conversation.id, "CLAUDE_PID": str(os.getpid())}
     if "model" in has:
@@ -120,4 +122,8 @@ def _plugin_options(conversation: Conversation, handler: Handler) -> dict[str, s
     configs = reversed(conversation.caller.session.settings.values("pluginConfigs"))
     own = (each for config in configs for each in config.entries if plugin and each.key.split("@")[0] == plugin.name)
     options = (option for each in own for option in each["options"].entries)
-    return {option.key: json.dumps(option.value) if option.text is None else option.text for option in options}
+    return {option.key: _text(option) for option in options}
+
+
+def _text(node: Node) -> str:
+    return json.dumps(node.value) if node.text is None else node.text

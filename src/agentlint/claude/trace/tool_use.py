@@ -20,6 +20,7 @@ class ToolShape(NamedTuple):
     optional: Mapping[str, Any] = {}
     added: Mapping[str, Any] = {}
     is_argument_optional: bool = False
+    is_closed: bool = False
 
 
 def shape_of(tool: str) -> ToolShape:
@@ -34,8 +35,8 @@ class ToolUse(NamedTuple):
     def of(cls, call: Call, given: Mapping[str, Any], policy: PermissionState) -> "ToolUse":
         """`given` adds fields, and stand-ins fill the required ones that are left."""
         shape = shape_of(call.tool)
-        named = {shape.argument: call.argument} if shape.argument else {}
-        return cls(call.tool, {**named, **call.parameters, **shape.required, **given}).prepared(policy)
+        named = {shape.argument: call.argument} if shape.argument and call.tool != "Skill" else call.parameters
+        return cls(call.tool, {**named, **shape.required, **given}).prepared(policy)
 
     def prepared(self, policy: PermissionState) -> "ToolUse":
         shape = shape_of(self.tool)
@@ -62,6 +63,13 @@ class ToolUse(NamedTuple):
             if key in self.input and _kind(self.input[key]) is not type(sample):
                 return f"{code(key)} must be {_TYPE_NAMES[type(sample)]}"
         return None
+
+    @property
+    def stray_field(self) -> str | None:
+        """One that the tool refuses when the model gives it."""
+        shape = shape_of(self.tool)
+        known = {shape.argument, *shape.required, *shape.optional}
+        return next((key for key in self.input if shape.is_closed and key not in known), None)
 
     @property
     def call(self) -> Call:

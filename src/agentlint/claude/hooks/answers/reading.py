@@ -9,7 +9,7 @@ from agentlint.claude.hooks.answers.effects import effects_of
 from agentlint.claude.hooks.answers.fields import SPECIFIC, FieldFaultKind, field_faults
 
 HookDecision = Literal["allow", "ask", "deny", "defer"]
-_TURNS_ASYNC = '`"async": true` sends the hook to the background, so its answer decides nothing'
+_IN_BACKGROUND = "`async` sends it to the background, so it decides nothing"
 
 
 class HookOutput(NamedTuple):
@@ -31,7 +31,7 @@ class HookAnswer(NamedTuple):
     """The texts for the model, apart from the reason."""
     updated_input: dict[str, Any] | None = None
     halts: bool = False
-    """Whether it says `"continue": false` on an event that heeds it."""
+    """Whether it says `"continue": false` on an event that heeds it, or refuses with `interrupt`."""
     specific: Mapping[str, Any] = {}
     """The `hookSpecificOutput` that was accepted."""
     for_user: tuple[str, ...] = ()
@@ -41,20 +41,48 @@ class HookAnswer(NamedTuple):
     """Each part of the output that does nothing, with the cause."""
 
 
-def read_answer(event: str, output: HookOutput, command: str = "", *, fails_closed: bool = False) -> HookAnswer:
+def read_answer(
+    event: str, output: HookOutput, command: str = "", *, fails_closed: bool = False, is_async: bool = False
+) -> HookAnswer:
     """`command` is quoted to the model after exit 2. `fails_closed` stands for `onFailure: block`."""
-    effects = effects_of(event)
-    if effects.stdout == "path":
+    if effects_of(event).stdout == "path":
         return _read_path(output)
+    first_line, _, rest = output.stdout.partition("\n")
+    if _turns_async(first_line) and not fails_closed:
+        return _read_in_background(event, output._replace(stdout=rest))
+    if is_async:
+        return _read_in_background(event, output)
     if output.status is None:
         answer = HookAnswer(error=output.failure)
-    elif _turns_async(output.stdout.partition("\n")[0]):
-        return HookAnswer(losses=(_TURNS_ASYNC,))
     else:
         answer = _with_status(_read_stdout(event, output), event, output, command)
-    if answer.error and fails_closed and answer.decision != "deny" and effects.exit_2_blocks:
-        return HookAnswer("deny", f"[{command}]: {_evidence(event, output)}", error=answer.error)
-    return answer
+    if answer.error and fails_closed and answer.decision != "deny" and effects_of(event).can_block:
+        answer = HookAnswer("deny", f"[{command}]: {_evidence(event, output)}", error=answer.error)
+    return _capped(answer)
+
+
+def _read_in_background(event: str, output: HookOutput) -> HookAnswer:
+    """It decides nothing, and its texts reach the model with a later request."""
+    if output.status is None:
+        return HookAnswer(error=output.failure)
+    answer, data = _read_stdout(event, output), _parsed(_trimmed(output.stdout)) or {}
+    texts = [] if answer.error else [answer.specific.get("additionalContext"), data.get("systemMessage")]
+    if output.status == 2:
+        texts.append(output.stderr.strip())
+    context = tuple(text for text in texts if text and isinstance(text, str))
+    return _capped(HookAnswer(context=context, error=answer.error, losses=(_IN_BACKGROUND,)))
+
+
+def _capped(answer: HookAnswer) -> HookAnswer:
+    """Of a longer text the model gets a part, and the path of a file with all of it."""
+    limits, reason, losses = facts.load("answers")["limits"], answer.reason, list(answer.losses)
+    context = tuple(text if len(text) <= limits["context"] else text[: limits["preview"]] for text in answer.context)
+    if context != answer.context:
+        losses.append(f"of a text over {limits['context']:,} characters, the model gets only the start")
+    if len(reason) > limits["reason"]:
+        reason = f"{reason[: limits['reason_end']]}\n…\n{reason[-limits['reason_end'] :]}"
+        losses.append(f"of a reason over {limits['reason']:,} characters, the model gets only the two ends")
+    return answer._replace(reason=reason, context=context, losses=tuple(losses))
 
 
 def _evidence(event: str, output: HookOutput) -> str:
@@ -86,12 +114,14 @@ def read_object(event: str, data: Mapping[str, Any]) -> HookAnswer:
     context = [specific[key] for key in ("additionalContext", "initialUserMessage") if specific.get(key)]
     if context and not effects.tells_context:
         losses.append(f"`additionalContext` does not reach the model on `{event}`")
+    request = specific.get("decision", {})
+    interrupts = decision == "deny" and request.get("interrupt") is True
     return HookAnswer(
         decision,
         reason,
         context=tuple(context) if effects.tells_context else (),
-        updated_input=None if decision == "deny" else specific.get("decision", specific).get("updatedInput"),
-        halts=halts and effects.halt != "ignored",
+        updated_input=None if decision == "deny" else (request or specific).get("updatedInput"),
+        halts=interrupts or (halts and effects.halt != "ignored"),
         specific=specific,
         for_user=tuple(data[key] for key in ("systemMessage", "stopReason") if data.get(key)),
         losses=tuple(losses),
@@ -118,9 +148,9 @@ def _read_stdout(event: str, output: HookOutput) -> HookAnswer:
     text = _trimmed(output.stdout)
     if not text:
         return HookAnswer()
+    if _turns_async(text) or _turns_async(text.partition("\n")[0]):
+        return HookAnswer(losses=(_IN_BACKGROUND,))
     if text.startswith("{") and text.endswith("}"):
-        if _turns_async(text):
-            return HookAnswer(losses=(_TURNS_ASYNC,))
         if (data := _parsed(text)) is not None:
             return read_object(event, data)
         if not _is_data(text):
