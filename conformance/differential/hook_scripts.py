@@ -84,7 +84,7 @@ def _options(random: Random, path: str, bounds: Bounds) -> Json:
         {"command": f"sh ${{CLAUDE_PLUGIN_ROOT}}/{path}"},
     ]
     options = {"type": "command", **random.choices(forms, [12, 4, 4, 1, 1, 0.5, 0.5])[0]}
-    if bounds.may_block and random.random() < 0.15:
+    if bounds.may_block and random.random() < 0.2:
         options["onFailure"] = "block"
     if random.random() < 0.02:
         options["timeout"] = 0.8

@@ -117,7 +117,8 @@ def _decision(case: Case, calls: list[Case], report: Json) -> str | None:
     if case.event != "PreToolUse":
         return None
     index = calls.index(case)
-    if f"made PROBE_MAIN_{index}" in report["marks"]:
+    result = "".join(one["text"] for one in report["main"]["results"][index : index + 1])  # None if the turn ended.
+    # The Agent tool is started, and then itself finds the rule that denies the agent.
+    if f"made PROBE_MAIN_{index}" in report["marks"] and "denied by permission rule" not in result:
         return "allow"
-    # There is no result when a hook ends the turn.
-    return "ask" if any(user.REFUSAL in one["text"] for one in report["main"]["results"][index : index + 1]) else "deny"
+    return "ask" if user.REFUSAL in result else "deny"

@@ -5,8 +5,10 @@ from typing import Any
 
 from agentlint.claude import tools
 from agentlint.claude.permissions import Call, Decision
+from agentlint.claude.permissions.bash import BashRequest
 from agentlint.claude.permissions.caller import Caller
 from agentlint.claude.permissions.procedure import request_for
+from agentlint.claude.permissions.request import Request
 from agentlint.claude.trace.roster import Step, place_of
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.claude.trace.tracer import Conclusion, Tracer
@@ -107,13 +109,23 @@ def with_hook(caller: Caller, call: Call, said: str | None, hook: str = "a hook"
     policy = caller.policy(call)
     # What `dontAsk` denies only for want of a rule is still open to a hook.
     asked = caller.decide(call, policy._replace(mode="default")) if caller.mode == "dontAsk" else ruling
-    is_protected = bool(request_for(call, policy).protected())
-    is_held = caller.mode == "plan" and (call.tool in tools.WRITING | tools.RUNNING or call.tool.startswith("mcp__"))
+    request = request_for(call, policy)
+    is_protected = bool(request.protected())
+    is_held = caller.mode == "plan" and _may_change_things(request)
+    if said == "ask" and call.tool == "Agent" and asked.effect == "deny":
+        return Decision("ask", f"{hook} asks, though even an approved call is then refused: {ruling.reason}")
     if asked.effect == "deny" or (asked.effect == "ask" and (asked.is_firm or is_protected or is_held)):
         return ruling._replace(reason=f"{ruling.reason}, whatever {hook} says")
     if said == "ask" and is_protected and caller.mode == "bypassPermissions":
         return Decision("allow", f"{hook} asks, but `bypassPermissions` drops that ask for a protected path")
     return Decision("allow", f"{hook} allows the call") if said == "allow" else Decision("ask", f"{hook} asks")
+
+
+def _may_change_things(request: Request) -> bool:
+    if not isinstance(request, BashRequest):
+        return request.changes_things() or request.call.tool in tools.RUNNING
+    writes = any(access.writes for _, access in request.accesses)
+    return writes or bool(request.unreadable) or not all(part.is_read_only for part in request.parts)
 
 
 def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], asking: Conclusion) -> Conclusion:
@@ -140,6 +152,8 @@ def _after_request(tracer: Tracer, use: ToolUse, verdict: Verdict) -> Conclusion
             return Conclusion(
                 "deny", f"{hook} rewrites the call, so it is judged again with no prompt: {ruling.reason}"
             )
+    elif (ruling := tracer.caller.decide(use.call)).entry and ruling.entry.effect == "deny":
+        return Conclusion("deny", f"{ruling.reason}, whatever {hook} says")
     return Conclusion("allow", f"{hook} approves in the user's place")
 
 

@@ -2,7 +2,8 @@
 
 from agentlint.claude.hooks.answers.effects import Effects, effects_of
 from agentlint.claude.hooks.answers.fields import UNKNOWN, FieldFault, FieldFaultKind, field_faults
-from agentlint.claude.hooks.answers.reading import HookAnswer, HookOutput, read_answer, read_object
+from agentlint.claude.hooks.answers.objects import HookAnswer, read_object
+from agentlint.claude.hooks.answers.reading import HookOutput, read_answer
 
 __all__ = [
     "UNKNOWN",

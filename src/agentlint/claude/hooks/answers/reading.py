@@ -1,14 +1,13 @@
 """Reads what one handler printed, and its status, as Claude Code does."""
 
 import json
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from agentlint.claude import facts
 from agentlint.claude.hooks.answers.effects import effects_of
-from agentlint.claude.hooks.answers.fields import SPECIFIC, FieldFaultKind, field_faults
+from agentlint.claude.hooks.answers.fields import FieldFaultKind, field_faults
+from agentlint.claude.hooks.answers.objects import HookAnswer, read_object
 
-HookDecision = Literal["allow", "ask", "deny", "defer"]
 _IN_BACKGROUND = "`async` sends it to the background, so it decides nothing"
 
 
@@ -19,26 +18,6 @@ class HookOutput(NamedTuple):
     """Negative after a signal. None if it timed out or could not be started."""
     failure: str = ""
     """Why there is no status."""
-
-
-class HookAnswer(NamedTuple):
-    """What counts of one handler's output. What a decision does on the event is in its `Effects`."""
-
-    decision: HookDecision | None = None
-    """Every block is `deny`."""
-    reason: str = ""
-    context: tuple[str, ...] = ()
-    """The texts for the model, apart from the reason."""
-    updated_input: dict[str, Any] | None = None
-    halts: bool = False
-    """Whether it says `"continue": false` on an event that heeds it, or refuses with `interrupt`."""
-    specific: Mapping[str, Any] = {}
-    """The `hookSpecificOutput` that was accepted."""
-    for_user: tuple[str, ...] = ()
-    error: str = ""
-    """Why Claude Code counts the handler as failed."""
-    losses: tuple[str, ...] = ()
-    """Each part of the output that does nothing, with the cause."""
 
 
 def read_answer(
@@ -56,8 +35,8 @@ def read_answer(
         answer = HookAnswer(error=output.failure)
     else:
         answer = _with_status(_read_stdout(event, output), event, output, command)
-    if answer.error and fails_closed and answer.decision != "deny" and effects_of(event).can_block:
-        answer = HookAnswer("deny", f"[{command}]: {_evidence(event, output)}", error=answer.error)
+    if answer.error and fails_closed and answer.decision != "deny":
+        answer = _failing_closed(event, output, command, answer.error)
     return _capped(answer)
 
 
@@ -85,63 +64,23 @@ def _capped(answer: HookAnswer) -> HookAnswer:
     return answer._replace(reason=reason, context=context, losses=tuple(losses))
 
 
-def _evidence(event: str, output: HookOutput) -> str:
-    """What the model is told of a failure that blocks."""
-    if output.status is None:
-        return output.failure
-    if error := _read_stdout(event, output).error:
-        return f"{error}\n{_trimmed(output.stdout)}" if _parsed(_trimmed(output.stdout)) else error
-    return f"failed\n{output.stderr.strip() or 'No stderr output'}"
+def _failing_closed(event: str, output: HookOutput, command: str, error: str) -> HookAnswer:
+    """A failure counts as a block, and nothing else of the answer does. The model is shown what went wrong."""
+    effects, text = effects_of(event), _trimmed(output.stdout)
+    if effects.block == "ignored" and not effects.can_block:
+        return HookAnswer(error=error, losses=(f"`onFailure` discards the answer, and cannot block `{event}`",))
+    shown = [error]
+    is_passed_over = output.status is None or (output.status != 0 and _names_other_event(event, text))
+    if not is_passed_over and _read_stdout(event, output).error and _parsed(text):
+        shown.append(text)
+    if output.status:
+        shown.append(output.stderr.strip())
+    return HookAnswer("deny", f"[{command}]: " + "\n".join(filter(None, shown)), error=error)
 
 
-def read_object(event: str, data: Mapping[str, Any]) -> HookAnswer:
-    """What one JSON object says, whatever the status."""
-    effects, faults = effects_of(event), field_faults(data, event)
-    if faults and faults[0].voids_object:
-        return HookAnswer(error=f"{faults[0].reason}, so the whole object is discarded: {faults[0].remedy}")
-    losses = [f"{fault.reason}: {fault.remedy}".rstrip(": ") for fault in faults if fault.kind is FieldFaultKind.UNREAD]
-    if faults and faults[0].kind is FieldFaultKind.OTHER_EVENT:
-        block = {key: data[key] for key in ("decision", "reason") if key in data and data.get("decision") == "block"}
-        error = f"{faults[0].reason}, so `{SPECIFIC}` is discarded: {faults[0].remedy}"
-        return read_object(event, block)._replace(error=error)
-    specific = {key: value for key, value in data.get(SPECIFIC, {}).items() if effects.has_field(key)}
-    decision, reason = _decision(event, data, specific)
-    if "decision" in data and not decision:
-        losses.append(f'`{event}` ignores `"decision": "{data["decision"]}"`')
-    halts = data.get("continue") is False
-    if halts and effects.halt == "ignored":
-        losses.append(f'`{event}` ignores `"continue": false`')
-    context = [specific[key] for key in ("additionalContext", "initialUserMessage") if specific.get(key)]
-    if context and not effects.tells_context:
-        losses.append(f"`additionalContext` does not reach the model on `{event}`")
-    request = specific.get("decision", {})
-    interrupts = decision == "deny" and request.get("interrupt") is True
-    return HookAnswer(
-        decision,
-        reason,
-        context=tuple(context) if effects.tells_context else (),
-        updated_input=None if decision == "deny" else (request or specific).get("updatedInput"),
-        halts=interrupts or (halts and effects.halt != "ignored"),
-        specific=specific,
-        for_user=tuple(data[key] for key in ("systemMessage", "stopReason") if data.get(key)),
-        losses=tuple(losses),
-    )
-
-
-def _decision(event: str, data: Mapping[str, Any], specific: Mapping[str, Any]) -> tuple[HookDecision | None, str]:
-    effects = effects_of(event)
-    if request := specific.get("decision"):
-        return request["behavior"], request.get("message", "") if request["behavior"] == "deny" else ""
-    chosen, reason = specific.get("permissionDecision"), data.get("reason", "")
-    if chosen == "deny":
-        return "deny", specific.get("permissionDecisionReason") or reason
-    if data.get("decision") == "block" and effects.block != "ignored":
-        return "deny", reason
-    if chosen:
-        return chosen, specific.get("permissionDecisionReason", "")
-    if data.get("decision") == "approve" and effects.has_field("permissionDecision"):
-        return "allow", reason
-    return None, ""
+def _names_other_event(event: str, text: str) -> bool:
+    faults = field_faults(_parsed(text) or {}, event)
+    return bool(faults) and faults[0].kind is FieldFaultKind.OTHER_EVENT
 
 
 def _read_stdout(event: str, output: HookOutput) -> HookAnswer:
@@ -169,6 +108,8 @@ def _with_status(answer: HookAnswer, event: str, output: HookOutput, command: st
     if output.status == 2 and block == "ignored":
         return answer._replace(losses=(*answer.losses, f"`{event}` ignores exit 2"))
     if output.status == 2 and answer.decision != "deny":
+        if _names_other_event(event, _trimmed(output.stdout)):
+            stderr = "its output could not be processed"
         reason = f"[{command}]: {stderr or 'No stderr output'}"
         return answer._replace(decision="deny", reason=reason, updated_input=None)
     if stderr:
