@@ -10,3 +10,14 @@
   verbose: true
   stages: [pre-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: agentlint-test
+  name: agentlint test
+  description: Runs the repository's Claude Code hooks, and checks the [[test]] entries of agentlint's configuration.
+  entry: agentlint test
+  language: python
+  # A hook's script, or any file that it reads, can change an answer.
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
