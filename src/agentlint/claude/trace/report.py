@@ -119,7 +119,7 @@ def _closing_rows(trace: Trace) -> Iterator[Row]:
     if record.rewritten:
         yield "input", json.dumps(record.rewritten.input, ensure_ascii=False)
     if ruling and ruling.reason not in trace.conclusion.reason:
-        yield "rules", f"alone they say `{ruling.effect}`: {ruling.reason}"
+        yield "rules", f"without hooks they say `{ruling.effect}`: {ruling.reason}"
     if ruling and ruling.entry:
         yield "rule", placed(ruling.entry)
     yield from (("told", text) for text in record.told)
