@@ -112,7 +112,9 @@ def _ours(scene: Scene, theirs: Json) -> Json:
     with TemporaryDirectory() as scratch:
         project = paths.absolute(f"{scratch}/project")
         probe.write(Path(project), _files({"STATE": scratch}))
-        session = start_session(Workspace(HOSTS, DiskFiles()), project, plugin_folders=[f"{project}/kit"], with_user=False)
+        session = start_session(
+            Workspace(HOSTS, DiskFiles()), project, plugin_folders=[f"{project}/kit"], with_user=False
+        )
         given = json.loads(json.dumps(given).replace("/project", project))
         occasion = Occasion(event, ToolUse(tool, given).call if tool else None, given, agent=theirs.get("agent_type"))
         Course(session, occasion).follow(runs=True)

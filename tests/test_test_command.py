@@ -67,7 +67,9 @@ def test_a_plugin_and_an_input(project):
 def test_tells(project):
     test = '[[test]]\nevent = "SessionStart"\ntells = {}\n'
     tests = test.format('"current sprint"') + test.format('["current", "unheard"]')
-    project({SETTINGS: hooks("echo The current sprint; echo unheard >&2", event="SessionStart"), "agentlint.toml": tests})
+    project(
+        {SETTINGS: hooks("echo The current sprint; echo unheard >&2", event="SessionStart"), "agentlint.toml": tests}
+    )
     assert statuses() == ["passed", "failed"]
 
 
@@ -132,7 +134,9 @@ def test_no_tests_is_no_success(project):
 
 def test_junit(project):
     odd = '[[test]]\nname = "<a> & \\u0001"\ncall = "Bash(ls)"\nexpect = "allow"\n'
-    root = project({SETTINGS: hooks("printf '\\033\\357\\277\\277]]>' >&2; exit 2"), "agentlint.toml": DENIED * 2 + odd})
+    root = project(
+        {SETTINGS: hooks("printf '\\033\\357\\277\\277]]>' >&2; exit 2"), "agentlint.toml": DENIED * 2 + odd}
+    )
     for _ in range(2):
         result = run("test", "--format", "junit", "--output", "report.xml")
         assert (result.exit_code, result.stdout.splitlines()[-1]) == (1, "Ran 3 tests: 2 passed, 1 failed.")

@@ -269,7 +269,9 @@ def test_a_hook_need_not_read_a_large_input(project):
 
 def test_output_is_masked_and_stays_text(project):
     token = "ghp_" + "a1B2c3D4e5" * 4
-    project({SETTINGS: hooks("cat said >&2; exit 2"), "said": f"\x1b[2J{token}\n::error::x\n##[error]".encode() + b"\xff"})
+    project(
+        {SETTINGS: hooks("cat said >&2; exit 2"), "said": f"\x1b[2J{token}\n::error::x\n##[error]".encode() + b"\xff"}
+    )
     text = run("trace", "Bash(ls)", "--run").stdout
     assert token[6:] not in text + json.dumps(trace("Bash(ls)", "--run"))
     assert "\x1b" not in text

@@ -18,7 +18,14 @@ RULES = {
 COMMANDS = [
     *("npm test {}", "git push {}", "curl {}", "make {}", "ls {}", "touch {}", "touch .git/{}", "rm -rf . {}"),
     *("npm test {0} && make {0}", "make {0} && git push {0}", "cd src && git status {}", "cat /etc/{}"),
-    *("cat secrets/{}", "npm test > {}", "npm test {0} > .vscode/{0}", "sudo make {}", "(make {})", "ls /etc/{0} > {0}"),
+    *(
+        "cat secrets/{}",
+        "npm test > {}",
+        "npm test {0} > .vscode/{0}",
+        "sudo make {}",
+        "(make {})",
+        "ls /etc/{0} > {0}",
+    ),
 ]
 FOLDERS = ["src", "src", "docs", "config", "vendor", "secrets", ".vscode", "../outside"]
 HOSTS = ["allowed", "asked", "denied", "other"]

@@ -12,6 +12,7 @@ from agentlint.claude.permissions.grammar import MAX_STUDIED
 from agentlint.claude.permissions.patterns import CommandPattern
 from agentlint.claude.permissions.request import host_of
 from agentlint.credentials import mask
+from agentlint.project.files import FOLDER, Files
 
 _MAX_RULES = 20
 
@@ -26,7 +27,7 @@ def allowing_rules(caller: Caller, call: Call) -> list[str]:
         widened = policy._replace(entries=[*policy.entries, *listed("allow", rules)])
         return caller.decide(call, widened).effect == "allow"
 
-    for candidates in _candidates(call, policy):
+    for candidates in _candidates(call, policy, caller.session.project.files):
         # A rule that holds a credential cannot be shown, and belongs in no file.
         rules = [rule for rule in dict.fromkeys(candidates) if rule and rule == mask(rule)]
         if len(rules) <= _MAX_RULES and suffice(rules):
@@ -37,15 +38,15 @@ def allowing_rules(caller: Caller, call: Call) -> list[str]:
     return []
 
 
-def _candidates(call: Call, policy: PermissionState) -> Iterator[list[str | None]]:
+def _candidates(call: Call, policy: PermissionState, files: Files) -> Iterator[list[str | None]]:
     """Sets of rules to try, the more reusable first."""
     if call.tool == "Bash":
         request = BashRequest(call, policy)
-        files = [_path_rule(access.path, policy, writes=access.writes) for _, access in request.accesses]
-        yield [*(_command_rule(form) for part in request.parts for form in part.forms_to_allow[-1:]), *files]
-        yield [_command_rule(request.text), *files]
+        named = [_path_rule(access.path, policy, files, writes=access.writes) for _, access in request.accesses]
+        yield [*(_command_rule(form) for part in request.parts for form in part.forms_to_allow[-1:]), *named]
+        yield [_command_rule(request.text), *named]
     elif call.names_file:
-        yield [_path_rule(call.argument, policy, writes=call.tool in tools.WRITING)]
+        yield [_path_rule(call.argument, policy, files, writes=call.tool in tools.WRITING)]
     elif call.tool == "WebFetch":
         yield [f"WebFetch(domain:{host})"] if "*" not in (host := host_of(call.argument)) else []
     elif call.tool == "Skill":
@@ -59,10 +60,10 @@ def _command_rule(command: str) -> str | None:
     return f"Bash({_escaped(command)})" if CommandPattern(command).is_exact else None
 
 
-def _path_rule(written: str, policy: PermissionState, *, writes: bool) -> str | None:
-    """None for a path that would act as a pattern, and for one that holds the project or the home folder."""
+def _path_rule(written: str, policy: PermissionState, files: Files, *, writes: bool) -> str | None:
+    """None for a path that would act as a pattern, and for a folder, whose rule would cover all that it holds."""
     path = policy.absolute(written)
-    if re.search(r"[*?\[\]\\$]", path) or any(paths.is_within(held, path) for held in (policy.project, policy.home)):
+    if re.search(r"[*?\[\]\\$]", path) or files.kind(path) == FOLDER or path in (policy.home, "/"):
         return None
     anchors = ((policy.project, "/"), (policy.home, "~/"), ("", "//"))
     folder, anchor = next((pair for pair in anchors if paths.is_within(path, pair[0])), anchors[-1])

@@ -71,7 +71,9 @@ def _input_fault(use: ToolUse, files: Files) -> str | None:
     path, old = use.call.argument, use.input.get("old_string")
     if use.tool != "Edit" or not old or files.kind(path) != FILE:
         return None
-    return None if old in Source(path, files.read(path)).text.replace("\r\n", "\n") else "`old_string` is not in the file"
+    return (
+        None if old in Source(path, files.read(path)).text.replace("\r\n", "\n") else "`old_string` is not in the file"
+    )
 
 
 def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:

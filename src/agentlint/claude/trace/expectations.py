@@ -83,8 +83,7 @@ def _expectation(table: Setting, folder: str, session_with: Callable[[tuple[str,
         table.get("skill").text() or None,
     )
     decision = "" if expect.value is None else expect.choice(EFFECTS[::-1], "decision")
-    with _placed_at(table):
-        course = Course(session, occasion)
+    course = Course(session, occasion, lambda key: _placed_at(table.get(key)))
     described = [event.text(), written, *(f"{key} {text}" for key, text in _circumstances(occasion) if text)]
     name = table.get("name").text() or " ".join(filter(None, described))
     return Expectation(table, name, course, decision, tells)

@@ -1,7 +1,8 @@
 """Follows a call or an event from its description to its conclusion."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 from agentlint import UserError
@@ -37,7 +38,7 @@ class Trace(NamedTuple):
     record: Tracer
 
 
-def check_event(event: str) -> None:
+def _check_event(event: str) -> None:
     if event in known_events():
         return
     if is_event(event):
@@ -47,14 +48,26 @@ def check_event(event: str) -> None:
 
 
 class Course:
-    """An occasion, made ready in a session. Whatever is wrong with it raises UserError here, before anything runs."""
+    """An occasion, made ready in a session. Whatever is wrong with it raises UserError here, before anything runs.
 
-    def __init__(self, session: Session, occasion: Occasion) -> None:
-        check_event(occasion.event)
-        self.caller = Caller(session, occasion.mode, occasion.agent)
+    `blaming` is given the name of each field that is checked, so that it can add the place to the error.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        occasion: Occasion,
+        blaming: Callable[[str], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        with blaming("event"):
+            _check_event(occasion.event)
+        with blaming("agent"):
+            self.caller = Caller(session, occasion.mode, occasion.agent)
         self.event = "SubagentStop" if occasion.event == "Stop" and occasion.agent else occasion.event
-        self.skill = _find_skill(session, occasion.skill) if occasion.skill else None
-        self.use, self.fields = _call_and_fields(self.event, occasion, self.caller)
+        with blaming("skill"):
+            self.skill = _find_skill(session, occasion.skill) if occasion.skill else None
+        with blaming("event"):
+            self.use, self.fields = _call_and_fields(self.event, occasion, self.caller)
 
     def follow(self, *, runs: bool) -> Trace:
         with Tracer(Roster(self.caller, self.skill, lists_all=True), runs=runs) as tracer:

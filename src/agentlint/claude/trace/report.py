@@ -125,16 +125,17 @@ def _closing_rows(trace: Trace) -> Iterator[Row]:
     yield from (("told", text) for text in record.told)
     yield from (("race", race.text) for race in record.races)
     yield "mode", record.caller.mode
-    yield "read", "\n".join(file_rows(record.caller.session.settings.files))
+    yield from (("read", row) for row in file_rows(record.caller.session.settings.files))
     yield from (("note", note) for note in (*record.doubts, *record.notes))
 
 
 def _rows(rows: Iterator[Row], terminal: Terminal, margin: str) -> list[Line]:
+    """A CI runner obeys a line that starts with `::` after any blanks, so a text's later lines have a bar."""
     lines: list[Line] = []
     for title, text in rows:
         pieces = capped(text.strip(), _IN_TEXT).splitlines()
         if len(pieces) > _MAX_LINES:
             pieces[_MAX_LINES:] = ["… (more lines follow)"]
         for number, piece in enumerate(pieces):
-            lines += terminal.wrap([(f"{margin}{'' if number else title:<7}", "bold")], piece)
+            lines += terminal.wrap([(f"{margin}{'|' if number else title:<7}", "bold")], piece)
     return lines

@@ -74,7 +74,9 @@ class Roster:
 
     def _definitions(self) -> Iterator[Document]:
         if not self._lists_all:
-            yield from (one.document for one in dict.fromkeys((self.caller.main_agent, self.caller.agent, self.skill)) if one)
+            yield from (
+                one.document for one in dict.fromkeys((self.caller.main_agent, self.caller.agent, self.skill)) if one
+            )
             return
         for scope in self._session.scopes:
             yield from (
