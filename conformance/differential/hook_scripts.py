@@ -50,8 +50,8 @@ class Bounds(NamedTuple):
     may_halt: bool = False
 
 
-def generate(random: Random, number: int, event: str, after: int | None, bounds: Bounds) -> GeneratedHook:
-    """It finishes later than the hook numbered `after`. Each text that it prints is `MSG_<number>_<place>`."""
+def generate(random: Random, number: int, event: str, after: list[int] | None, bounds: Bounds) -> GeneratedHook:
+    """Each text that it prints is `MSG_<number>_<place>`. Unless `after` is None, it waits for those hooks to end."""
     stdout = _stdout(random, f"MSG_{number}_", event, bounds)
     status = random.choice([0] * 9 + [1, 1, 3] + ([2, 2] if bounds.may_block else []))
     options = _options(random, f".claude/hooks/{number}.sh", bounds)
@@ -69,8 +69,10 @@ def generate(random: Random, number: int, event: str, after: int | None, bounds:
     return GeneratedHook(number, event, "\n".join(filter(None, lines)) + "\n", options)
 
 
-def _waiting(after: int) -> str:
-    return f'for _ in $(seq 20); do [ -e "${{STATE:-/tmp}}/done-{after}" ] && break; sleep 0.1; done; sleep 0.2'
+def _waiting(after: list[int]) -> str:
+    """The last pause also lets those that cannot start fail first."""
+    loops = (f'for _ in $(seq 20); do [ -e "${{STATE:-/tmp}}/done-{one}" ] && break; sleep 0.1; done' for one in after)
+    return "; ".join([*loops, "sleep 0.2"])
 
 
 def _options(random: Random, path: str, bounds: Bounds) -> Json:
@@ -87,7 +89,7 @@ def _options(random: Random, path: str, bounds: Bounds) -> Json:
     if bounds.may_block and random.random() < 0.2:
         options["onFailure"] = "block"
     if random.random() < 0.02:
-        options["timeout"] = 0.8
+        options["timeout"] = 2
     return options
 
 

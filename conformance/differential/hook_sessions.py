@@ -24,10 +24,10 @@ COMMANDS = [
         "npm test {0} > .vscode/{0}",
         "sudo make {}",
         "(make {})",
-        "ls /etc/{0} > {0}",
+        "ls /etc/{0} > {0}", "(ls {})",
     ),
 ]
-FOLDERS = ["src", "src", "docs", "config", "vendor", "secrets", ".vscode", "../outside"]
+FOLDERS = ["src", "src", "docs", "config", "vendor", "secrets", ".vscode"]
 HOSTS = ["allowed", "asked", "denied", "other"]
 SKILL, AGENT, SERVER_TOOL = "release", "reviewer", "mcp__notes__search"
 ONCE = ["WebFetch", "Skill", "Agent", SERVER_TOOL]
@@ -92,7 +92,8 @@ def _call_case(random: Random, numbers: Iterator[int], size: int, unused: list[s
 
 
 def _input(random: Random, tool: str, mark: str) -> Json:
-    path = {"file_path": f"{PROJECT}/{random.choice(FOLDERS)}/{mark}.txt"}
+    folder = random.choice([*(f"{PROJECT}/{name}" for name in FOLDERS), "/outside"])
+    path = {"file_path": f"{folder}/{mark}.txt"}
     inputs: dict[str, Json] = {
         "Bash": {"command": random.choice(COMMANDS).format(mark)},
         "Read": path,
@@ -110,8 +111,8 @@ def _hooks(random: Random, numbers: Iterator[int], events: list[str], bounds: Bo
     hooks: list[GeneratedHook] = []
     for event in events:
         rivals = [hook.number for hook in hooks if hook.event == event and _finishes(hook)]
-        is_ordered = rivals and event in ("PreToolUse", "PermissionRequest")
-        hooks.append(generate(random, next(numbers), event, rivals[-1] if is_ordered else None, bounds))
+        is_ordered = events.count(event) > 1 and event in ("PreToolUse", "PermissionRequest")
+        hooks.append(generate(random, next(numbers), event, rivals if is_ordered else None, bounds))
     return hooks
 
 

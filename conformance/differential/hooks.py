@@ -57,9 +57,9 @@ def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
 
 def _files(made: GeneratedSession, environment: Json) -> dict[str, str]:
     hooks: dict[str, list[Json]] = {}
-    files = {f"{folder}/beside.txt": "text" for folder in FOLDERS if ".." not in folder} | {"src/first.txt": "text"}
+    files = {f"{folder}/beside.txt": "text" for folder in FOLDERS} | {"src/first.txt": "text"}
     for case in made.cases:
-        files |= {path.removeprefix(f"{PROJECT}/"): "text" for path in case.files if ".." not in path}
+        files |= {path.removeprefix(f"{PROJECT}/"): "text" for path in case.files if path.startswith(PROJECT)}
         for hook in case.hooks:
             hooks.setdefault(hook.event, []).append({"matcher": case.tool, "hooks": [hook.options]})
             files[hook.path] = hook.script

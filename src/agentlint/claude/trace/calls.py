@@ -127,7 +127,8 @@ def _may_change_things(request: Request) -> bool:
     if not isinstance(request, BashRequest):
         return request.changes_things() or request.call.tool in tools.RUNNING
     writes = any(access.writes for _, access in request.accesses)
-    return writes or bool(request.unreadable) or not all(part.is_read_only for part in request.parts)
+    is_opaque = request.unreadable or request.grouping or request.moves_before_git
+    return writes or bool(is_opaque) or not all(part.is_read_only for part in request.parts)
 
 
 def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], asking: Conclusion) -> Conclusion:

@@ -9,7 +9,6 @@ from agentlint.claude.hooks.answers import HookAnswer, HookOutput
 from agentlint.claude.hooks.events import event as event_named
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.owner import HookOwner, OwnerKind, handlers
-from agentlint.claude.hooks.shape import Loss
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.permissions.caller import Caller
 from agentlint.claude.permissions.grammar import flaw_of
@@ -114,7 +113,7 @@ class Roster:
         owner, known = handler.owner, event_named(event)
         if reason := self._refusal(owner) or self._switch(owner) or self._stranger(owner):
             return reason
-        if handler.faults or handler.group.faults or any(one.loss >= Loss.ALL_HOOKS for one in owner.block.mistakes):
+        if handler.is_malformed:
             return "it is malformed: `agentlint check` says how"
         is_subagents = owner.agent not in (None, self.caller.main_agent)
         if is_subagents and (known.is_in("main_only") or event == "SubagentStart"):

@@ -26,6 +26,8 @@ def read_answer(
     """`command` is quoted to the model after exit 2. `fails_closed` stands for `onFailure: block`."""
     if effects_of(event).stdout == "path":
         return _read_path(output)
+    # Otherwise a broken hook would never let the model stop.
+    fails_closed = fails_closed and effects_of(event).block != "resumes"
     first_line, _, rest = output.stdout.partition("\n")
     if _turns_async(first_line) and not fails_closed:
         return _read_in_background(event, output._replace(stdout=rest))
@@ -35,7 +37,7 @@ def read_answer(
         answer = HookAnswer(error=output.failure)
     else:
         answer = _with_status(_read_stdout(event, output), event, output, command)
-    if answer.error and fails_closed and answer.decision != "deny":
+    if answer.error and fails_closed and answer.decision != "deny" and output.status != 2:
         answer = _failing_closed(event, output, command, answer.error)
     return _capped(answer)
 
