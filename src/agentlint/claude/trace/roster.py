@@ -111,7 +111,7 @@ class Roster:
     def _absence(self, event: str, handler: Handler) -> str | None:
         """Why it is not among the caller's hooks for the event."""
         owner, known = handler.owner, event_named(event)
-        if reason := self._refusal(owner) or self._switch(owner) or self._stranger(owner):
+        if reason := self._refusal(owner) or owner.unregistered or self._switch(owner) or self._stranger(owner):
             return reason
         if handler.is_malformed:
             return "it is malformed: `agentlint check` says how"
@@ -141,13 +141,9 @@ class Roster:
         """Why an agent's or a skill's hooks are not this caller's."""
         if owner.agent and owner.agent not in (self.caller.agent, self.caller.main_agent):
             return f"it is only for the agent {code(owner.agent.id)}"
-        if owner.place is not OwnerKind.SKILL:
-            return None
-        if not self.skill or self.skill.document is not owner.document:
+        if owner.place is OwnerKind.SKILL and not (self.skill and self.skill.document is owner.document):
             return "it counts only once its skill has been invoked"
-        if self.skill.forks:
-            return "a forked skill's hooks are never registered"
-        return "a plugin's command cannot have hooks" if owner.plugin and owner.document.kind is kinds.COMMAND else None
+        return None
 
     def _falsehood(self, condition: str, use: ToolUse | None) -> str | None:
         """Why an `if` does not hold."""
