@@ -1,7 +1,7 @@
 """Compares the input that `trace --run` gives a hook with the one that Claude Code gives it, key by key."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -29,8 +29,8 @@ TOOLS = "--flag=--tools=Bash,Read,Write,Edit,Glob,Grep,Skill,Agent,WebFetch,Task
 class Scene(NamedTuple):
     """One session, which makes some events fire."""
 
-    calls: list[tuple[str, Json]] = []
-    arguments: list[str] = []
+    calls: Sequence[tuple[str, Json]] = ()
+    arguments: Sequence[str] = ()
     subagent: str | None = None
 
 
@@ -96,7 +96,7 @@ def check(claude: Path) -> Iterator[Outcome]:
     for scene, payloads in zip(SCENES, side_by_side(play, SCENES), strict=True):
         for theirs in payloads:
             name = (theirs["hook_event_name"], theirs.get("agent_type"), json.dumps(theirs.get("tool_input")))
-            if name not in seen and theirs["cwd"] == "/project" or theirs["hook_event_name"] == "CwdChanged":
+            if (name not in seen and theirs["cwd"] == "/project") or theirs["hook_event_name"] == "CwdChanged":
                 seen.add(name)
                 yield from _compare(_ours(scene, theirs), theirs)
     for event in known_events():

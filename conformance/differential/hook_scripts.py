@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -45,7 +46,7 @@ class GeneratedHook(NamedTuple):
 class Bounds(NamedTuple):
     """What a hook may do without spoiling the rest of its session."""
 
-    rewrites: list[Json] = []
+    rewrites: Sequence[Json] = ()
     may_block: bool = True
     may_halt: bool = False
 

@@ -1,6 +1,6 @@
 """Generates a session for the hooks' test: a mode, rules, and calls that each meet a few hooks of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -24,7 +24,8 @@ COMMANDS = [
         "npm test {0} > .vscode/{0}",
         "sudo make {}",
         "(make {})",
-        "ls /etc/{0} > {0}", "(ls {})",
+        "ls /etc/{0} > {0}",
+        "(ls {})",
     ),
 ]
 FOLDERS = ["src", "src", "docs", "config", "vendor", "secrets", ".vscode"]
@@ -41,7 +42,7 @@ class Case(NamedTuple):
     tool: str
     input: Json
     hooks: list[GeneratedHook]
-    files: list[str] = []
+    files: Sequence[str] = ()
     """Those that the call, or a rewrite of it, may read."""
 
 

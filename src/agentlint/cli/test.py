@@ -31,6 +31,8 @@ def command(folder: str, config: str | None, form: str, output: str | None, colo
     if output:
         _protect(output, form, reports.OPENINGS)
     settings = load(paths.absolute(folder), config)
+    if settings.hidden:
+        raise settings.hidden.error('agentlint.toml hides this table; add `extends = "pyproject.toml"` to it')
     if not settings.tests or settings.folder is None:
         raise UserError(
             'there is no test: add `[[test]]`, `call = "Bash(git push)"` and `expect = "deny"` to agentlint.toml'

@@ -30,7 +30,7 @@ def answer(caller: Caller, call: Call) -> Answer:
 
 
 def _hook_notes(caller: Caller, call: Call, decision: Decision) -> Iterator[str]:
-    if caller.lack(call.tool) or (decision.entry and decision.entry.effect == "deny"):
+    if caller.lack(call) or (decision.entry and decision.entry.effect == "deny"):
         return
     effects = {"PreToolUse": "can allow or deny it first"}
     if decision.effect == "ask":

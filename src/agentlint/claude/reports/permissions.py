@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.answer import Answer
 from agentlint.claude.settings.settings import Settings
-from agentlint.credentials import mask
 from agentlint.finding import series
 from agentlint.output.json import dump
 from agentlint.output.paths import shown_path
@@ -18,17 +17,14 @@ STYLES = {"allow": "bold green", "ask": "bold yellow", "deny": "bold red"}
 def rule_json(entry: PermissionEntry | None) -> dict[str, object]:
     span = entry and entry.span
     return {
-        "rule": entry and mask(entry.rule.text),
+        "rule": entry and entry.rule.text,
         "path": span and shown_path(span.source.path),
         "line": span and span.line,
     }
 
 
 def files_json(files: Sequence[Settings]) -> list[dict[str, object]]:
-    return [
-        {"layer": file.layer, "path": shown_path(file.document.path), "skipped": file.refusal and mask(file.refusal)}
-        for file in files
-    ]
+    return [{"layer": file.layer, "path": shown_path(file.document.path), "skipped": file.refusal} for file in files]
 
 
 def file_rows(files: Sequence[Settings]) -> list[str]:
@@ -43,7 +39,7 @@ def answer_json(answer: Answer) -> str:
     decision = answer.decision
     report = {
         "decision": decision.effect,
-        "reason": mask(decision.reason),
+        "reason": decision.reason,
         **rule_json(decision.entry),
         "mode": answer.mode,
         "beaten": [{"list": entry.effect, **rule_json(entry)} for entry in decision.beaten],
@@ -72,8 +68,8 @@ def answer_text(answer: Answer, terminal: Terminal) -> str:
         "note": answer.notes,
         "help": [f"to allow it, add {offer} to `permissions.allow` in the project's settings"] if offer else [],
     }
-    lines: list[Line] = terminal.wrap([(decision.effect, STYLES[decision.effect]), (": ", "")], mask(decision.reason))
+    lines: list[Line] = terminal.wrap([(decision.effect, STYLES[decision.effect]), (": ", "")], decision.reason)
     for title, rows in sections.items():
         for number, row in enumerate(rows):
-            lines += terminal.wrap([(f"  {'' if number else title:<7}", "bold")], mask(row))
+            lines += terminal.wrap([(f"  {'' if number else title:<7}", "bold")], row)
     return terminal.render(lines)

@@ -3,17 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agentlint.claude import tools
-from agentlint.claude.permissions import Call, Decision
-from agentlint.claude.permissions.bash import BashRequest
-from agentlint.claude.permissions.caller import Caller
+from agentlint.claude.permissions import Decision
 from agentlint.claude.permissions.procedure import request_for
-from agentlint.claude.permissions.request import Request
 from agentlint.claude.trace.roster import Step, place_of
+from agentlint.claude.trace.rulings import safeguard, with_hook
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.claude.trace.tracer import Conclusion, Tracer
 from agentlint.claude.trace.verdict import Verdict, answer_of
-from agentlint.finding import code
+from agentlint.finding import code, count
 from agentlint.project.files import FILE, Files
 from agentlint.source import Source
 
@@ -30,15 +27,19 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
     verdict, unheard = tracer.fire("PreToolUse", use, given)
     tracer.told += (*verdict.context, *verdict.reasons)
     use, conclusion = _after_hooks(tracer, use, verdict)
-    if verdict.halter and (conclusion.decision == "allow" or verdict.decision == "deny"):
-        _end_turn(tracer, f'{hook_at(verdict.halter)} says `"continue": false`')
+    is_refused_by_hook = verdict.decision == "deny"
     if conclusion.decision == "ask":
-        conclusion = follow_request(tracer, use, given, conclusion)
+        asking, conclusion = conclusion, follow_request(tracer, use, given, conclusion)
+        is_refused_by_hook = conclusion is not asking
     else:
         unless = ", unless a `PreToolUse` hook makes it" if unheard and conclusion.decision == "allow" else ""
         tracer.pass_over("PermissionRequest", use, f"the call does not ask{unless}")
-    if tracer.ruling and tracer.ruling.effect == conclusion.decision:
-        tracer.doubts += caller.doubts(use.call, tracer.ruling)
+    # The turn goes on after a refusal by a rule or by the user.
+    if verdict.halter and (conclusion.decision == "allow" or is_refused_by_hook):
+        _end_turn(tracer, f'{hook_at(verdict.halter)} says `"continue": false`')
+    later = [step for step in tracer.roster.steps("PostToolUse", use.tool, use) if step.fires]
+    if later and conclusion.decision != "deny":
+        tracer.notes.append(f"the call is followed by {count(len(later), 'handler')}: see `--event PostToolUse`")
     if not unheard or verdict.decision == "deny":
         return conclusion
     # A model's verdict can only block. Any other handler may also approve.
@@ -51,11 +52,13 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
 def _refusal(tracer: Tracer, use: ToolUse, ruling: Decision) -> str | None:
     """Why the call never gets as far as the hooks."""
     caller = tracer.caller
-    if caller.lack(use.tool) or _is_path_denied(use, ruling):
-        return ruling.reason
+    if reason := caller.lack(use.call):
+        return reason
     rules = request_for(use.call, caller.policy(use.call)).rules_for(use.tool, "deny")
     if removal := next((entry for entry in rules if entry.rule.is_whole_tool), None):
         return f"{removal} removes the tool"
+    if _is_path_denied(use, ruling):
+        return ruling.reason
     if fault := _input_fault(use, caller.session.project.files):
         tracer.doubts.append(f"no rule or hook is asked about an input that the tool refuses: {fault}")
         return f"the tool refuses the input: {fault}"
@@ -78,7 +81,7 @@ def _input_fault(use: ToolUse, files: Files) -> str | None:
 
 def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:
     entry = ruling.entry
-    return use.tool in _CHECKED_FIRST and entry is not None and entry.effect == "deny" and not entry.rule.is_whole_tool
+    return use.tool in _CHECKED_FIRST and entry is not None and entry.effect == "deny"
 
 
 def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUse, Conclusion]:
@@ -92,43 +95,14 @@ def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUs
         return use, Conclusion("deny", f"{hook} defers the call, which ends a print-mode run without it")
     if verdict.updated_input is not None:
         use = _rewritten(tracer, use, verdict.updated_input)
-        ruling = tracer.ruling = caller.decide(use.call)
-        if tracer.told and (use.fault or _is_path_denied(use, ruling)):
+        if tracer.told and (not tracer.ruling or _is_path_denied(use, tracer.ruling)):
             tracer.told.clear()
             tracer.notes.append("the new input is refused at once, so the hooks' `additionalContext` is lost")
         if use.fault:
-            tracer.ruling = None
             return use, _refused_rewrite(use, verdict)
     decision = with_hook(caller, use.call, verdict.decision, hook)
+    tracer.doubts += caller.doubts(use.call, decision)
     return use, Conclusion(decision.effect, decision.reason)
-
-
-def with_hook(caller: Caller, call: Call, said: str | None, hook: str = "a hook") -> Decision:
-    """The decision, where PreToolUse said `allow`, `ask` or nothing."""
-    ruling = caller.decide(call)
-    if not said:
-        return ruling
-    policy = caller.policy(call)
-    # What `dontAsk` denies only for want of a rule is still open to a hook.
-    asked = caller.decide(call, policy._replace(mode="default")) if caller.mode == "dontAsk" else ruling
-    request = request_for(call, policy)
-    is_protected = bool(request.protected())
-    is_held = caller.mode == "plan" and _may_change_things(request)
-    if said == "ask" and call.tool == "Agent" and asked.effect == "deny":
-        return Decision("ask", f"{hook} asks, though even an approved call is then refused: {ruling.reason}")
-    if asked.effect == "deny" or (asked.effect == "ask" and (asked.is_firm or is_protected or is_held)):
-        return ruling._replace(reason=f"{ruling.reason}, whatever {hook} says")
-    if said == "ask" and is_protected and caller.mode == "bypassPermissions":
-        return Decision("allow", f"{hook} asks, but `bypassPermissions` drops that ask for a protected path")
-    return Decision("allow", f"{hook} allows the call") if said == "allow" else Decision("ask", f"{hook} asks")
-
-
-def _may_change_things(request: Request) -> bool:
-    if not isinstance(request, BashRequest):
-        return request.changes_things() or request.call.tool in tools.RUNNING
-    writes = any(access.writes for _, access in request.accesses)
-    is_opaque = request.unreadable or request.grouping or request.moves_before_git
-    return writes or bool(is_opaque) or not all(part.is_read_only for part in request.parts)
 
 
 def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], asking: Conclusion) -> Conclusion:
@@ -142,27 +116,25 @@ def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], askin
 
 
 def _after_request(tracer: Tracer, use: ToolUse, verdict: Verdict) -> Conclusion:
-    hook = hook_at(verdict.leader)
+    caller, hook = tracer.caller, hook_at(verdict.leader)
     if verdict.decision == "deny":
         return Conclusion("deny", f"{hook} refuses in the user's place")
     if verdict.updated_input is not None:
         use = _rewritten(tracer, use, verdict.updated_input)
         if use.fault:
             return _refused_rewrite(use, verdict)
-        ruling = tracer.ruling = tracer.caller.decide(use.call)
-        is_protected = request_for(use.call, tracer.caller.policy(use.call)).protected()
-        if ruling.effect == "deny" or (ruling.effect == "ask" and (ruling.is_firm or is_protected)):
-            return Conclusion(
-                "deny", f"{hook} rewrites the call, so it is judged again with no prompt: {ruling.reason}"
-            )
-    elif (ruling := tracer.caller.decide(use.call)).entry and ruling.entry.effect == "deny":
+        if reason := safeguard(caller, use.call):
+            return Conclusion("deny", f"{hook} rewrites the call, so it is judged again with no prompt: {reason}")
+    ruling = caller.decide(use.call)
+    if ruling.entry and ruling.entry.effect == "deny":
         return Conclusion("deny", f"{ruling.reason}, whatever {hook} says")
     return Conclusion("allow", f"{hook} approves in the user's place")
 
 
 def _rewritten(tracer: Tracer, use: ToolUse, updated_input: dict[str, Any]) -> ToolUse:
-    tracer.rewritten = ToolUse(use.tool, updated_input)
-    return tracer.rewritten
+    use = tracer.rewritten = ToolUse(use.tool, updated_input).coerced()
+    tracer.ruling = None if use.fault else tracer.caller.decide(use.call)
+    return use
 
 
 def _refused_rewrite(use: ToolUse, verdict: Verdict) -> Conclusion:

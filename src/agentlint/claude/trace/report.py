@@ -30,15 +30,15 @@ def trace_data(trace: Trace) -> dict[str, object]:
     rewritten = record.rewritten and capped(json.dumps(record.rewritten.input, ensure_ascii=False), _IN_JSON)
     return {
         "decision": trace.conclusion.decision,
-        "reason": mask(trace.conclusion.reason),
+        "reason": trace.conclusion.reason,
         "event": trace.event,
         "mode": record.caller.mode,
         "told": [capped(text, _IN_JSON) for text in record.told if text],
         "handlers": [_step_data(step) for step in record.steps],
-        "rules": ruling and {"decision": ruling.effect, "reason": mask(ruling.reason), **rule_json(ruling.entry)},
+        "rules": ruling and {"decision": ruling.effect, "reason": ruling.reason, **rule_json(ruling.entry)},
         "rewritten": rewritten,
         "races": [race.text for race in record.races],
-        "notes": [mask(note) for note in (*record.doubts, *record.notes)],
+        "notes": [*record.doubts, *record.notes],
         "files": files_json(record.caller.session.settings.files),
     }
 
@@ -52,13 +52,13 @@ def _step_data(step: Step) -> dict[str, object]:
         "type": handler.type,
         "command": capped(handler.command, _IN_JSON),
         "fires": step.fires,
-        "reason": mask(step.reason),
+        "reason": step.reason,
         "exit": output and output.status,
         "stdout": output and capped(output.stdout, _IN_JSON),
         "stderr": output and capped(output.stderr, _IN_JSON),
         "answer": answer.decision,
-        "error": mask(answer.error or (output.failure if output else "")) or None,
-        "lost": [mask(loss) for loss in answer.losses],
+        "error": answer.error or (output and output.failure) or None,
+        "lost": answer.losses,
     }
 
 
@@ -75,7 +75,7 @@ def trace_lines(trace: Trace, terminal: Terminal, margin: str = "") -> list[Line
             lines += _rows(_step_rows(step, runs=record.runs), terminal, margin + " " * 9)
         if not steps:
             lines.append([(f"{margin}  no handler; `agentlint check` finds those in a wrong file or event", "dim")])
-    lines += terminal.wrap([(margin, ""), (decision, STYLES.get(decision, "bold")), (": ", "")], mask(reason))
+    lines += terminal.wrap([(margin, ""), (decision, STYLES.get(decision, "bold")), (": ", "")], reason)
     return lines + _rows(_closing_rows(trace), terminal, f"{margin}  ")
 
 

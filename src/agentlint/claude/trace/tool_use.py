@@ -38,9 +38,12 @@ class ToolUse(NamedTuple):
         named = {shape.argument: call.argument} if shape.argument and call.tool != "Skill" else call.parameters
         return cls(call.tool, {**named, **shape.required, **given}).prepared(policy)
 
+    def coerced(self) -> "ToolUse":
+        optional = shape_of(self.tool).optional
+        return ToolUse(self.tool, {key: _coerced(value, optional.get(key)) for key, value in self.input.items()})
+
     def prepared(self, policy: PermissionState) -> "ToolUse":
-        shape = shape_of(self.tool)
-        fields = {key: _coerced(value, shape.optional.get(key)) for key, value in self.input.items()}
+        shape, fields = shape_of(self.tool), self.coerced().input
         argument = fields.get(shape.argument)
         if isinstance(argument, str) and shape.argument.endswith("_path"):
             fields[shape.argument] = policy.absolute(argument.strip())
