@@ -224,6 +224,7 @@ def test_a_skill_that_works_is_quiet_and_is_not_rewritten(project, text):
     [
         ("Greet $1:\n```\nName: $1\n```", "Greet $0:\n```\nName: $0\n```"),
         ("Count $1.\n```sh\nf() {\n  wc $1\n}\n```", "Count $0.\n```sh\nf() {\n  wc \\$1\n}\n```"),
+        ("Run sed on the team's $1.", "Run sed on the team's $0."),
         ("Move ${1} to ${2}.", "Move $0 to $1."),
         ("Run `sh $SKILL_DIR/log.sh`.\n" * 2, "Run `sh ${CLAUDE_SKILL_DIR}/log.sh`.\n" * 2),
         ("Run ${CLAUDE_PLUGIN_ROOT}/skills/draft/log.sh.", "Run ${CLAUDE_PROJECT_DIR}/.claude/skills/draft/log.sh."),

@@ -65,7 +65,7 @@ def _is_parameter(skill: Skill, match: re.Match[str]) -> bool:
     before, fence = skill.markdown.before(match.start()), _fence_above(skill, match) or ""
     if re.search(r"\b(replace(All)?\(|WHERE |VALUES ?\()", before) or "#!/" in fence:
         return True
-    if re.search(r"\b(awk|sed|perl|(ba|z)?sh -c)\b[^'\n]{0,80}'[^']*+$", fence or before):
+    if re.search(r"\b(awk|sed|perl|(ba|z)?sh -c)\b[^'\n]{0,80}(?<![a-z]{2})'[^']*+$", fence or before):
         return (fence or before).count("'") % 2 == 1
     function = re.split(r"(?m)\(\) *\{|^ *function \w+ *\{", fence)
     is_in_function = len(function) > 1 and function[-1].count("{") >= function[-1].count("}")
