@@ -195,6 +195,7 @@ SCRIPT = '```bash\nFILE="$1"\nwc -l "$FILE"\n```'
         (skill(body=f"Count $ARGUMENTS.\n{SCRIPT}"), "dollar-becomes-argument"),
         (skill("argument-hint: <a> <b>", body=f"Count $1 of $ARGUMENTS.\n{SCRIPT}"), "arguments-count-from-zero"),
         (skill("argument-hint: <a> <b>", body="Greet $1 with $2+."), "arguments-count-from-zero"),
+        (skill(body="Of $ARGUMENTS, take $2+ as the files."), "dollar-becomes-argument"),
         (skill(body="For $ARGUMENTS:\n```\nName: $1\n```"), "dollar-becomes-argument"),
         (skill(body="Branch: `!make branch`"), "injection-not-run"),
         (skill(body="Read ${CLAUDE_PLUGIN_ROOT}/docs/gone.md first."), "skill-variable-literal"),

@@ -97,12 +97,13 @@ def positions(skill: Skill) -> Positions:
     for match in open_ones:
         position = int(match["position"])
         skipped = set(range(1, position)) - used
-        if _may_be_amount(skill, match):
-            is_announced = plain or position < len(_slots(skill))
-            (found.unsure if is_announced else found.others).append(match)
-        elif (len(skipped) > 1 and position >= len(_slots(skill))) or (skipped and _is_among_amounts(skill, match)):
+        if (len(skipped) > 1 and position >= len(_slots(skill))) or (skipped and _is_among_amounts(skill, match)):
             found.others.append(match)
-        elif skipped or _may_be_parameter(skill, match, match[0] in plain or "$0" in plain):
+        elif (
+            skipped
+            or _may_be_amount(skill, match)
+            or _may_be_parameter(skill, match, match[0] in plain or "$0" in plain)
+        ):
             found.unsure.append(match)
         else:
             found.arguments.append(match)

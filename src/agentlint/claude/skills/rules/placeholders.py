@@ -48,9 +48,8 @@ def dollar_becomes_argument(skill: Skill) -> Iterator[Problem]:
     if "position" not in skill.placeholders:
         return
     meant, others, unsure = positions(skill)
-    # Beside `$ARGUMENTS` alone, a fenced `$1` is wrong as a script's parameter and as the first argument.
-    is_alone = "arguments" in skill.placeholders and not meant
-    doubtful = [match for match in unsure if is_alone and skill.markdown.is_fenced(match.start())]
+    # Beside `$ARGUMENTS` alone, a `$1` is wrong as a script's parameter, as a price and as the first argument.
+    doubtful = unsure if "arguments" in skill.placeholders and not meant else []
     given = {digit for digit in {match["position"] for match in others + doubtful} if may_be_given(skill, int(digit))}
     if match := next((match for match in others + doubtful if match["position"] in given), None):
         remedy, fix = f"write `\\{match[0]}`", None
