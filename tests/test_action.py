@@ -18,6 +18,7 @@ REPOSITORY = Path(__file__).parent.parent
 ACTION = YAML(typ="safe").load(REPOSITORY / "action.yml")
 INSTALL, CHECK = ACTION["runs"]["steps"]
 FINDER = ".claude/agents/finder.md"
+WARNED = agent("# agentlint: ignore[retired-tool]", "tools: Read")
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs bash and links")
 
@@ -57,7 +58,7 @@ def test_a_failing_run_annotates_writes_sarif_and_fills_the_summary(project, act
 
 def test_inputs_stay_text(project, action):
     names = ["-a b", "$(touch ran)"]
-    root = project({f"{name}/{FINDER}": agent("tools: Read, TeamCreate") for name in (*names, "unnamed")})
+    root = project({f"{name}/{FINDER}": WARNED for name in (*names, "unnamed")})
     done = action(paths="\n".join(names) + "\n", sarif_file="")
     assert (done.status, done.log.count("::warning "), done.outputs) == (0, 2, {"exit-code": "0"})
     assert len(list(root.iterdir())) == 3
@@ -73,7 +74,7 @@ def test_inputs_stay_text(project, action):
     ],
 )
 def test_the_status(project, action, inputs, status):
-    project({FINDER: agent("tools: Read, TeamCreate"), "ci.toml": 'ignore = ["leftover-tool"]'})
+    project({FINDER: WARNED, "ci.toml": 'ignore = ["unused-suppression"]'})
     done = action(**inputs)
     assert (done.status, done.outputs["exit-code"], "sarif-file" in done.outputs) == (status, str(status), status < 2)
 

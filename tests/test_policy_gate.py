@@ -123,6 +123,23 @@ def test_a_nearer_configuration_does_not_end_the_policy(repository, named):
     assert [each["rule"] for each in findings(*named)] == ["forbidden-tool"]
 
 
+def test_an_outer_policy_keeps_the_names_that_its_file_makes_known(repository):
+    policy = '[[policy]]\nforbidden-tools = ["Deploy"]\nrequired-fields = ["owner"]'
+    repository({"agentlint.toml": f'known = {{ tools = ["Deploy"], keys = ["owner"] }}\n{policy}'})
+    repository({".claude/agentlint.toml": "", FINDER: agent("tools: Deploy")})
+    assert breaches() == ["required-field", "forbidden-tool"]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_other_line_ends_and_a_byte_order_mark_change_nothing(repository, start):
+    files = {"org.toml": NO_BASH, "agentlint.toml": f'extends = "org.toml"\n{covering("équipe/")}'}
+    repository({name: start + text.replace("\n", "\r\n") for name, text in files.items()} | {FINDER: agent()})
+    assert [(each["rule"], each["line"]) for each in findings()] == [
+        ("forbidden-tool", 2),
+        ("policy-covers-nothing", 4),
+    ]
+
+
 @pytest.mark.parametrize(
     ("demand", "accepted", "changed", "is_new"),
     [

@@ -91,4 +91,12 @@ class Finder:
 
 def _under(own: Config, outer: Config) -> Config:
     """A nearer file replaces every setting but the policy, from which a folder cannot free itself by having one."""
-    return own._replace(policies=(*outer.policies, *own.policies), is_imposed=own.is_imposed or outer.is_imposed)
+    if not outer.policies:
+        return own
+    # A policy may name the tools and keys that its own file makes known.
+    known = {kind: own.known.get(kind, frozenset()) | outer.known.get(kind, frozenset()) for kind in ("tools", "keys")}
+    return own._replace(
+        policies=(*outer.policies, *own.policies),
+        known={**own.known, **known},
+        is_imposed=own.is_imposed or outer.is_imposed,
+    )

@@ -65,11 +65,12 @@ def sift(outcome: Outcome, config: Config, targets: Sequence[str]) -> Sifted:
 
 
 def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -> int:
-    """Records the findings, keeps the entries for whatever was not checked, and gives the number of entries."""
+    """Records the findings, keeps the entries for whatever was not checked, and gives their number."""
     old = _read(file) if os.path.lexists(file) else None
     was_checked = _coverage(outcome, config, targets, file)
     kept = [entry for entry in _parse(file, old) if not was_checked(entry)] if old else []
-    entries = sorted({*kept, *(entry for _, own, _ in _entries(outcome.findings, file) for entry in own)})
+    accepted = [own for _, own, _ in _entries(outcome.findings, file)]
+    entries = sorted(set(kept).union(*accepted))
     # An entry a line, so that two branches' changes merge.
     rows = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in entries)
     new = f'{{\n  "{_MARK}": {_VERSION},\n  "findings": [{rows}\n  ]\n}}\n'.encode()
@@ -80,7 +81,7 @@ def write(file: str, outcome: Outcome, config: Config, targets: Sequence[str]) -
             raise UserError(f"{shown(file)}: the baseline changed while agentlint ran, so it is left as it is")
     except OSError as error:
         raise UserError(f"{shown(file)}: cannot write the baseline: {error.strerror}") from error
-    return len(entries)
+    return len(kept) + len(accepted)
 
 
 def _entries(findings: Sequence[Finding], file: str) -> Iterator[tuple[Finding, list[BaselineEntry], BaselineEntry]]:
