@@ -1,5 +1,6 @@
 """Calls in a prompt that fail when the model makes them as written."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from agentlint.claude.references.resolution import Reach
 
 rule = RuleGroup("references")
-_SIGNS = ("subagent_type", "@agent-", ' (agent)"', "` skill", "Skill(", "Skill tool", "Skill` tool", "Skill** tool")
 
 
 def _may_call(definition: Definition) -> bool:
@@ -24,7 +24,12 @@ def _may_call(definition: Definition) -> bool:
     if document.scope.is_collection or not definition.body:
         return False
     text = document.source.text
-    return any(sign in text for sign in _SIGNS)
+    return (
+        "subagent_type" in text
+        or "` skill" in text
+        or ("@" in text and ("@agent-" in text or ' (agent)"' in text))
+        or ("Skill" in text and re.search(r"Skill(\(|[`*]{0,2} tool)", text) is not None)
+    )
 
 
 @kept
