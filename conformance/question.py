@@ -14,18 +14,18 @@ The folder's hooks really run, inside the sandbox. A line that one appends to /t
 is reported under "marks". Pass --no-exec for a folder that you did not write."""
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise HarnessError(message)
 
 
 def parse(arguments: Sequence[str]) -> Json:
-    parser = _Parser("python -m conformance probe", description=ABOUT, formatter_class=argparse.RawTextHelpFormatter)
+    parser = Parser("python -m conformance probe", description=ABOUT, formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
     add("folder", metavar="FOLDER")
     add("--plugin", action="append", default=[], help="a plugin's folder, relative to FOLDER")
     add("--spawn", action="append", default=[], help="run this agent as a subagent; the calls are then its calls")
-    add("--call", action="append", default=[], type=_call, metavar="TOOL=JSON", help="a tool call; made in order")
+    add("--call", action="append", default=[], type=read_call, metavar="TOOL=JSON", help="a tool call; made in order")
     add("--mode", default="manual", help="the main conversation's permission mode; '' leaves it to the settings")
     add("--prompt", default=MAIN, help="the first message, such as /my-skill")
     add("--home", help="a folder to copy in as the home directory, relative to FOLDER")
@@ -42,7 +42,7 @@ def call(tool: str, given: Json) -> str:
     return f"--call={tool}={json.dumps(given)}"
 
 
-def _call(text: str) -> Json:
+def read_call(text: str) -> Json:
     name, _, given = text.partition("=")
     try:
         return {"name": name, "input": json.loads(given)}

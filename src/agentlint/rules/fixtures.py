@@ -1,4 +1,4 @@
-"""A rule's fixture: its unit test, its example in the docs and its proof against Claude Code."""
+"""A rule's fixture: its unit test, its example in the docs and its proof against its host."""
 
 import shutil
 import subprocess
@@ -9,14 +9,17 @@ from typing import Any, Literal
 from agentlint.shipped import shipped
 
 Side = Literal["bad", "good"]
+FIRST_HOST = "claude"
+"""The host whose fixtures lie at the top. The rules for any host are proven on it."""
 
 
 class Fixture:
-    """The folder `tests/fixtures/<rule>/`: two small projects, `bad/` and `good/`, and `fixture.toml`."""
+    """The folder `tests/fixtures/[<host>/]<rule>/`: two small projects, `bad/` and `good/`, and `fixture.toml`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, host: str = FIRST_HOST) -> None:
         table = tomllib.loads((folder / "fixture.toml").read_text(encoding="utf-8"))
         self.folder = folder
+        self.host = host
         self.rule = folder.name
         self.place: str = table["place"]
         self.message: str = table["message"]
@@ -25,12 +28,17 @@ class Fixture:
         self.setup: dict[str, dict[str, Any]] = table.get("setup", {})
 
     @classmethod
-    def of(cls, rule: str) -> "Fixture":
-        return cls(Path(shipped("tests/fixtures"), rule))
+    def of(cls, rule: str, host: str = FIRST_HOST) -> "Fixture":
+        return cls(_folder_of(host) / rule, host)
 
     @classmethod
-    def every(cls) -> list["Fixture"]:
-        return [cls(file.parent) for file in sorted(Path(shipped("tests/fixtures")).glob("*/fixture.toml"))]
+    def every(cls, host: str = FIRST_HOST) -> list["Fixture"]:
+        return [cls(file.parent, host) for file in sorted(_folder_of(host).glob("*/fixture.toml"))]
+
+    @property
+    def name(self) -> str:
+        """Its path among the fixtures."""
+        return self.rule if self.host == FIRST_HOST else f"{self.host}/{self.rule}"
 
     @property
     def evidence(self) -> str:
@@ -55,3 +63,7 @@ class Fixture:
             for command in (["init", "--quiet"], ["add", "--force", "."]):
                 subprocess.run(["git", *command], cwd=target, check=True, capture_output=True)
         return target
+
+
+def _folder_of(host: str) -> Path:
+    return Path(shipped("tests/fixtures"), "" if host == FIRST_HOST else host)

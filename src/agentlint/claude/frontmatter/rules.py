@@ -1,6 +1,5 @@
 """The header of an agent, a skill or a command: whether Claude Code finds it, parses it and reads all of it."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -12,8 +11,8 @@ from agentlint.project.document import Document
 from agentlint.rules import edits
 from agentlint.rules.files import Unparsed, faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
-from agentlint.source import Edit, Span
-from agentlint.syntax.header_faults import PROSE_FIELDS
+from agentlint.source import Span
+from agentlint.syntax.header_faults import PROSE_FIELDS, cut_at_hash
 from agentlint.syntax.node import Cause
 
 rule = RuleGroup("frontmatter")
@@ -134,14 +133,8 @@ def value_cut_at_hash(definition: Definition) -> Iterator[Problem]:
     frontmatter = frontmatter_of(definition.document)
     if not frontmatter or " #" not in frontmatter.text:
         return
-    for node in (definition.root[key] for key in PROSE_FIELDS):
-        value = node.extent
-        rest = Span(value.source, value.end, value.source.line_at(value.end).end)
-        if node.text and value.text == node.text and re.match(r" +#[^\s#]", rest.text):
-            whole = json.dumps(value.text + rest.text.rstrip(), ensure_ascii=False)
-            fix = Fix("quote the value", (Edit(value.start, rest.end, whole),), safe=True)
-            message = f"` #` starts a comment, so the model never sees the rest of {code(node.key)}"
-            yield Problem(rest.find(rest.text.strip()), message, "quote the value", fix=fix)
+    for key in PROSE_FIELDS:
+        yield from cut_at_hash(definition.root[key])
 
 
 @rule("first-word-lost", WARNING)
