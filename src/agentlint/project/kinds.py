@@ -10,7 +10,7 @@ class FileKind:
 
     name: str
     """What `--as` and messages call it."""
-    syntax: Literal["frontmatter", "json", "text"]
+    syntax: Literal["frontmatter", "json", "toml", "text"]
     schema: str | None = None
     """The schema in `schemas/` for its data, which in Markdown is the header."""
     in_project: tuple[str, ...] = ()

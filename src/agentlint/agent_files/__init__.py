@@ -1,0 +1,1 @@
+"""What the agent files of Codex, OpenCode, Copilot CLI and Gemini CLI have in common."""

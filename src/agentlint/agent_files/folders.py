@@ -1,0 +1,43 @@
+"""A project, as a host sees it that keeps agents in folders of its own."""
+
+from collections.abc import Iterator
+
+from agentlint.project.document import Document, Stray
+from agentlint.project.host import Host
+from agentlint.project.kinds import FileKind
+from agentlint.project.scope import Scope, is_readme
+from agentlint.project.workspace import Site
+
+DESCRIBES_AGENT = r"""\A\s*(?:---\s*\n|\{\s*)?(?:.*\n){0,6}?\s{0,4}"?description"?\s?[:=]"""
+"""The start of a file that is meant as an agent, in whichever syntax."""
+
+
+class AgentFolders(Scope):
+    is_collection = False
+
+    def __init__(self, site: Site, host: Host) -> None:
+        super().__init__(site.workspace, site.folder, site.boundary, host)
+
+    @property
+    def is_home(self) -> bool:
+        return self.root == self.workspace.home
+
+    def search(self, kind: FileKind, place: str, ending: str) -> Iterator[Document]:
+        """The agents below a folder, and the files there that would be agents with the right ending."""
+        folder = f"{self.root}/{place}".rstrip("/")
+        for path in self.below(folder):
+            if path.endswith(ending) or self.is_broken_link(path):
+                yield Document(kind, path, self, folder)
+            elif path.lower().endswith((".md", ".markdown", ".mdx", ".toml", ".yaml", ".yml", ".json", ".txt")):
+                why = f"{self.host.title} reads only `{ending}` files as agents"
+                yield Stray(path, self, "agent", why, self.how_to_write, DESCRIBES_AGENT)
+
+    how_to_write = "make it a `.md` file with YAML frontmatter"
+
+    def misplaced(self, right: str, *wrong: str) -> Iterator[Stray]:
+        """The agents in folders that people mistake for the right one."""
+        for place in wrong:
+            for path in self.below(f"{self.root}/{place}".rstrip("/")):
+                if path.endswith((".md", ".toml")) and not is_readme(path):
+                    why = f"{self.host.title} does not read `{place}`"
+                    yield Stray(path, self, "agent", why, f"move it to `{right}`", DESCRIBES_AGENT)

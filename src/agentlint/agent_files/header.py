@@ -1,0 +1,77 @@
+"""A Markdown header in standard YAML, between two lines of `---`."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from agentlint.finding import code
+from agentlint.source import Source, Span
+from agentlint.syntax import header_faults, yaml
+from agentlint.syntax.header import Header
+from agentlint.syntax.node import Cause, Fault, Layout, Tree
+
+MAX_HEADER = 256 * 1024
+
+
+class StandardHeader(Header):
+    """A host that reads it otherwise overrides the fences or `parse`."""
+
+    opener = r"---[ \t]*\r?\n"
+    closer = r"(?m)^---[ \t]*\r?$"
+
+    def __init__(self, source: Source, fields: Collection[str]) -> None:
+        self.source = source
+        self.fields = fields
+        opener = re.match(self.opener, source.text) if source.encoding.startswith("utf-8") else None
+        closer = opener and re.compile(self.closer).search(source.text, opener.end())
+        if opener and closer:
+            self.header = Span(source, opener.end(), closer.start())
+            self.body = Span(source, closer.end(), len(source.text))
+        else:
+            self.header = Span(source, 0, 0)
+            self.body = Span(source, 0, len(source.text))
+        self.text = self.header.text
+        self.tree = self._read() if closer else Tree(source, fault=header_faults.not_found(source, fields))
+
+    def parse(self) -> tuple[Any, Layout]:
+        return yaml.parse_standard(self.text)
+
+    def _read(self) -> Tree:
+        source, header = self.source, self.header
+        try:
+            if len(self.text) > MAX_HEADER:
+                raise yaml.YamlLimitError("the frontmatter is over agentlint's limit of 256 KB")
+            data, layout = self.parse()
+        except yaml.YamlLimitError as limit:
+            return Tree(source, fault=Fault(Cause.LIMIT, source.first_line, str(limit)))
+        except yaml.YamlError as error:
+            return self._not_yaml(header.start + error.offset)
+        if not self.is_shaped_well(data):
+            return self._not_yaml(header.start)
+        if layout.repeats:
+            return self._repeated(layout)
+        return Tree(source, data or {}, lambda: self._placed(layout))
+
+    def is_shaped_well(self, data: object) -> bool:
+        return data is None or isinstance(data, dict)
+
+    def _not_yaml(self, offset: int) -> Tree:
+        is_unclosed = self.header.end == len(self.source.text)
+        if is_unclosed:
+            return Tree(self.source, fault=header_faults.not_found(self.source, self.fields))
+        return Tree(self.source, fault=header_faults.not_yaml(self.header, offset, offset, self.fields))
+
+    def _repeated(self, layout: Layout) -> Tree:
+        pointer, _ = layout.repeats[0]
+        key = Span(self.source, *self._placed(layout).offsets[pointer][:2], pointer)
+        cause = f"{code(str(pointer[-1]))} is given twice, which is not valid YAML"
+        return Tree(self.source, fault=Fault(Cause.YAML, key, cause, "merge the two"))
+
+    def _placed(self, layout: Layout) -> Layout:
+        """The offsets in the header's text, as offsets in the file. The whole is pointed at by its opening fence."""
+        shift = self.header.start
+        offsets = {
+            pointer: (key_start + shift, key_end + shift, start + shift, end + shift)
+            for pointer, (key_start, key_end, start, end) in layout.offsets.items()
+        }
+        return Layout(offsets | {(): (0, 3, shift, self.header.end)}, [])
