@@ -47,6 +47,10 @@ class AgentDefinition:
     def name(self) -> str:
         return self.root["name"].text or self.document.name.rpartition(".")[0]
 
+    def field(self, key: str) -> Node:
+        """A field that is in effect, which another file may give."""
+        return self.root[key]
+
     @property
     def anchor(self) -> Span:
         """Where a finding about the whole agent goes."""
@@ -102,6 +106,15 @@ class AgentDefinition:
         return f"{code(first.node.key or self.document.name)} is {'refused' if first.node else 'missing'}"
 
     @property
+    def refused_values(self) -> list[Node]:
+        return [violation.node for violation in self.violations]
+
+    @property
+    def may_run_elsewhere(self) -> bool:
+        """Whether another program reads the file too, so that `diff` counts it even if this host does not load it."""
+        return False
+
+    @property
     def replaced_by(self) -> "AgentDefinition | None":
         """The agent of the same name that loads in its place."""
         return None
@@ -119,7 +132,7 @@ class AgentDefinition:
 
     @property
     def model(self) -> str:
-        return self.root["model"].text or "inherit"
+        return self.field("model").text or "inherit"
 
     @property
     def turn_limit(self) -> Node | None:
@@ -130,6 +143,11 @@ class AgentDefinition:
     def tools(self) -> Mapping[str, bool]:
         """Whether it has each tool, by the host's names. A final `*` stands for any text; the longest name decides."""
         raise NotImplementedError
+
+    @property
+    def offered(self) -> list[str]:
+        """The tools that the model is sure to be offered."""
+        return [tool for tool, has in self.tools.items() if has and not tool.endswith("*")]
 
     def entry_for(self, tool: str) -> Span | None:
         """The place that gives it a tool. None for one that it inherits."""
@@ -156,10 +174,12 @@ class AgentDefinition:
     @cached_property
     def leftovers(self) -> list[Leftover]:
         """If it was copied from Claude Code and is refused for that, all the fields that must change."""
-        if not self.violations:
+        if not self.refusal:
             return []
         found = [leftover for entry in self.root.entries if (leftover := self._as_leftover(entry))]
-        is_refused = any(each.is_under(leftover.node) for each in self.violations for leftover in found)
+        depth = len(self.root.pointer)
+        refused = {step for node in self.refused_values for step in node.pointer[depth : depth + 1]}
+        is_refused = any(leftover.node.key in refused for leftover in found)
         is_copied = len(found) > 1 or any(leftover.node.key == "tools" for leftover in found)
         return found if is_refused and is_copied else []
 

@@ -31,12 +31,12 @@ class StandardHeader(Header):
             self.header = Span(source, 0, 0)
             self.body = Span(source, 0, len(source.text))
         self.text = self.header.text
-        self.tree = self._read() if closer else Tree(source, fault=header_faults.not_found(source, fields))
+        self.tree = self.read() if closer else Tree(source, fault=header_faults.not_found(source, fields))
 
     def parse(self) -> tuple[Any, Layout]:
         return yaml.parse_standard(self.text)
 
-    def _read(self) -> Tree:
+    def read(self) -> Tree:
         source, header = self.source, self.header
         try:
             if len(self.text) > MAX_HEADER:

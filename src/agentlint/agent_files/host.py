@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from agentlint.project.host import Host
+from agentlint.project.host import Host, Known
 
 if TYPE_CHECKING:
     from agentlint.agent_files.definition import AgentDefinition
@@ -23,9 +23,19 @@ class AgentHost(Host):
         return [record for agent in self.agents(document) for record in governed(agent)]
 
     def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
-        from agentlint.agent_files.records import holder
+        from agentlint.agent_files.records import AgentHolder
 
-        return [holder(agent) for document in documents for agent in self.agents(document)]
+        return [AgentHolder(agent) for document in documents for agent in self.agents(document)]
+
+    def offer(
+        self, keys: Sequence[str], known: Known, tools: Iterable[str] = (), models: Iterable[str] = ()
+    ) -> dict[str, str]:
+        """`open_words`, given the host's own tools and models."""
+        if list(keys) == ["tools"]:
+            return dict.fromkeys((*tools, *known.get("tools", ())), f"A tool of {self.title}.")
+        if list(keys) == ["model"]:
+            return dict.fromkeys((*models, *known.get("models", ())), f"A model of {self.title}.")
+        return {}
 
     def is_refused(self, document: "Document") -> bool:
         return any(agent.refusal for agent in self.agents(document))

@@ -1,34 +1,50 @@
 """An agent as the plain records that policy, `show` and `diff` read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import inf
 
 from agentlint.agent_files.definition import AgentDefinition
 from agentlint.agent_files.vocabulary import POWERS
-from agentlint.capabilities.records import SERVER, Ability, Choice, Holder, Tools
+from agentlint.capabilities.records import SERVER, UNJUDGED, Ability, Choice, Holder, Tools
+from agentlint.project.document import Document
 from agentlint.project.governed import Governed, GovernedAgent, GovernedServer, HeldTool
 from agentlint.syntax.node import Node
 
 
-def holder(agent: AgentDefinition, make: type[Holder] = Holder) -> Holder:
-    limit = agent.turn_limit
-    choices = {
-        "model": Choice(agent.model, agent.root["model"] or None),
-        "turn limit": Choice(str(limit.value), limit, (limit.value,)) if limit else Choice("none", None, (inf,)),
-    }
-    servers = [Ability(SERVER, server.key, server, key=(server.key, repr(server.value))) for server in agent.servers]
-    made = make(
-        "agent",
-        agent.name,
-        agent.document,
-        absence=agent.absence,
-        tools=_tools(agent),
-        abilities=[*servers, *agent.abilities],
-        choices=choices,
-        host=agent.host.name,
-    )
-    made.replaces_built_in = agent.replaces_built_in
-    return made
+class AgentHolder(Holder):
+    def __init__(self, agent: AgentDefinition) -> None:
+        limit = agent.turn_limit
+        choices = {
+            "model": Choice(agent.model, agent.field("model") or None),
+            "turn limit": Choice(str(limit.value), limit, (limit.value,)) if limit else Choice("none", None, (inf,)),
+        }
+        servers = [Ability(SERVER, each.key, each, key=(each.key, repr(each.value))) for each in agent.servers]
+        super().__init__(
+            "agent",
+            agent.name,
+            agent.document,
+            absence=agent.absence,
+            tools=_tools(agent),
+            abilities=[*servers, *agent.abilities],
+            choices=choices,
+            host=agent.host.name,
+        )
+        self.agent = agent
+        self.replaces_built_in = agent.replaces_built_in
+
+    @property
+    def can_act(self) -> bool:
+        return super().can_act or self.agent.may_run_elsewhere
+
+
+def unjudged_settings(document: Document, judged: Collection[str]) -> Holder:
+    """The keys of a host's configuration that are about something other than agents."""
+    others = [entry for entry in document.root.entries if entry.key not in judged]
+    return Holder("project", "", document, abilities=[unjudged(entry) for entry in others])
+
+
+def unjudged(entry: Node) -> Ability:
+    return Ability(UNJUDGED, entry.key, entry, key=(entry.pointer, repr(entry.value)))
 
 
 def _tools(agent: AgentDefinition) -> Tools:
@@ -36,7 +52,7 @@ def _tools(agent: AgentDefinition) -> Tools:
     powers = [POWERS[work] for work, own in agent.tools_for.items() if work in POWERS and set(own) & set(held)]
     if "*" in held or any(map(agent.as_mcp_tool, held)):
         powers.append("mcp")
-    return Tools(agent.tools, [tool for tool in held if not tool.endswith("*")], list(dict.fromkeys(powers)))
+    return Tools(agent.tools, agent.offered, list(dict.fromkeys(powers)))
 
 
 def governed(agent: AgentDefinition) -> Iterator[Governed]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.agent_files.definition import AgentDefinition
 from agentlint.finding import Label, Problem, code, series
 from agentlint.keeping import kept
@@ -13,6 +14,7 @@ from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, Violation
+from agentlint.source import Span
 from agentlint.syntax.header_faults import cut_at_hash
 from agentlint.syntax.node import Cause
 
@@ -121,7 +123,7 @@ def _explained(agent: AgentDefinition, rule: str) -> Iterator[Problem]:
             yield problem._replace(span=agent.anchor) if is_about_the_file else problem
 
 
-@agents("copied-claude-agent", ERROR, when=_has_violations)
+@agents("copied-claude-agent", ERROR)
 def copied_claude_agent(agent: AgentDefinition) -> Iterator[Problem]:
     """An agent for Claude Code was copied to a host that has other fields and tools.
 
@@ -188,3 +190,25 @@ def duplicate_agent_name(agent: AgentDefinition) -> Iterator[Problem]:
         span = agent.root["name"].span if agent.root["name"] else agent.anchor
         message = f"{code(winner.document.name)} is also called {code(agent.name)}, so {agent.loss}"
         yield Problem(span, message, "rename one of the two")
+
+
+def missing_file(agent: AgentDefinition, written: str, span: Span, loss: str) -> Iterator[Problem]:
+    """For a path that starts at the folder of the agent's file. One that other machines may have is left alone."""
+    scope = agent.scope
+    path = paths.join(paths.parent(agent.document.path), written)
+    if re.match(r"[~/]|\w:", written) or scope.is_collection or not paths.is_within(path, scope.boundary):
+        return
+    if scope.files.kind(path) or scope.workspace.is_ignored(path):
+        return
+    if scope.files.kind(from_root := paths.join(scope.root, written)):
+        meant = paths.relative(from_root, paths.parent(agent.document.path))
+        remedy = f"the path starts at this file's folder: write {code(meant)}"
+    elif name := scope.files.meant_name(path):
+        remedy = f"did you mean {code(name)}?"
+    else:
+        remedy = "correct the path, or restore the file"
+    yield Problem(span, f"{code(written)} does not exist, so {loss}", remedy)
+
+
+OF_HEADERS = (frontmatter_not_first, frontmatter_unclosed, value_cut_at_hash)
+OF_FIELDS = (invalid_agent_field, misspelled_key)

@@ -1,0 +1,21 @@
+"""Where Gemini CLI looks for agents."""
+
+from collections.abc import Iterator
+
+from agentlint.agent_files.folders import DESCRIBES_AGENT, AgentFolders
+from agentlint.gemini import kinds
+from agentlint.project.document import Document, Stray
+
+
+class GeminiProject(AgentFolders):
+    def _find(self) -> Iterator[Document]:
+        place = kinds.AGENT.in_project[0]
+        for document in self.search(kinds.AGENT, place, ".md"):
+            if "/_" in document.path.removeprefix(self.root):  # That is how one is put aside.
+                continue
+            if document.kind is kinds.AGENT and document.subfolders:
+                why, remedy = f"Gemini CLI does not search the subfolders of `{place}`", f"move it to `{place}`"
+                yield Stray(document.path, self, "agent", why, remedy, DESCRIBES_AGENT)
+            else:
+                yield document
+        yield from self.misplaced(place, ".gemini/agent/", ".gemini/subagents/")
