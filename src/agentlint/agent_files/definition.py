@@ -88,7 +88,7 @@ class AgentDefinition:
             return []
         known = schema["properties"]
         unknown = (each for each in self.root.entries if each.key not in known)
-        meanings = ((each, schema["x-meant"].get(each.key, near_miss(each.key, known))) for each in unknown)
+        meanings = ((each, schema.get("x-meant", {}).get(each.key, near_miss(each.key, known))) for each in unknown)
         return [
             (entry, meant)
             for entry, meant in meanings

@@ -1,6 +1,6 @@
 """An agent as the plain records that policy, `show` and `diff` read."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from math import inf
 
 from agentlint.agent_files.definition import AgentDefinition
@@ -37,10 +37,10 @@ class AgentHolder(Holder):
         return super().can_act or self.agent.may_run_elsewhere
 
 
-def unjudged_settings(document: Document, judged: Collection[str]) -> Holder:
+def unjudged_settings(document: Document, judged: Collection[str], more: Iterable[Ability] = ()) -> Holder:
     """The keys of a host's configuration that are about something other than agents."""
     others = [entry for entry in document.root.entries if entry.key not in judged]
-    return Holder("project", "", document, abilities=[unjudged(entry) for entry in others])
+    return Holder("project", "", document, abilities=[*map(unjudged, others), *more])
 
 
 def unjudged(entry: Node) -> Ability:

@@ -27,11 +27,11 @@ def agent_not_discovered(stray: Stray) -> Iterator[Problem]:
 
     Nothing is said. A file that has a twin which loads, or that another definition names, is left alone.
     """
-    if stray.meant == "agent" and not _is_reached_otherwise(stray):
+    if stray.meant == "agent" and not is_reached_otherwise(stray):
         yield Problem(stray.source.first_line, f"{stray.why}, so this agent will not load", stray.remedy)
 
 
-def _is_reached_otherwise(stray: Stray) -> bool:
+def is_reached_otherwise(stray: Stray) -> bool:
     stems, mentioned = _loaded(stray.scope)
     return stray.name.partition(".")[0] in stems or stray.name in mentioned
 
@@ -109,7 +109,10 @@ def _rule_for(violation: Violation, agent: AgentDefinition) -> str:
         return "copied-claude-agent"
     if violation.meant or violation.instead:
         return "misspelled-key"
-    if violation.breach in (Breach.MISSING_KEY, Breach.BAD_VALUE) and violation.node.parent.pointer == agent.root.pointer:
+    if (
+        violation.breach in (Breach.MISSING_KEY, Breach.BAD_VALUE)
+        and violation.node.parent.pointer == agent.root.pointer
+    ):
         ids = {"description": "missing-description", "name": "invalid-agent-name"}
         return ids.get(violation.node.key, "invalid-agent-field")
     return "invalid-agent-field"

@@ -19,9 +19,7 @@ def named_rules(names: Collection[str]) -> "list[list[Rule]]":
 
     hosts = [name for name in names if name in HOST_NAMES]
     ids = expand([name for name in names if name not in hosts] or ["all"])
-    found = (
-        [rule for rule in declarations()[id] if not hosts or rule.host in (None, *hosts)] for id in sorted(ids)
-    )
+    found = ([rule for rule in declarations()[id] if not hosts or rule.host in (None, *hosts)] for id in sorted(ids))
     return [rules for rules in found if rules]
 
 

@@ -1,1 +1,1 @@
-"""Codex's plugins."""
+"""Codex's agents, plugins and marketplaces."""

@@ -2,8 +2,48 @@
 
 from agentlint.project.kinds import FileKind
 
-_RULES = ("agentlint.codex.rules",)
-_LOSS = "the plugin's host cannot use it"
+_OF_AGENTS = ("agentlint.codex.agents.rules",)
+_OF_PLUGINS = ("agentlint.codex.plugins.rules",)
 
-MANIFEST = FileKind("codex", "json", "codex", in_plugin=(".codex-plugin/plugin.json",), checks=_RULES, loss=_LOSS)
-APPS = FileKind("apps", "json", "apps", in_plugin=(".app.json",), checks=_RULES, loss=_LOSS, can_be_forced=False)
+AGENT = FileKind(
+    "codex-agent",
+    "toml",
+    "codex-agent",
+    in_project=(".codex/agents/",),
+    checks=_OF_AGENTS,
+    loss="Codex will not load this agent",
+    is_prompt=True,
+)
+CONFIG = FileKind(
+    "codex-config",
+    "toml",
+    "codex-config",
+    in_project=(".codex/config.toml",),
+    checks=_OF_AGENTS,
+    loss="Codex does not start",
+)
+MANIFEST = FileKind(
+    "codex",
+    "json",
+    "codex",
+    in_plugin=(".codex-plugin/plugin.json",),
+    checks=_OF_PLUGINS,
+    loss="Codex cannot load the plugin",
+)
+APPS = FileKind(
+    "apps",
+    "json",
+    "apps",
+    in_plugin=(".app.json",),
+    checks=_OF_PLUGINS,
+    loss="the plugin's host cannot use it",
+    can_be_forced=False,
+)
+MARKETPLACE = FileKind(
+    "codex-marketplace",
+    "json",
+    "codex-marketplace",
+    in_project=(".agents/plugins/marketplace.json",),
+    checks=("agentlint.codex.plugins.marketplaces",),
+    loss="Codex refuses the whole marketplace",
+)

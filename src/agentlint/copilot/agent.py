@@ -9,7 +9,7 @@ from agentlint.agent_files.encoding import unless_utf8
 from agentlint.agent_files.header import StandardHeader
 from agentlint.agent_files.records import unjudged
 from agentlint.agent_files.vocabulary import ListedTool, listed_tools
-from agentlint.capabilities.records import INVOKER, UNJUDGED, Ability
+from agentlint.capabilities.records import INVOKER, Ability
 from agentlint.copilot import kinds
 from agentlint.copilot.tools import EDITOR_GROUPS, OWN, given_by
 from agentlint.keeping import kept

@@ -141,7 +141,9 @@ def deny_list_ignored(agent: CopilotAgent) -> Iterator[Problem]:
             if any(agent.tools[tool] for tool in own) or (not own and name.startswith("mcp__") and "*" in agent.tools)
         ]
         if regained:
-            message = f"Copilot CLI ignores {code(field.key)}, so this agent gets {series(map(code, regained), limit=4)}"
+            message = (
+                f"Copilot CLI ignores {code(field.key)}, so this agent gets {series(map(code, regained), limit=4)}"
+            )
             yield Problem(field.key_span, message, agent.how_to_limit)
 
 
@@ -171,7 +173,11 @@ def built_in_name_taken(agent: CopilotAgent) -> Iterator[Problem]:
 @RuleGroup("frontmatter")("unfamiliar-model", WARNING)
 def unfamiliar_model(agent: CopilotAgent) -> Iterator[Problem]:
     """`model` is one of Claude Code's aliases, such as `sonnet`, which Copilot CLI sends as it stands."""
-    if is_claude_alias(agent.model) and not agent.is_for_another_reader and not agent.scope.knows("models", agent.model):
+    if (
+        is_claude_alias(agent.model)
+        and not agent.is_for_another_reader
+        and not agent.scope.knows("models", agent.model)
+    ):
         message = f"{code(agent.model)} is Claude Code's alias, and Copilot CLI sends it as it stands"
         yield Problem(agent.root["model"].one_or_many[0].span, message, "write a model's full id, or remove `model`")
 
@@ -183,5 +189,7 @@ def editor_model_label(agent: CopilotAgent) -> Iterator[Problem]:
     Copilot CLI sends it to a custom provider as it stands. What GitHub's own service makes of it was not seen.
     """
     if " " in agent.model and not agent.is_for_another_reader:
-        message = f"{code(agent.model)} is an editor's label, and Copilot CLI sends it to a custom provider as it stands"
+        message = (
+            f"{code(agent.model)} is an editor's label, and Copilot CLI sends it to a custom provider as it stands"
+        )
         yield Problem(agent.root["model"].one_or_many[0].span, message, "write the model's id, if you use one")

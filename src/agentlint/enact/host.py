@@ -16,12 +16,14 @@ class Enact(Host):
     title = "Enact"
     kinds = (kinds.MANIFEST,)
     markers = frozenset({".agents"})
-    checks = ("agentlint.codex.rules",)
+    checks = ("agentlint.enact.rules",)
 
     def scopes(self, site: "Site") -> Iterable["Scope"]:
-        from agentlint.codex.plugin import plugin_at
+        if not site.workspace.files.entry(f"{site.folder}/{kinds.MANIFEST.in_plugin[0]}"):
+            return ()
+        from agentlint.enact.plugin import EnactPlugin
 
-        return plugin_at(site, self, kinds.MANIFEST)
+        return [EnactPlugin(site, self)]
 
 
 HOST = Enact()

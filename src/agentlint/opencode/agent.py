@@ -60,10 +60,10 @@ class OpenCodeAgent(AgentDefinition):
         "maxTurns": "steps",
     }
     how_to_limit = "deny the tool under `permission`, as in `edit: deny`"
-    other_shapes: ClassVar = {
-        key: "write a map under `permission`, as in `edit: deny`"
-        for key in ("disallowedTools", "disallowed-tools", "allowedTools", "allowed-tools", "allowed_tools")
-    }
+    other_shapes: ClassVar = dict.fromkeys(
+        ("disallowedTools", "disallowed-tools", "allowedTools", "allowed-tools", "allowed_tools"),
+        "write a map under `permission`, as in `edit: deny`",
+    )
 
     @property
     def is_markdown(self) -> bool:

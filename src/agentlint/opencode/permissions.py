@@ -43,7 +43,7 @@ def covers(pattern: str, other: str) -> bool:
     """A final ` *` is optional, so `git *` matches `git` too."""
     if pattern in ("*", other):
         return True
-    if "*" not in pattern and "?" not in pattern or ("?" in pattern and "*" in other):
+    if ("*" not in pattern and "?" not in pattern) or ("?" in pattern and "*" in other):
         return False
     return any(fnmatchcase(other, each.replace("[", "[[]")) for each in {pattern, pattern.removesuffix(" *")})
 

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from agentlint.finding import Fix, code
+from agentlint.finding import Fix, Problem, code
 from agentlint.source import Edit, Source, Span
 from agentlint.syntax import yaml
-from agentlint.syntax.node import Cause, Fault
+from agentlint.syntax.node import Cause, Fault, Node
 
 _SEARCHED = 8192
 PROSE_FIELDS = ("description", "when_to_use")
@@ -276,3 +276,14 @@ def _parses(text: str) -> bool:
     except (yaml.YamlError, yaml.YamlLimitError):
         return False
     return True
+
+
+def cut_at_hash(node: Node) -> Iterator[Problem]:
+    """For a plain value that a ` #` ends early. A real comment has a space after its `#`."""
+    value = node.extent
+    rest = Span(value.source, value.end, value.source.line_at(value.end).end)
+    if node.text and value.text == node.text and re.match(r" +#[^\s#]", rest.text):
+        whole = json.dumps(value.text + rest.text.rstrip(), ensure_ascii=False)
+        fix = Fix("quote the value", (Edit(value.start, rest.end, whole),), safe=True)
+        message = f"` #` starts a comment, so the model never sees the rest of {code(node.key)}"
+        yield Problem(rest.find(rest.text.strip()), message, "quote the value", fix=fix)

@@ -49,7 +49,7 @@ def _diagnose(source: Source, error: tomli.TOMLDecodeError) -> Fault:
         return Fault(Cause.TOML, span, "a string is never closed, which is not valid TOML", "close it")
     if error.msg.startswith("Invalid value"):
         return Fault(Cause.TOML, here, "this is no TOML value", "put text in straight double quotes")
-    remedy = 'write `key = "value"`, with text of several lines between `\'\'\'`'
+    remedy = "write `key = \"value\"`, with text of several lines between `'''`"
     return Fault(Cause.TOML, here, "the text is not valid TOML from here on", remedy)
 
 

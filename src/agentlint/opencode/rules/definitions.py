@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from agentlint import paths
 from agentlint.agent_files import rules as shared
 from agentlint.finding import Label, Problem, code
 from agentlint.opencode import kinds
@@ -36,7 +35,9 @@ def file_becomes_agent(agent: OpenCodeAgent) -> Iterator[Problem]:
     """
     document = agent.document
     if document.fault and document.fault.cause is Cause.NO_HEADER and len(agent.parts) == 1:
-        message = f"this file has no frontmatter, and OpenCode offers it as the agent {code(agent.name)} with every tool"
+        message = (
+            f"this file has no frontmatter, and OpenCode offers it as the agent {code(agent.name)} with every tool"
+        )
         yield Problem(agent.anchor, message, "move it out of the folder, or give it a header with a `description`")
 
 

@@ -1,0 +1,1 @@
+"""Codex's agents: TOML files, and the roles that `config.toml` declares."""

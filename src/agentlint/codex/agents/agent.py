@@ -1,0 +1,246 @@
+"""An agent as Codex reads it: a TOML file, a role in `config.toml`, or a role with its file."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+from agentlint import paths
+from agentlint.agent_files.definition import AgentDefinition, by_name
+from agentlint.agent_files.records import unjudged, unjudged_settings
+from agentlint.capabilities.records import Ability, Holder
+from agentlint.codex import kinds
+from agentlint.codex.agents.models import LEVELS, efforts_of
+from agentlint.codex.layout import role_file
+from agentlint.finding import code
+from agentlint.keeping import kept
+from agentlint.project.document import Document
+from agentlint.project.scope import Scope
+from agentlint.schemas.validation import Breach, Violation
+from agentlint.syntax.node import Node
+
+BUILT_INS = ("default", "explorer", "worker")
+REQUIRED = ("name", "description", "developer_instructions")
+_TOP_LEVEL = (*REQUIRED, "model", "model_reasoning_effort", "nickname_candidates", "sandbox_mode")
+_HARMLESS = (*REQUIRED, "model", "model_reasoning_effort", "model_reasoning_summary", "model_verbosity", "personality")
+
+
+class AnyCodexAgent(AgentDefinition):
+    loss = kinds.AGENT.loss
+    tools_for: ClassVar = {
+        "Bash": ("exec_command",),
+        "Write": ("apply_patch",),
+        "Edit": ("apply_patch",),
+        "Agent": ("spawn_agent",),
+    }
+    keys_for: ClassVar = {"name": "name", "description": "description", "model": "model"} | {
+        "effort": "model_reasoning_effort"
+    }
+    how_to_limit = "take the shell away with `shell_tool = false` under `[features]`; nothing else can be removed"
+
+    @property
+    def stands_for_the_whole(self) -> bool:
+        return True
+
+    @property
+    def replaces_built_in(self) -> bool:
+        return self.name in BUILT_INS
+
+    @property
+    def replaced_by(self) -> AgentDefinition | None:
+        winner = _by_name(self.scope).get(self.name, self)
+        return None if winner.document.real_path == self.document.real_path else winner
+
+    @property
+    def tools(self) -> Mapping[str, bool]:
+        return dict.fromkeys(("exec_command", "apply_patch", "spawn_agent", "*"), True)
+
+    @property
+    def offered(self) -> list[str]:
+        """Whether it may spawn others depends on its model and on the depth that is allowed."""
+        return [tool for tool in super().offered if tool != "spawn_agent"]
+
+    def tools_remedy(self, own_names: Sequence[str]) -> str:
+        if "exec_command" in own_names:
+            return "remove `tools`, since Codex has no list of tools"
+        return f"in place of `tools`, {self.how_to_limit}"
+
+
+class CodexAgent(AnyCodexAgent):
+    """An agent's own file."""
+
+    schema = "codex-agent"
+
+    @property
+    def role(self) -> Node | None:
+        """The table in `config.toml` that names this file."""
+        return _roles_by_file(self.scope).get(self.document.path)
+
+    @property
+    def name(self) -> str:
+        return self.role.key if self.role and not self.root["name"].text else super().name
+
+    @property
+    def prompt(self) -> str:
+        return self.root["developer_instructions"].text or ""
+
+    @cached_property
+    def misplaced(self) -> list[Node]:
+        """The agent's own keys that stand below a `[table]` header, and so belong to that table."""
+        absent = [key for key in _TOP_LEVEL if not self.root[key] and (key != "name" or not self.role)]
+        own_tables = (table for table in self.root.entries if table.key not in ("agents", "profiles"))
+        tables = [inner for table in own_tables for inner in (table, *table.entries, *table["config"].items)]
+        return [table[key] for table in tables for key in absent if table.is_map and table[key].text is not None]
+
+    def find_violations(self) -> list[Violation]:
+        """A key in the wrong table is one mistake, which has its own rule."""
+        found = [self._with_stand_in(each) for each in super().find_violations()]
+        excused = {node.key for node in self.misplaced} | set(REQUIRED if self.role else ())
+        wrappers = {each for node in self.misplaced for each in (node.pointer, node.pointer[:1])}
+        return [
+            each
+            for each in found
+            if each.node.pointer not in wrappers
+            and not (each.breach is Breach.MISSING_KEY and not each.instead and each.node.key in excused)
+        ]
+
+    def _with_stand_in(self, violation: Violation) -> Violation:
+        """`instructions` is a key of the configuration, so the schema takes it."""
+        if violation.node.pointer == ("developer_instructions",) and not violation.node and not self.role:
+            return violation._replace(instead=violation.instead or self.root["instructions"] or None)
+        return violation
+
+    @property
+    def is_lost_to_a_table(self) -> bool:
+        """Whether a misplaced key costs the whole agent, and not only that key."""
+        return bool(self.misplaced) and any(
+            each.breach is not Breach.MISSING_KEY or not self.role for each in super().find_violations()
+        )
+
+    @property
+    def refusal(self) -> str | None:
+        if self.is_lost_to_a_table:
+            return f"{code(self.misplaced[0].key)} stands inside a table"
+        return super().refusal
+
+    @property
+    def supported_efforts(self) -> tuple[str, ...] | None:
+        """Without a model of its own, all that some parent's model takes. None where Codex does not check."""
+        return efforts_of(self.model) if self.root["model"] else LEVELS
+
+    @property
+    def has_unsupported_effort(self) -> bool:
+        effort, supported = self.root["model_reasoning_effort"].text, self.supported_efforts
+        return bool(effort and supported and effort not in supported)
+
+    @property
+    def absence(self) -> str | None:
+        if self.has_unsupported_effort or self.root["model"].text == "":
+            return super().absence or "its model or its effort fails every spawn"
+        return super().absence
+
+    @property
+    def may_run_elsewhere(self) -> bool:
+        """A signed-in Codex has a newer catalogue."""
+        return self.has_unsupported_effort and not self.refusal
+
+    @property
+    def tools(self) -> Mapping[str, bool]:
+        return {**super().tools, "exec_command": self.root["features"]["shell_tool"].value is not False}
+
+    @property
+    def offered(self) -> list[str]:
+        return [tool for tool in super().offered if tool != "apply_patch" or self.supported_efforts]
+
+    @property
+    def abilities(self) -> list[Ability]:
+        """Few of the configuration's keys were seen to take effect in an agent, but the manual says that all do."""
+        entries = (entry for entry in self.root.entries if entry.key not in (*_HARMLESS, "nickname_candidates"))
+        switches = (each for each in self.root["features"].entries if each.key != "shell_tool")
+        return [unjudged(entry) for entry in (*entries, *switches) if entry.pointer != ("features",)]
+
+
+class CodexRole(AnyCodexAgent):
+    """An `[agents.NAME]` table."""
+
+    schema = "codex-config#/$defs/role"
+
+    @property
+    def name(self) -> str:
+        return self.root.key
+
+    @property
+    def model(self) -> str:
+        return "inherit"
+
+    @property
+    def file(self) -> Document | None:
+        return _files_by_path(self.scope).get(role_file(self.root) or "")
+
+    @property
+    def stands_for_the_whole(self) -> bool:
+        return self.file is None
+
+    def find_violations(self) -> list[Violation]:
+        """The description may come from its file, which may lie out of sight."""
+        file = self.file
+        is_described = (file.fault or file.root["description"]) if file else self.root["config_file"]
+        return [each for each in super().find_violations() if each.node or not is_described]
+
+    def loss_of(self, violation: Violation) -> str:
+        return kinds.CONFIG.loss if violation.breach is Breach.WRONG_TYPE else self.loss
+
+    @property
+    def misnamed_fields(self) -> list[tuple[Node, str]]:
+        return [] if self.violations else super().misnamed_fields
+
+    @property
+    def absence(self) -> str | None:
+        path = role_file(self.root)
+        is_missing = path and paths.is_within(path, self.scope.boundary) and not self.scope.files.kind(path)
+        return super().absence or ("its `config_file` does not exist" if is_missing else None)
+
+    @property
+    def abilities(self) -> list[Ability]:
+        return [unjudged(self.root["config_file"])] if self.root["config_file"] else []
+
+
+@kept
+def agents_in(document: Document) -> list[AnyCodexAgent]:
+    if document.kind is kinds.AGENT:
+        return [CodexAgent(document)]
+    return [CodexRole(document, role) for role in _roles(document)]
+
+
+def other_settings(config: Document) -> Holder:
+    limits = [unjudged(entry) for entry in config.root["agents"].entries if not entry.is_map]
+    return unjudged_settings(config, judged=("agents",), more=limits)
+
+
+def project_setting(scope: Scope, key: str) -> Node | None:
+    """What the project's `config.toml` gives the agents' parent."""
+    return next((config.root[key] for config in _configs(scope) if config.root[key]), None)
+
+
+@kept
+def _configs(scope: Scope) -> list[Document]:
+    return scope.of(kinds.CONFIG)
+
+
+def _roles(document: Document) -> list[Node]:
+    return [role for role in document.root["agents"].entries if role.is_map] if document.kind is kinds.CONFIG else []
+
+
+@kept
+def _roles_by_file(scope: Scope) -> dict[str | None, Node]:
+    return {role_file(role): role for config in _configs(scope) for role in _roles(config)}
+
+
+@kept
+def _files_by_path(scope: Scope) -> dict[str, Document]:
+    return {document.path: document for document in scope.of(kinds.AGENT)}
+
+
+@kept
+def _by_name(scope: Scope) -> dict[str, AgentDefinition]:
+    agents = [agent for document in scope.documents for agent in agents_in(document) if agent.stands_for_the_whole]
+    return by_name([agent for agent in agents if isinstance(agent, CodexAgent) or not agent.root["config_file"]])
