@@ -20,12 +20,7 @@ def find(version: str | None) -> Path:
         if not Path(given).is_file():
             raise HarnessError(f"CLAUDE_BINARY is {given}, which is not a file")
         return Path(given).resolve()
-    version = _npm("view", PACKAGE, "dist-tags.latest") if version == "latest" else version or PINNED
-    if not re.fullmatch(r"\d+\.\d+\.\d+", version):
-        raise HarnessError(f"`{version}` is not a version: write `latest`, or a number such as {PINNED}")
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "agentlint", "claude-code", version)
-    if not folder.exists():
-        _install(version, folder)
+    folder = cached(PACKAGE, version or PINNED, "claude-code")
     packages = folder / "node_modules"
     for program in (*packages.glob(f"{PACKAGE}-linux-*/claude"), *packages.glob(f"{PACKAGE}/cli.js")):
         if not program.parent.name.endswith("-musl"):
@@ -33,13 +28,25 @@ def find(version: str | None) -> Path:
     raise HarnessError(f"{folder} holds no Claude Code for Linux; remove that folder to install it again")
 
 
-def _install(version: str, folder: Path) -> None:
-    print(f"Installing Claude Code {version} into {folder}", file=sys.stderr)
+def cached(package: str, version: str, name: str) -> Path:
+    """The folder that holds a release's `node_modules`, which the cache keeps under `name` and the version."""
+    if version == "latest":
+        version = _npm("view", package, "dist-tags.latest")
+    if not re.fullmatch(r"\d+\.\d+\.\d+", version):
+        raise HarnessError(f"`{version}` is not a version: write `latest`, or a number such as {PINNED}")
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "agentlint", name, version)
+    if not folder.exists():
+        _install(package, version, folder)
+    return folder
+
+
+def _install(package: str, version: str, folder: Path) -> None:
+    print(f"Installing {package} {version} into {folder}", file=sys.stderr)
     folder.parent.mkdir(parents=True, exist_ok=True)
     # The folder appears whole or not at all, so an interrupted install is never taken for a finished one.
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         partial = Path(scratch, version)
-        _npm("install", "--ignore-scripts", "--no-audit", "--no-fund", f"--prefix={partial}", f"{PACKAGE}@{version}")
+        _npm("install", "--ignore-scripts", "--no-audit", "--no-fund", f"--prefix={partial}", f"{package}@{version}")
         partial.rename(folder)
 
 

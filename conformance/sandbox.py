@@ -18,11 +18,17 @@ SYSTEM = [
 def run(claude: Path, project: Path, home: Path, question: Json) -> Json:
     """The session's report. It may write to `project` and `home`, which it sees as /project and /home/user."""
     mounts, command = _mount(claude)
+    return enter("conformance.inside.session", command, mounts, project, home, question)
+
+
+def enter(module: str, command: list[str], mounts: list[str], project: Path, home: Path, question: Json) -> Json:
+    """Runs one of the suite's modules inside, which gets the program's command and reads the question."""
     arguments = [
-        *(require("bwrap"), *ISOLATED, *SYSTEM, *mounts),
+        *(require("bwrap"), *ISOLATED, *SYSTEM),
         *("--ro-bind", str(Path(__file__).parent), "/opt/harness/conformance"),
         *("--bind", str(project), "/project", "--bind", str(home), "/home/user", "--chdir", "/opt/harness"),
-        *(require("/usr/bin/python3"), "-m", "conformance.inside.session", *command),
+        *mounts,
+        *(require("/usr/bin/python3"), "-m", module, *command),
     ]
     session = subprocess.run(arguments, input=json.dumps(question), capture_output=True, text=True, check=False)
     if session.returncode:

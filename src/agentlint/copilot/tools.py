@@ -2,7 +2,7 @@
 
 SHELL, FILES, SEARCH = ("bash",), ("create", "edit"), ("grep", "glob")
 OWN = ("bash", "create", "edit", "task", "web_fetch", "web_search", "view", "grep", "glob", "update_todo")
-"""The mightiest first. A shell and `task` bring their helpers. The two for the web are documented, and were not seen."""
+"""The mightiest first. A shell and `task` bring their helpers. Those for the web are only documented."""
 DOCUMENTED = ("read", "search", "edit", "execute", "agent", "web", "todo")
 
 _NAMES = {

@@ -47,6 +47,8 @@ class AnyCodexAgent(AgentDefinition):
 
     @property
     def replaced_by(self) -> AgentDefinition | None:
+        if not self.stands_for_the_whole:
+            return None
         winner = _by_name(self.scope).get(self.name, self)
         return None if winner.document.real_path == self.document.real_path else winner
 
