@@ -37,6 +37,11 @@ def declarations() -> "dict[str, list[Rule]]":
     return by_id
 
 
+def rule_of(host: str, id: str) -> "Rule":
+    """The host's own rule, or else the one for any host."""
+    return [rule for rule in declarations()[id] if rule.host in (host, None)][-1]
+
+
 @cache
 def all_rules() -> "dict[str, Rule]":
     """By id, the first host's rule. It stands for the others wherever rules are selected or listed."""

@@ -26,7 +26,7 @@ class AgentFolders(Scope):
         """The agents below a folder, and the files there that would be agents with the right ending."""
         folder = f"{self.root}/{place}".rstrip("/")
         for path in self.below(folder):
-            if path.endswith(ending) or self.is_broken_link(path):
+            if path.endswith(ending) or self.is_dead_end(path):
                 yield Document(kind, path, self, folder)
             elif path.lower().endswith((".md", ".markdown", ".mdx", ".toml", ".yaml", ".yml", ".json", ".txt")):
                 why = f"{self.host.title} reads only `{ending}` files as agents"

@@ -4,13 +4,15 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from agentlint.finding import code
-from agentlint.source import Source, Span
-from agentlint.syntax import header_faults, yaml
+from agentlint.finding import Fix, code
+from agentlint.source import Edit, Source, Span
+from agentlint.syntax import yaml
 from agentlint.syntax.header import Header
+from agentlint.syntax.header_faults import not_found, not_yaml
 from agentlint.syntax.node import Cause, Fault, Layout, Tree
 
 MAX_HEADER = 256 * 1024
+_BARE_STAR = r"""\s*(?:- +|tools: +\[?|permission: +\{)?(\*[^:,\]"\\]*?)\s*(?::(?: |$)|[,\]]|$)"""
 
 
 class StandardHeader(Header):
@@ -31,7 +33,7 @@ class StandardHeader(Header):
             self.header = Span(source, 0, 0)
             self.body = Span(source, 0, len(source.text))
         self.text = self.header.text
-        self.tree = self.read() if closer else Tree(source, fault=header_faults.not_found(source, fields))
+        self.tree = self.read() if closer else Tree(source, fault=not_found(source, fields))
 
     def parse(self) -> tuple[Any, Layout]:
         return yaml.parse_standard(self.text)
@@ -58,8 +60,18 @@ class StandardHeader(Header):
     def _not_yaml(self, offset: int) -> Tree:
         is_unclosed = self.header.end == len(self.source.text)
         if is_unclosed:
-            return Tree(self.source, fault=header_faults.not_found(self.source, self.fields))
-        return Tree(self.source, fault=header_faults.not_yaml(self.header, offset, offset, self.fields))
+            return Tree(self.source, fault=not_found(self.source, self.fields))
+        return Tree(self.source, fault=self._bare_star(offset) or not_yaml(self.header, offset, offset, self.fields))
+
+    def _bare_star(self, offset: int) -> Fault | None:
+        """A key or a value that starts with `*` is an alias in YAML, and patterns often do."""
+        line = self.source.line_at(min(offset, self.header.end))
+        star = re.match(_BARE_STAR, line.text[:500])
+        if not star:
+            return None
+        span = Span(self.source, line.start + star.start(1), line.start + star.end(1))
+        fix = Fix("put it in quotes", (Edit(span.start, span.end, f'"{star[1]}"'),))
+        return Fault(Cause.YAML, span, f"the unquoted {code(star[1])} is not valid YAML", fix.title, fix)
 
     def _repeated(self, layout: Layout) -> Tree:
         pointer, _ = layout.repeats[0]

@@ -90,8 +90,8 @@ class OpenCodeAgent(AgentDefinition):
 
     def loss_without(self, key: str) -> str:
         losses = {
-            "permission": "OpenCode ignores it, and it limits nothing",
-            "tools": "OpenCode ignores it, and it limits nothing",
+            "permission": "it limits nothing in OpenCode",
+            "tools": "it limits nothing in OpenCode",
             "prompt": "its text never reaches the agent's prompt in OpenCode",
             "disable": "OpenCode keeps this agent on",
         }
