@@ -20,7 +20,8 @@ def list_plugin(folder: str) -> None:
         name = json.loads(Path(folder, ".codex-plugin/plugin.json").read_bytes())["name"]
     except (OSError, ValueError, KeyError, TypeError):
         name = None
-    entry = {"name": name if name and isinstance(name, str) else Path(folder).resolve().name, "source": f"./{folder}"}
+    source = "./" + "/".join(Path(folder).parts)
+    entry = {"name": name if name and isinstance(name, str) else Path(folder).resolve().name, "source": source}
     write(Path(".agents/plugins/marketplace.json"), {"name": "probe", "plugins": [entry]})
 
 
