@@ -10,14 +10,14 @@ from agentlint.syntax.node import Node
 
 _OTHER_NAMES = {
     "Bash": "sh shell terminal exec execute run command run_command run_shell_command run_in_terminal exec_command",
-    "Edit": "replace patch apply_patch edit_file str_replace replace_string_in_file MultiEdit NotebookEdit",
+    "Edit": "replace patch apply_patch edit_file replace_in_file str_replace replace_string_in_file MultiEdit NotebookEdit",
     "Write": "create create_file write_file",
     "Agent": "Task subagent invoke_agent spawn_agent",
     "WebFetch": "fetch web",
     "WebSearch": "google_web_search google_search",
     "Read": "view read_file NotebookRead",
     "Grep": "search grep_search search_file_content search_files",
-    "Glob": "find find_files file_search LS list list_directory",
+    "Glob": "find find_files file_search LS list list_files list_dir list_directory",
     "TodoWrite": "todo write_todos TodoRead",
     "Skill": "activate_skill",
 }

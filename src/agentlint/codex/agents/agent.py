@@ -47,7 +47,7 @@ class AnyCodexAgent(AgentDefinition):
 
     @property
     def replaced_by(self) -> AgentDefinition | None:
-        if not self.stands_for_the_whole:
+        if self.root["config_file"]:  # Such a role goes by its file.
             return None
         winner = _by_name(self.scope).get(self.name, self)
         return None if winner.document.real_path == self.document.real_path else winner
@@ -78,6 +78,11 @@ class CodexAgent(AnyCodexAgent):
         return _roles_by_file(self.scope).get(self.document.path)
 
     @property
+    def missed_by(self) -> Node | None:
+        """The role that means this file, and writes its path from the project's root."""
+        return None if self.role else _roles_by_missed_file(self.scope).get(self.document.path)
+
+    @property
     def name(self) -> str:
         return self.role.key if self.role and not self.root["name"].text else super().name
 
@@ -96,7 +101,7 @@ class CodexAgent(AnyCodexAgent):
     def find_violations(self) -> list[Violation]:
         """A key in the wrong table is one mistake, which has its own rule."""
         found = [self._with_stand_in(each) for each in super().find_violations()]
-        excused = {node.key for node in self.misplaced} | set(REQUIRED if self.role else ())
+        excused = {node.key for node in self.misplaced} | set(REQUIRED if self.role or self.missed_by else ())
         wrappers = {each for node in self.misplaced for each in (node.pointer, node.pointer[:1])}
         return [
             each
@@ -122,6 +127,8 @@ class CodexAgent(AnyCodexAgent):
     def refusal(self) -> str | None:
         if self.is_lost_to_a_table:
             return f"{code(self.misplaced[0].key)} stands inside a table"
+        if self.missed_by and not all(self.root[key] for key in REQUIRED):
+            return "its role names it by a wrong path"
         return super().refusal
 
     @property
@@ -179,6 +186,16 @@ class CodexRole(AnyCodexAgent):
         return _files_by_path(self.scope).get(role_file(self.root) or "")
 
     @property
+    def has_stand_in(self) -> bool:
+        """Whether an agent of its name loads from `.codex/agents/`, though the role's own file is missing."""
+        return self.is_file_missing and self.name in _by_name(self.scope)
+
+    @property
+    def is_file_missing(self) -> bool:
+        path = role_file(self.root)
+        return bool(path and paths.is_within(path, self.scope.boundary) and not self.scope.files.kind(path))
+
+    @property
     def stands_for_the_whole(self) -> bool:
         return self.file is None
 
@@ -197,9 +214,7 @@ class CodexRole(AnyCodexAgent):
 
     @property
     def absence(self) -> str | None:
-        path = role_file(self.root)
-        is_missing = path and paths.is_within(path, self.scope.boundary) and not self.scope.files.kind(path)
-        return super().absence or ("its `config_file` does not exist" if is_missing else None)
+        return "its `config_file` does not exist" if self.is_file_missing else super().absence
 
     @property
     def abilities(self) -> list[Ability]:
@@ -235,6 +250,12 @@ def _roles(document: Document) -> list[Node]:
 @kept
 def _roles_by_file(scope: Scope) -> dict[str | None, Node]:
     return {role_file(role): role for config in _configs(scope) for role in _roles(config)}
+
+
+@kept
+def _roles_by_missed_file(scope: Scope) -> dict[str, Node]:
+    roles = _roles_by_file(scope).values()
+    return {paths.join(scope.root, role["config_file"].text or ""): role for role in roles}
 
 
 @kept

@@ -64,9 +64,11 @@ def invalid_agent_map(document: Document) -> Iterator[Problem]:
 def agent_file_not_found(role: CodexRole) -> Iterator[Problem]:
     """A role's `config_file` does not exist.
 
-    The agent vanishes. The path is taken from `.codex/`, and not from the project's root.
+    The agent vanishes. The path is taken from `.codex/`, and not from the project's root. If an agent of that name
+    loads from `.codex/agents/` anyway, nothing is reported.
     """
-    if written := (node := role.root["config_file"]).text:
+    node = role.root["config_file"]
+    if (written := node.text) and not role.has_stand_in:
         yield from shared.missing_file(role, written, node.span, f"Codex drops the role {code(role.name)}")
 
 
