@@ -18,7 +18,7 @@ class Codex(Program):
             'projects."/project".trust_level = "trusted"',
         ]
         write(HOME / ".codex/config.toml", "\n".join(settings))
-        return {"PROBE_KEY": "placeholder"}
+        return {"PROBE_KEY": "placeholder", "RUST_LOG": "warn"}
 
     def spawn(self, name: str, prompt: str) -> Call:
         arguments = {"agent_type": name, "task_name": prompt.lower(), "message": prompt, "fork_turns": "none"}

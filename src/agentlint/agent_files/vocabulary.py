@@ -10,7 +10,7 @@ from agentlint.syntax.node import Node
 
 _OTHER_NAMES = {
     "Bash": "sh shell terminal exec execute run command run_command run_shell_command run_in_terminal exec_command",
-    "Edit": "replace patch apply_patch edit_file replace_in_file str_replace replace_string_in_file MultiEdit NotebookEdit",
+    "Edit": "replace patch apply_patch edit_file replace_in_file str_replace replace_string_in_file MultiEdit",
     "Write": "create create_file write_file",
     "Agent": "Task subagent invoke_agent spawn_agent",
     "WebFetch": "fetch web",

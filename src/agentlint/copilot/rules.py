@@ -115,7 +115,8 @@ def foreign_tool(agent: CopilotAgent) -> Iterator[Problem]:
         meant = _DOCUMENTED_NAME.get(work, work.lower())
         if meant not in reported and _lacks(agent, meant) and not agent.scope.knows("tools", tool.name):
             reported.add(meant)
-            yield Problem(tool.span, f"Copilot CLI gives no tool for {code(tool.name)}", f"its name there is `{meant}`")
+            remedy = f"if the agent should have all of that tool, add `{meant}`"
+            yield Problem(tool.span, f"Copilot CLI gives no tool for {code(tool.name)}", remedy)
     if not reported and not agent.offered and agent.listed and not any(map(_is_judged_or_a_server, agent.listed)):
         message = "Copilot CLI knows none of these names, so the agent gets no tools"
         yield Problem(agent.root["tools"].key_span, message, "add `read`, `search`, `edit` or `execute`")
