@@ -1,11 +1,10 @@
-"""What counts as a change, and which changes widen. A line with `!` widens."""
+"""What counts as a change, and which changes widen. A line with `!` widens, and one with `?` cannot be judged."""
 
 import json
 
 import pytest
 
-from agentlint import paths
-from agentlint.claude.capabilities import compare, snapshot
+from agentlint import capabilities, paths
 from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
@@ -19,13 +18,14 @@ SKILL = ".claude/skills/ship/SKILL.md"
 def changes(before, after):
     root = paths.absolute(".")
 
-    def holders(files):
+    def documents(files):
         texts = {name: text if isinstance(text, str) else json.dumps(text) for name, text in files.items()}
         overlay = OverlayFiles(DiskFiles(), {f"{root}/{name}": text.encode() for name, text in texts.items()})
-        return snapshot(discover(Workspace(HOSTS, overlay), [root]).documents)
+        return discover(Workspace(HOSTS, overlay), [root]).documents
 
-    found = compare(holders(before), holders(after))
-    return [f"{'! ' * each.widens}{each.message}{f': {each.cause}' * bool(each.cause)}" for each in found]
+    found = capabilities.changes(documents(before), documents(after))
+    marks = {(True, True): "! ", (True, False): "? ", (False, True): ""}
+    return [marks[each.widens, each.certain] + ": ".join(filter(None, (each.message, each.cause))) for each in found]
 
 
 def hooks(matcher="Bash", command="grep -q rm && exit 2", event="PreToolUse"):
@@ -58,12 +58,15 @@ def hooks(matcher="Bash", command="grep -q rm && exit 2", event="PreToolUse"):
         (
             "maxTurns: 5",
             "max_turns: 5",
-            ["! has turn limit `none` in place of `5`: `maxTurns` was renamed `max_turns`"],
+            [
+                "! has turn limit `none` in place of `5`: `maxTurns` was renamed `max_turns`",
+                "? now has `max_turns`: this is no known key, but close to `maxTurns`",
+            ],
         ),
         ("permissionMode: plan\ntools: Read", "tools: Read", ["! has mode `inherit` in place of `plan`"]),
         ("model: haiku", "model: opus", ["has model `opus` in place of `haiku`"]),
         ("isolation: worktree", "", ["! no longer has `isolation: worktree`"]),
-        ("", "mcpServers: [db]", ["! now starts the server `db`"]),
+        ("", "mcpServers: [db]", ["? now starts the server `db`"]),
     ],
 )
 def test_an_agents_fields(before, after, expected):
@@ -71,7 +74,7 @@ def test_an_agents_fields(before, after, expected):
 
 
 def test_a_renamed_key_is_the_cause(project):
-    [change] = changes({AGENT: agent("tools: Read")}, {AGENT: agent("allowed-tools: Read")})
+    change, _ = changes({AGENT: agent("tools: Read")}, {AGENT: agent("allowed-tools: Read")})
     assert change.startswith("! gains `Bash`")
     assert change.endswith(": `tools` was renamed `allowed-tools`")
 
@@ -121,13 +124,13 @@ def test_a_settings_file(project):
     [
         (hooks("Edit|Write|MultiEdit"), hooks("^(Write|Edit)$", "grep -q 'rm' && exit 2"), []),
         (hooks(""), hooks("*"), []),
-        ({}, hooks(), ["gains the guard"]),
+        ({}, hooks(), ["? gains the guard"]),
         (hooks(), hooks("Bash|Edit"), ["gains the guard"]),
         (hooks("Bash|Edit"), hooks(), ["! loses the guard"]),
         (hooks(), hooks("bash"), ["! loses the guard"]),
         (hooks(), hooks() | {"disableAllHooks": True}, ["! loses the guard"]),
-        ({}, hooks(command="make lint"), ["! now runs the hook"]),
-        (hooks(command="make lint"), {}, ["! no longer runs the hook"]),
+        ({}, hooks(command="make lint"), ["? now runs the hook"]),
+        (hooks(command="make lint"), {}, ["? no longer runs the hook"]),
         (hooks(command="make", event="PostToolUse"), {}, ["no longer runs the hook"]),
     ],
 )
@@ -140,10 +143,10 @@ def test_servers(project):
         return {".mcp.json": {"mcpServers": {"db": {"command": "db", **entry}}}}
 
     assert changes({}, servers(args=["--token", "ghp_0123456789abcdef"])) == [
-        f"! now starts the server `db: db --token {'*' * 20}`"
+        f"? now starts the server `db: db --token {'*' * 20}`"
     ]
     assert changes(servers(), servers(type="stdio", args=[], env={})) == []
-    assert changes(servers(), servers(env={"A": "b"})) == ["! now starts the server `db: db`: its settings changed"]
+    assert changes(servers(), servers(env={"A": "b"})) == ["? changes the server `db: db`: it is given `A`"]
     assert changes(servers(), servers(args=1)) == ["no longer starts the server `db: db`: its entry is invalid"]
 
 

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from agentlint import paths
-from agentlint.claude.capabilities import compare, snapshot
+from agentlint import capabilities, paths
 from agentlint.engine.fix import Held, mend
 from agentlint.engine.run import check
 from agentlint.engine.vetting import vetted
@@ -232,4 +231,4 @@ def test_fixes_settle_parse_and_never_widen_when_safe(lines, preamble, newline, 
     assert fixed(after, unsafe=unsafe)[0] == after
     assert after == before or not any(document.fault for document in documents(after))
     assert after[path].count(b"\n") == after[path].count(newline.encode())
-    assert unsafe or not any(each.widens for each in compare(snapshot(documents(before)), snapshot(documents(after))))
+    assert unsafe or not any(each.widens for each in capabilities.changes(documents(before), documents(after)))

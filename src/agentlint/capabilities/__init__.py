@@ -1,29 +1,19 @@
-"""What a change to the files does to what they allow, whichever host reads them."""
+"""What a set-up allows, and what a change to its files does to that, whichever host reads them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from agentlint.project.document import Document
 
-
-class Change(NamedTuple):
-    """`aspect` is `loading`, a choice such as `mode`, or a key of `facts/capabilities.toml`. Credentials are masked."""
-
-    kind: str
-    name: str
-    aspect: str
-    message: str
-    values: tuple[str, ...]
-    widens: bool
-    cause: str
-    path: str
-    line: int | None
+if TYPE_CHECKING:
+    from agentlint.capabilities.change import Change
 
 
-def changes(before: Sequence[Document], after: Sequence[Document]) -> list[Change]:
-    """Each host judges the documents in its own scopes."""
-    found = []
-    for host in dict.fromkeys(document.scope.host for document in (*before, *after)):
-        old, new = ([document for document in side if document.scope.host is host] for side in (before, after))
-        found += host.changes(old, new)
-    return found
+def changes(before: Sequence[Document], after: Sequence[Document]) -> "list[Change]":
+    """By holder, with what widens first."""
+    from agentlint.capabilities.change import in_order
+    from agentlint.capabilities.comparison import changes_between
+    from agentlint.capabilities.pairing import pairs
+    from agentlint.capabilities.snapshot import snapshot
+
+    return in_order(list(changes_between(*pair)) for pair in pairs(snapshot(before), snapshot(after)))

@@ -45,11 +45,13 @@ SERVER = Aspect(
 )
 PROGRAM = Aspect("program", "now runs", UNSURE, "no longer runs", HARMLESS)
 INJECTION = Aspect("injection", "now injects", UNSURE, "no longer injects", HARMLESS, "changes the injected command")
-VARIABLE = Aspect("env", "now sets", UNSURE, "no longer sets", UNSURE)
+VARIABLE = Aspect("env", "now sets", UNSURE, "no longer sets", UNSURE, "changes the value of")
 INVOKER = Aspect("invoker", "can now be run by", WIDENS, "can no longer be run by", HARMLESS)
 PRELOAD = Aspect("skill", "now preloads", HARMLESS, "no longer preloads", HARMLESS)
 OPAQUE = Aspect("opaque", "now has", UNSURE, "no longer has", HARMLESS)
 """Something that may grant access and limits none, such as a plugin's remote source."""
+NEAR_MISS = Aspect("near miss", "now has", UNSURE, "no longer has", HARMLESS)
+"""A key that is ignored, and looks meant as one that is not."""
 UNJUDGED = Aspect("unjudged", "now has", UNSURE, "no longer has", UNSURE)
 """A setting that may grant or limit access."""
 
@@ -70,6 +72,10 @@ class Ability(NamedTuple):
     node: Node | None = None
     key: Hashable = None
     """Where the text alone does not tell two apart, or tells apart two that are the same."""
+    met_by: Sequence[Hashable] = ()
+    """The keys of broader ones that do all that it does."""
+    exempts_from: Hashable = None
+    """The key of the limit to which it is an exception. It widens nothing if that limit comes with it."""
     note: str = ""
     """What a reviewer should know of it, as a clause."""
     dead: str | None = None
@@ -78,8 +84,14 @@ class Ability(NamedTuple):
     """The local files that it runs, each with a digest of its code."""
     addresses: Sequence[str] = ()
     """The hosts on the network that it names."""
+    span: Span | None = None
+    """Where it stands, if that is no node."""
     detail: object = None
     """The host's own model of it, for a holder that weighs its abilities itself."""
+
+    @property
+    def place(self) -> Span | None:
+        return self.node.span if self.node else self.span
 
     @property
     def identity(self) -> tuple[str, Hashable]:
@@ -92,6 +104,7 @@ class Choice(NamedTuple):
     text: str
     node: Node | None = None
     rank: tuple[float, ...] = ()
+    note: str = ""
 
 
 class Tools(NamedTuple):
@@ -104,6 +117,8 @@ class Tools(NamedTuple):
     """Those that the model is sure to be offered."""
     powers: Sequence[str] = ()
     """Which of `run`, `write`, `delegate`, `mcp` and `read` they give it."""
+    withheld: Sequence[str] = ()
+    """For one that has every other tool, those that its file takes away."""
 
     def has(self, tool: str) -> bool:
         if tool in self.decided:
@@ -173,6 +188,11 @@ class Holder:
     def abilities(self) -> list[Ability]:
         """Those in force, each once."""
         return list({each.identity: each for each in self.written if not each.dead}.values()) if self.can_act else []
+
+    @property
+    def unconfined(self) -> "Holder | None":
+        """For one that can run as an agent, what it is as none."""
+        return None
 
     def weigh(self, moves: list[Move], was: "Holder | None", now: "Holder | None") -> list[Move]:
         """Revises what the aspects alone say of the moves between two states, one of which is this one."""

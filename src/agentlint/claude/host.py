@@ -9,7 +9,7 @@ from agentlint.project.host import Host, Known
 from agentlint.project.kinds import FileKind
 
 if TYPE_CHECKING:
-    from agentlint.capabilities import Change
+    from agentlint.capabilities.records import Holder
     from agentlint.config import Policy
     from agentlint.project.document import Document
     from agentlint.project.governed import Governed
@@ -102,13 +102,13 @@ class ClaudeCode(Host):
 
         check_names(policy, known)
 
-    def changes(self, before: Sequence["Document"], after: Sequence["Document"]) -> list["Change"]:
-        from agentlint.claude.capabilities import compare, differing, snapshot
+    def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
+        from agentlint.claude.capabilities.holders import holders
 
-        return compare(*map(snapshot, differing(list(before), list(after))))
+        return holders(documents)
 
     def is_refused(self, document: "Document") -> bool:
-        from agentlint.claude.capabilities import is_refused
+        from agentlint.claude.capabilities.holders import is_refused
 
         return is_refused(document)
 

@@ -1,4 +1,5 @@
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -6,35 +7,45 @@ from agentlint import UserError
 from agentlint.cli import colour_option
 from agentlint.hosts import HOSTS
 
+if TYPE_CHECKING:
+    from agentlint.capabilities.change import Change
+
 
 @click.command()
-@click.argument("ref", default="HEAD")
+@click.argument("refs", nargs=-1, metavar="[REF | A..B | A...B | A B]")
 @click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
-@click.option("--fail-on-widen", is_flag=True, help="Exit 1 if any change widens access.")
+@click.option("--fail-on-widen", is_flag=True, help="Exit 1 if any change widens access, or cannot be judged.")
+@click.option("--config", "config_file", metavar="FILE", help="Watch the policy and the tests in this file too.")
 @colour_option
-def command(ref: str, form: str, fail_on_widen: bool, colour: str) -> None:
-    """Show what changed in capability since a git ref.
+def command(refs: tuple[str, ...], form: str, fail_on_widen: bool, config_file: str | None, colour: str) -> None:
+    """Show what a change does to what your files allow.
 
-    It compares the whole repository's work tree with REF, which is HEAD by default.
+    It compares the whole repository's work tree with REF, which is HEAD by default, or one commit with another.
     """
-    from agentlint import capabilities, config, paths
     from agentlint.output.terminal import Terminal, show
-    from agentlint.project import git, history
-    from agentlint.project.regions import documents_in
-    from agentlint.project.workspace import Workspace
     from agentlint.report.changes import changes_json, changes_markdown, changes_text
 
-    root = git.root_of(paths.absolute("."))
-    if root is None:
-        raise UserError("`diff` needs a git repository, and this folder is in none")
-    settings = config.load(root)
-    with history.commit_files(root, ref) as past:
-        before, after = (
-            documents_in(Workspace(HOSTS, files, settings), [root]) for files in (past, history.work_tree(root))
-        )
-        changes = capabilities.changes(before, after)
+    changes, ref = _changes(refs, config_file), "..".join(refs) or "HEAD"
     if form == "text":
         show(changes_text(changes, ref, Terminal(sys.stdout, colour)))
     else:
         show(changes_json(changes, ref) if form == "json" else changes_markdown(changes, ref))
     sys.exit(int(fail_on_widen and any(change.widens for change in changes)))
+
+
+def _changes(refs: tuple[str, ...], config_file: str | None) -> "list[Change]":
+    from agentlint import paths
+    from agentlint.capabilities.change import in_order
+    from agentlint.capabilities.repository import repository_changes
+    from agentlint.capabilities.state import State
+    from agentlint.config import Config
+    from agentlint.project import git, history
+
+    root = git.root_of(paths.on_disk("."))
+    if root is None:
+        raise UserError("`diff` needs a git repository, and this folder is in none")
+    with history.states(root, refs) as states:
+        # Of the configuration, only what adds readers counts, and it counts for both states.
+        config = Config()
+        before, after = (State(HOSTS, files, config) for files in (states.before, states.after))
+        return in_order(repository_changes(before, after, states.unread))

@@ -42,6 +42,10 @@ class Files(ABC):
         """Why a folder that exists cannot be listed."""
         return None
 
+    def version(self, path: str) -> str:
+        """What stands for the content of a file that cannot be read. Only git knows more of it than its path."""
+        return path
+
     def real(self, path: str) -> str:
         """The path with every link resolved."""
         folder, slash, name = path.rpartition("/")

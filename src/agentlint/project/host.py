@@ -7,7 +7,6 @@ from agentlint import schemas
 from agentlint.project.kinds import FileKind
 
 if TYPE_CHECKING:
-    from agentlint.capabilities import Change
     from agentlint.capabilities.records import Holder
     from agentlint.config import Policy
     from agentlint.project.document import Document
@@ -93,10 +92,6 @@ class Host:
     def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
         """What the documents in its scopes allow."""
         return ()
-
-    def changes(self, before: Sequence["Document"], after: Sequence["Document"]) -> list["Change"]:
-        """How what its documents allow differs between two states of the files."""
-        return []
 
     def is_refused(self, document: "Document") -> bool:
         """Whether a file that parses is dropped for what it says."""

@@ -1,72 +1,109 @@
-"""The single things that a definition, a plugin or a project's settings grant or forbid."""
+"""The single things that an agent or a skill grants, forbids or runs."""
 
-import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from math import inf
 
-from agentlint.claude import facts, hooks, kinds
+from agentlint import paths
+from agentlint.capabilities import keys
+from agentlint.capabilities.records import (
+    GRANT,
+    INJECTION,
+    INVOKER,
+    LIMIT,
+    OPAQUE,
+    PRELOAD,
+    PROGRAM,
+    SERVER,
+    Ability,
+    Choice,
+)
+from agentlint.claude import facts, hooks
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.capabilities import guards
+from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.mcp import servers
 from agentlint.claude.permissions import PermissionEntry, grammar, mode_named
-from agentlint.claude.settings.settings import Settings
-from agentlint.claude.skills.skill import Skill
+from agentlint.claude.plugins import plugin
+from agentlint.claude.session.session import session_of
+from agentlint.claude.settings.settings import WrittenRule
+from agentlint.claude.skills.injections import injections
+from agentlint.claude.skills.skill import Skill, meant_field
 from agentlint.claude.tools import entries
-from agentlint.finding import code
 from agentlint.project.document import Document
+from agentlint.project.scope import Scope
+from agentlint.spelling import respelling
 from agentlint.syntax.node import Node
 
-if TYPE_CHECKING:
-    from agentlint.claude.hooks.handler import Handler
-
-_STILL_MATCH = (grammar.FlawKind.UNFAMILIAR_TOOL, grammar.FlawKind.COMMAND_LINE)
-_GIVEN = ("env", "headers", "headersHelper")
+AGENT_LIST = "Agent(…)"
+AS_MAIN = object()
+"""The `detail` of what an agent has only as the session's main agent."""
 
 
-class Ability(NamedTuple):
-    """`aspect` is a key of `facts/capabilities.toml`. Two abilities of one aspect and `key` do the same."""
-
-    aspect: str
-    text: str
-    node: Node
-    key: object = None
-    """Where the text alone does not tell two apart, or tells apart two that are the same."""
-    rule: PermissionEntry | None = None
-    handler: "Handler | None" = None
-    dead: str | None = None
-    """Why it has no effect, though it is written."""
-
-    @property
-    def identity(self) -> tuple[str, object]:
-        return self.aspect, self.text if self.key is None else self.key
+def waived(scope: Scope) -> str | None:
+    """The reason for which a plugin does not load, if it is only that nobody has enabled it yet."""
+    if not (isinstance(scope, Plugin) and scope.manifest and scope.manifest.root["defaultEnabled"].value is False):
+        return None
+    return None if plugin.manifest_of(scope.manifest).is_refused else plugin.refusal(scope)
 
 
-class Choice(NamedTuple):
-    """A field that has one value. A higher rank allows more."""
+def of_hooks(document: Document, agent: Agent | None = None) -> Iterator[Ability]:
+    if hooks.hook_blocks(document):  # Most files have none, and are spared the imports.
+        from agentlint.claude.capabilities.hooks import of_owner
+        from agentlint.claude.hooks.owner import owners
 
-    text: str
-    node: Node | None
-    rank: float = 0
+        for owner in owners(document):
+            if owner.agent is agent:
+                yield from of_owner(owner, waived(owner.plugin or owner.scope))
 
 
 def of_agent(agent: Agent) -> Iterator[Ability]:
     """Apart from its tools, which imply one another."""
+
+    def meant(key: str) -> str | None:
+        others = facts.load("agents")["meant"]
+        return others.get(respelling(key, others)) or keys.table("agent").meant("", key)
+
+    schema = "agents-json.agent" if agent.is_json else "agent"
+    yield from keys.abilities(schema, agent.root, counts=lambda node: agent.field(node.key), meant=meant)
     for entry in entries(agent.field("skills")):
-        yield Ability("skill", entry.text, entry.node)
-    if isolation := agent.field("isolation"):
-        yield Ability("limit", f"isolation: {isolation.text}", isolation)
+        skill = session_of(agent.document.scope).preloadable.get(entry.text)
+        if skill and (skill.allowed or injections(skill)):
+            yield Ability(
+                OPAQUE, f"skills: {entry.text}", entry.node, note="that skill pre-approves or injects commands"
+            )
+        yield Ability(PRELOAD, entry.text, entry.node)
     for field in servers.agent_fields(agent.document):
         if field.field.parent.pointer == agent.root.pointer:
-            yield from (Ability("server", str(name.text), name) for name in field.references)
-            yield from map(_server, field.servers)
-    yield from _hooks(agent.document, agent)
+            from agentlint.claude.capabilities.running import of_server
+
+            yield from (Ability(SERVER, str(name.text), name) for name in field.references)
+            yield from map(of_server, field.servers)
+    if agent.is_main:
+        yield from _as_main(agent)
+    yield from of_hooks(agent.document, agent)
+
+
+def _as_main(agent: Agent) -> Iterator[Ability]:
+    """The tools that no subagent gets, and `Agent(a, b)`, which binds only a main agent."""
+    tools = agent.tools
+    for entry in filter(tools.is_withheld, tools.listed):
+        yield Ability(GRANT, entry.name, entry.node, detail=AS_MAIN)
+    listed = [entry for entry in tools.listed if tools.tool_of(entry) == "Agent"]
+    names = {name.strip(): entry.node for entry in listed for name in (entry.pattern or "*").split(",")}
+    if names and "*" not in names and not tools.inherits:
+        yield Ability(LIMIT, AGENT_LIST, agent.root["tools"], detail=AS_MAIN)
+        for name, node in names.items():
+            yield Ability(GRANT, f"Agent({name})", node, exempts_from=AGENT_LIST, detail=AS_MAIN)
 
 
 def choices_of_agent(agent: Agent) -> dict[str, Choice]:
-    turns = agent.max_turns
+    turns, mode = agent.max_turns, agent.mode or "inherit"
+    # It is refused, so it allows what the parent's mode does. It is counted as more in case that changes.
+    own = (0, 0, 0, 0, 1) if mode == "bypassPermissions" else mode_choice(mode).rank
+    in_session = mode_choice(agent.mode_under(session_of(agent.document.scope).settings.starting_mode().name))
+    note = "today a subagent gets that only from a parent that has it" if mode == "bypassPermissions" else ""
     return {
-        "mode": mode_choice(agent.mode or "inherit", agent.root["permissionMode"]),
-        "turn limit": Choice(str(turns or "none"), agent.root["maxTurns"], turns or float("inf")),
+        "mode": Choice(mode, agent.root["permissionMode"], (*own, *in_session.rank), note),
+        "turn limit": Choice(str(turns or "none"), agent.root["maxTurns"], (turns or inf,)),
         "model": Choice(agent.model.lower(), agent.root["model"]),
         "memory": Choice(agent.field("memory").text or "none", agent.root["memory"]),
     }
@@ -74,70 +111,55 @@ def choices_of_agent(agent: Agent) -> dict[str, Choice]:
 
 def mode_choice(mode: str, node: Node | None = None) -> Choice:
     modes, mode = facts.load("capabilities")["modes"], mode_named(mode)
-    return Choice(mode, node, modes.index(mode if mode in modes else "default"))
+    return Choice(mode, node, tuple(modes.get(mode, modes["default"])))
 
 
 def of_skill(skill: Skill) -> Iterator[Ability]:
     if skill.model_may_run:
-        yield Ability("invoker", "the model", skill.root["disable-model-invocation"])
+        yield Ability(INVOKER, "the model", skill.root["disable-model-invocation"])
     if skill.user_may_run:
-        yield Ability("invoker", "the user", skill.root["user-invocable"])
+        yield Ability(INVOKER, "the user", skill.root["user-invocable"])
+    yield from keys.abilities("skill", skill.root, meant=meant_field)
+    if skill.has_tool_rules():
+        yield from _rules_of_skill(skill)
+    if skill.has_injection_marks():
+        from agentlint.capabilities.programs import program_of
+        from agentlint.claude.capabilities.running import folders_of, running
+
+        folders = folders_of(skill.document.scope, None if skill.is_command else skill.folder)
+        for injection in injections(skill):
+            line = injection.span.text.strip()
+            ability = Ability(INJECTION, line, key=str(skill.fields.get("shell", "bash")), span=injection.span)
+            yield running(ability, program_of(line, folders))
+    yield from of_hooks(skill.document)
+
+
+def _rules_of_skill(skill: Skill) -> Iterator[Ability]:
+    from agentlint.claude.capabilities.rules import of_rules
+
     known = skill.document.scope.workspace.config.known.get("tools", ())
-    for text, node, _ in () if hooks.voids_owner(skill.document) else skill.allowed:
-        yield _rule(PermissionEntry(grammar.parse(text), "allow"), node, grammar.flaw_of(text, "allowed-tools", known))
-    for text, node, _ in skill.denied:
-        yield _rule(PermissionEntry(grammar.parse(text), "deny"), node, grammar.flaw_of(text, "deny", known))
-    yield from _hooks(skill.document)
+    allowed = [] if hooks.voids_owner(skill.document) else skill.allowed
+    written = [
+        WrittenRule(PermissionEntry(grammar.parse(text), "allow"), node, grammar.flaw_of(text, "allowed-tools", known))
+        for text, node in ((entry.text.replace("Bash()", "Bash"), entry.node) for entry in allowed)
+    ]
+    written += (
+        WrittenRule(PermissionEntry(grammar.parse(text), "deny"), node, grammar.flaw_of(text, "deny", known))
+        for text, node, _ in skill.denied
+    )
+    yield from of_rules(written)
+    yield from of_approved_scripts(written, skill.document.scope, None if skill.is_command else skill.folder)
 
 
-def of_settings(settings: Settings) -> Iterator[Ability]:
-    for entry, node, flaw in () if settings.refusal else settings.written:
-        yield _rule(entry, node, flaw)
-    for aspect, keys in facts.load("capabilities")["settings"].items():
-        for key in keys:
-            node = settings.get(*key.split("."))
-            node = node["command"] or node
-            for each in node.entries if node.is_map else node.one_or_many:
-                if each.value:
-                    text = each.key if node.is_map else each.text or json.dumps(each.value)
-                    yield Ability(aspect, f"{key}: {text}", each, (key, text, json.dumps(each.value, sort_keys=True)))
+def of_approved_scripts(written: list[WrittenRule], scope: Scope, skill_folder: str | None = None) -> Iterator[Ability]:
+    """A script that ships with the set-up and that a rule approves runs unasked too."""
+    for entry, node, flaw in written:
+        if entry.effect == "allow" and entry.rule.tool == "Bash" and "/" in entry.rule.pattern and not flaw:
+            from agentlint.capabilities.programs import program_of
+            from agentlint.claude.capabilities.running import folders_of, running
 
-
-def of_shared(document: Document) -> Iterator[Ability]:
-    """What a file that is no definition gives the whole session."""
-    yield from map(_server, servers.servers(document))
-    yield from _hooks(document)
-    root = document.root
-    holders = [root] if document.kind in (kinds.LSP, kinds.MONITORS) else []
-    if document.kind is kinds.PLUGIN:
-        holders = [root["lspServers"], root["monitors"], root["experimental"]["monitors"]]
-    for program in (each for holder in holders for each in holder.entries or holder.items):
-        if program["command"].text:
-            words = (word.text or "" for word in (program["command"], *program["args"].items))
-            yield Ability("program", " ".join(words), program["command"])
-
-
-def _rule(entry: PermissionEntry, node: Node, flaw: grammar.Flaw | None) -> Ability:
-    dead = f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and flaw.kind not in _STILL_MATCH else None
-    aspect = "exception" if entry.effect != "allow" and entry.rule.pattern.startswith("!") else entry.effect
-    return Ability(aspect, entry.rule.text, node, rule=entry, dead=dead)
-
-
-def _server(server: servers.Server) -> Ability:
-    """What it is given counts too: a new variable can change what runs, and a new header what is sent."""
-    given = json.dumps([(server.node[key] and server.node[key].value) or None for key in _GIVEN], sort_keys=True)
-    text = f"{server.name}: {server.target}"
-    return Ability("server", text, server.node, (text, given), dead=server.absence)
-
-
-def _hooks(document: Document, agent: Agent | None = None) -> Iterator[Ability]:
-    if not hooks.hook_blocks(document):
-        return
-    from agentlint.claude.hooks import liveness, owner
-
-    for handler in owner.handlers(document):
-        if handler.owner.agent is agent:
-            narrowing = " if ".join(filter(None, (handler.matcher, handler.node["if"].text)))
-            text = f"{handler.event}{f'({narrowing})' if narrowing else ''}: {handler.command}"
-            aspect = guards.aspect(handler, is_guard=liveness.is_guard(handler))
-            yield Ability(aspect, text, handler.node, handler=handler, dead=liveness.absence(handler))
+            folders = folders_of(scope, skill_folder)
+            program = program_of(entry.rule.pattern.removesuffix(":*").removesuffix(" *"), folders)
+            if (script := next(iter(program.files), None)) and folders.own and paths.is_within(script, folders.own):
+                ability = Ability(PROGRAM, paths.relative(script, scope.root), node, note="a rule approves it")
+                yield running(ability, program)._replace(key=frozenset(program.files.values()))

@@ -1,25 +1,14 @@
 """Why an agent has or lacks a tool, and why something that was in force no longer is."""
 
-from typing import NamedTuple
-
+from agentlint.capabilities.records import Why
 from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.capabilities.abilities import Ability
-from agentlint.claude.capabilities.holders import Holder
 from agentlint.claude.frontmatter.reading import frontmatter_of
 from agentlint.claude.settings.settings import settings_of
-from agentlint.claude.tools import SEARCH, ToolEntry
+from agentlint.claude.tools import SEARCH
 from agentlint.finding import code
 from agentlint.project.document import Document
-from agentlint.source import Span
 from agentlint.syntax.node import Node
-
-
-class Why(NamedTuple):
-    """A clause, and the place that it speaks of. Either may be unknown."""
-
-    text: str = ""
-    span: Span | None = None
 
 
 def of_tool(agent: Agent, tool: str) -> Why:
@@ -27,7 +16,7 @@ def of_tool(agent: Agent, tool: str) -> Why:
     tools = agent.tools
     if denial := tools.denial_of(tool):
         return Why("removed by `disallowedTools`", denial.span)
-    grant = tools.granted.get(tool)
+    grant = tools.granted.get(tool) or tools.granted.get(tool.removesuffix("__*"))
     if tool in SEARCH and not grant and tools.covers(tool):
         return Why("implied by Bash", of_tool(agent, "Bash").span)
     if grant and grant.reason == "memory":
@@ -41,40 +30,9 @@ def of_tool(agent: Agent, tool: str) -> Why:
     return Why("inherited, since there is no `tools` key") if tools.inherits else Why("", agent.root["tools"].key_span)
 
 
-def denials(agent: Agent) -> dict[str, ToolEntry]:
-    """The entries of `disallowedTools` that work, by what they name."""
-    tools = agent.tools
-    named = ((tools.tool_of(entry) or entry.name, entry) for entry in tools.denied)
-    return {
-        tool: entry for tool, entry in named if (tools.tool_of(entry) or tool == "mcp__*") and tools.denial_of(tool)
-    }
-
-
-def of_absence(holder: Holder) -> Why:
-    fault, text = holder.document.fault, holder.absence or ""
-    return Why(text if text == fault.text else f"{text}: {fault.text}", fault.span) if fault else Why(text)
-
-
-def of_loss(old: Node, holder: Holder) -> Why:
-    """Why a value that was in force is not in force for the holder as it is now. Empty if it was simply removed."""
-    if holder.absence:
-        return of_absence(holder)
-    same = (document for document in holder.documents if document.path == old.tree.source.path)
-    document = holder.document if holder.definition else next(same, None)
-    return (document and (_skipped(document) or _unread(old, document))) or Why()
-
-
-def of_weakening(old: Ability, ability: Ability) -> Why:
-    """Why something that is still written does less than it did."""
-    handler = ability.handler
-    if not handler:
-        return Why(ability.dead, ability.node.span) if ability.dead else Why()
-    from agentlint.claude.hooks import liveness
-
-    if fatal := liveness.undoing(handler):
-        return Why(fatal.message, fatal.span)
-    reason = "it runs for less than before" if ability.aspect == old.aspect else "it no longer blocks"
-    return Why(ability.dead or reason, handler.node.span)
+def of_loss(old: Node, document: Document) -> Why:
+    """Why a value that was in force is not in the document as it is now. Empty if it was simply removed."""
+    return _skipped(document) or _unread(old, document) or Why()
 
 
 def _skipped(document: Document) -> Why | None:

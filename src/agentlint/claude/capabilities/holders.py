@@ -1,76 +1,195 @@
 """The things that have capabilities: each agent, skill and command, each plugin, and each project's session."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from math import inf
 
-from agentlint.claude import kinds
-from agentlint.claude.agents.agent import Agent, agents
-from agentlint.claude.capabilities import abilities
-from agentlint.claude.capabilities.abilities import Ability, Choice
+from agentlint.capabilities.records import (
+    UNJUDGED,
+    Ability,
+    Choice,
+    Confinement,
+    Holder,
+    Move,
+    Why,
+)
+from agentlint.claude import facts, kinds
+from agentlint.claude.agents.agent import Agent, agents, by_id
+from agentlint.claude.capabilities import abilities, causes, weighing
+from agentlint.claude.capabilities.tools import tools_of, tools_of_built_in
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.plugins import plugin
-from agentlint.claude.settings.merged import merged_settings
+from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import settings_of
 from agentlint.claude.skills.skill import Skill, skills
+from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
+from agentlint.syntax.node import Node
 
 _SHARED = (kinds.SETTINGS, kinds.MCP, kinds.HOOKS, kinds.PLUGIN, kinds.MARKETPLACE, kinds.LSP, kinds.MONITORS)
 
 
-class Holder:
+class _ClaudeHolder(Holder):
+    @property
+    def can_act(self) -> bool:
+        return self.absence in (None, abilities.waived(self.scope))
+
+    @property
+    def unconfined(self) -> Holder:
+        return _built_in("", self.document)
+
+    def weigh(self, moves: list[Move], was: Holder | None, now: Holder | None) -> list[Move]:
+        return weighing.weigh(moves, was, now)
+
+    def cause_of_loss(self, old: Node) -> Why:
+        return causes.of_loss(old, self.document)
+
+    def slipped_from(self, was: Holder) -> Why | None:
+        from agentlint.claude.capabilities.names import slip_of_definition
+
+        tool = {"agent": "Agent", "skill": "Skill", "command": "Skill"}.get(self.kind)
+        return slip_of_definition(tool, (was.scope, was.name), (self.scope, self.name)) if tool else None
+
+
+class AgentHolder(_ClaudeHolder):
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(
+            "agent",
+            agent.id,
+            agent.document,
+            absence=agent.absence,
+            tools=tools_of(agent),
+            abilities=list(abilities.of_agent(agent)),
+            choices=abilities.choices_of_agent(agent),
+        )
+        self.agent = agent
+        self.replaces_built_in = agent.id in facts.load("agents")["built_in"] and not self.scope.is_collection
+
+    @property
+    def can_act(self) -> bool:
+        """Of two agents with one name either may win, so both count."""
+        is_namesake = self.agent.hidden_by and not (self.agent.plugin and plugin.refusal(self.agent.plugin))
+        return self.agent.tools.can_start and bool(super().can_act or is_namesake)
+
+    def weigh(self, moves: list[Move], was: Holder | None, now: Holder | None) -> list[Move]:
+        """Where it becomes the main agent or ceases to be, the project tells what that means for the session."""
+        is_main = all(not isinstance(each, AgentHolder) or each.agent.is_main for each in (was, now))
+        delegates = now is not None and now.tools is not None and now.tools.has("Agent")
+        if not is_main:
+            moves = [move for move in moves if move.ability.detail is not abilities.AS_MAIN]
+        if not delegates:
+            moves = [move for move in moves if move.ability.text != abilities.AGENT_LIST]
+        return super().weigh(moves, was, now)
+
+    def cause_of_tool(self, tool: str, was: Holder) -> Why:
+        if not (isinstance(was, AgentHolder) and self.tools and self.tools.has(tool)):
+            return causes.of_tool(self.agent, tool)
+        denial = was.agent.tools.denial_of(tool)
+        loss = self.cause_of_loss(denial.node if denial else was.agent.root["tools"])
+        if loss.text:
+            return loss
+        return Why("`disallowedTools` no longer removes it") if denial else causes.of_tool(self.agent, tool)
+
+
+class SkillHolder(_ClaudeHolder):
+    def __init__(self, skill: Skill) -> None:
+        found = list(abilities.of_skill(skill))
+        super().__init__(skill.noun, skill.id, skill.document, absence=skill.absence, abilities=found)
+        self.skill = skill
+        if skill.forks:
+            chosen = skill.root["agent"] or skill.root["context"]
+            self.runs_as = Confinement(
+                _agent_named(skill.root["agent"].text or "general-purpose", skill.document), chosen
+            )
+        elif main := _main_agent(self.scope):
+            self.runs_as = Confinement(main.agent)
+
+
+class SharedHolder(_ClaudeHolder):
     """A plugin or a project pools its files, so that moving a rule or a hook between them changes nothing."""
 
-    def __init__(self, kind: str, name: str, document: Document, definition: Agent | Skill | None = None) -> None:
-        self.kind = kind
-        self.name = name
-        self.definition = definition
-        self.agent = definition if isinstance(definition, Agent) else None
-        self.scope = document.scope
-        self.document = document
-        """The one that stands for it."""
-        self.documents = [document] if definition else []
+    def __init__(self, scope: Scope, documents: list[Document]) -> None:
+        from agentlint.claude.capabilities.shared import of_documents
+
+        self.documents = [document for document in documents if document.kind in _SHARED]
+        found = list(of_documents(self.documents, scope))
+        if isinstance(scope, Plugin):
+            document = scope.manifest or documents[0]
+            super().__init__("plugin", scope.name, document, absence=plugin.refusal(scope), abilities=found)
+            self.version = next((node for node in scope.field("version") if node.text), None)
+        else:
+            kind = "marketplace" if self.documents[0].kind is kinds.MARKETPLACE else "project"
+            mode, node = session_of(scope).settings.starting_mode()
+            choices = {"mode": abilities.mode_choice(mode, node)} if node else {}
+            super().__init__(kind, "", self.documents[0], abilities=found, choices=choices)
+        self.runs_as = _main_agent(scope)
 
     @property
-    def identity(self) -> tuple[str, ...]:
-        """What stays the same when a file moves. A plugin's names hold the plugin's, wherever its folder is."""
-        realm = "plugin" if self.scope.is_plugin else "collection" if self.scope.is_collection else self.scope.root
-        return self.kind, self.name, realm
+    def settings_files(self) -> int:
+        """How many of its settings files load."""
+        return sum(each.kind is kinds.SETTINGS and not settings_of(each).refusal for each in self.documents)
 
-    @cached_property
-    def absence(self) -> str | None:
-        """Why it cannot act. Of two agents with one name either may win, so both count as present."""
-        agent = self.agent
-        if self.definition and not agent:
-            return self.definition.absence
-        refusal = agent and agent.refusal
-        refusal = refusal or (plugin.refusal(self.scope) if isinstance(self.scope, Plugin) else None)
-        return refusal or (agent and not agent.tools.can_start and "no name in `tools` gives it a tool") or None
+    def cause_of_loss(self, old: Node) -> Why:
+        if not self.can_act:
+            return Why(self.absence or "")
+        same = (document for document in self.documents if document.path == old.tree.source.path)
+        return next((causes.of_loss(old, document) for document in same), Why())
 
-    @cached_property
-    def written(self) -> list[Ability]:
-        """Those that are dead too."""
-        if isinstance(self.definition, Skill):
-            return list(abilities.of_skill(self.definition))
-        return list(abilities.of_agent(self.agent) if self.agent else self._pooled())
 
-    @cached_property
-    def abilities(self) -> list[Ability]:
-        """Those in force, each once."""
-        return [] if self.absence else list({each.identity: each for each in self.written if not each.dead}.values())
+@kept
+def _main_agent(scope: Scope) -> Confinement | None:
+    if isinstance(scope, Plugin):
+        node = next((node for node in reversed(plugin.default_agent(scope)) if node.text), None)
+    else:
+        node = session_of(scope).settings.value("agent")
+    if not (node and node.text):
+        return None
+    name = (
+        f"{scope.name}:{node.text}"
+        if isinstance(scope, Plugin) and f"{scope.name}:{node.text}" in by_id(scope)
+        else node.text
+    )
+    return Confinement(_agent_named(name, scope.documents[0]), node)
 
-    @property
-    def choices(self) -> dict[str, Choice]:
-        if self.agent:
-            return abilities.choices_of_agent(self.agent)
-        mode, node = merged_settings(self.scope).starting_mode()
-        return {"mode": abilities.mode_choice(mode, node)} if node and not self.definition else {}
 
-    def _pooled(self) -> Iterator[Ability]:
-        for document in self.documents:
-            if document.kind is kinds.SETTINGS:
-                yield from abilities.of_settings(settings_of(document))
-            yield from abilities.of_shared(document)
+def _agent_named(name: str, beside: Document) -> Holder:
+    """For a name that is neither here nor built in, an agent with every tool. That is what a fork falls back to."""
+    scope = beside.scope
+    agent = session_of(scope).agents.get(name)
+    if not agent and ":" in name and not scope.is_plugin:
+        from agentlint.claude.capabilities.shared import local_plugin
+
+        switches = (each for plugins in session_of(scope).settings.values("enabledPlugins") for each in plugins.entries)
+        local = filter(None, (local_plugin(switch.key, scope) for switch in switches if switch.value))
+        agent = next(
+            (found[0] for each in local if not plugin.refusal(each) and (found := by_id(each).get(name))), None
+        )
+    return _agent_holder(agent) if agent else _built_in(name, beside)
+
+
+@kept
+def _agent_holder(agent: Agent) -> AgentHolder:
+    return AgentHolder(agent)
+
+
+def _built_in(name: str, beside: Document) -> Holder:
+    is_known = not name or name in facts.load("agents")["built_in"]
+    unknown = [] if is_known else [Ability(UNJUDGED, f"agent: {name}")]
+    choices = {"mode": Choice("inherit"), "turn limit": Choice("none", None, (inf,))}
+    return _ClaudeHolder("built-in", name, beside, tools=tools_of_built_in(name), abilities=unknown, choices=choices)
+
+
+def holders(documents: Iterable[Document]) -> Iterator[Holder]:
+    """Everything in the documents that Claude Code reads, whether or not it loads."""
+    by_scope: dict[Scope, list[Document]] = {}
+    for document in documents:
+        if document.is_native and document.counts:
+            by_scope.setdefault(document.scope, []).append(document)
+            yield from map(_agent_holder, agents(document))
+            yield from map(SkillHolder, skills(document))
+    for scope, own in by_scope.items():
+        if isinstance(scope, Plugin) or any(document.kind in _SHARED for document in own):
+            yield SharedHolder(scope, own)
 
 
 def is_refused(document: Document) -> bool:
@@ -80,32 +199,3 @@ def is_refused(document: Document) -> bool:
     if document.kind in _SHARED and isinstance(document.scope, Plugin):
         return bool(plugin.refusal(document.scope))
     return any(agent.refusal for agent in agents(document))
-
-
-def differing(before: list[Document], after: list[Document]) -> list[list[Document]]:
-    """Both lists, less the files of collections that are the same in both. Nothing else bears on those."""
-    loose = {document.path: document for document in before if document.scope.is_collection}
-    same = {
-        new.path
-        for new in after
-        if new.scope.is_collection and (old := loose.get(new.path)) and old.source.data == new.source.data
-    }
-    return [[document for document in side if document.path not in same] for side in (before, after)]
-
-
-def snapshot(documents: Iterable[Document]) -> list[Holder]:
-    """Everything in the documents that Claude Code reads, whether or not it loads."""
-    holders: list[Holder] = []
-    pools: dict[Scope, Holder] = {}
-    for document in documents:
-        scope = document.scope
-        if not document.is_native or not document.counts:
-            continue
-        holders += (Holder("agent", agent.id, document, agent) for agent in agents(document))
-        holders += (Holder(skill.noun, skill.id, document, skill) for skill in skills(document))
-        if scope not in pools and isinstance(scope, Plugin):
-            pools[scope] = Holder("plugin", scope.name, scope.manifest or document)
-        if document.kind in _SHARED:
-            kind = "marketplace" if document.kind is kinds.MARKETPLACE else "project"
-            pools.setdefault(scope, Holder(kind, "", document)).documents.append(document)
-    return holders + list(pools.values())

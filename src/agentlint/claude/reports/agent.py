@@ -3,22 +3,33 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from agentlint.capabilities.records import Holder, Why
 from agentlint.claude import facts
 from agentlint.claude.agents.agent import Agent
-from agentlint.claude.capabilities import Holder
-from agentlint.claude.capabilities.causes import Why, denials, of_tool
-from agentlint.claude.capabilities.changes import by_power
+from agentlint.claude.capabilities.causes import of_tool
+from agentlint.claude.capabilities.holders import AgentHolder
+from agentlint.claude.capabilities.tools import by_power, denials
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.plugins.plugin import IGNORED_IN_AGENTS
-from agentlint.claude.reports.definitions import EXTRAS, absence, as_data, reach
+from agentlint.claude.reports.definitions import as_data, reach
+from agentlint.claude.reports.unasked import is_live
 from agentlint.claude.tools import CONDITIONAL, RUNNING, SEARCH, WRITING, Standing
 from agentlint.credentials import mask
 from agentlint.finding import code
-from agentlint.output.json import dump
 from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal
 from agentlint.schemas.validation import Breach
 from agentlint.syntax.node import Node
+
+_SECTIONS = {
+    "Skills": ("skill",),
+    "Servers": ("server",),
+    "Guards": ("guard",),
+    "Hooks": ("gate", "hook"),
+    "Allows": ("allow",),
+    "Asks before": ("ask",),
+    "Denies": ("deny",),
+}
 
 
 class Reason(NamedTuple):
@@ -31,13 +42,12 @@ class Reason(NamedTuple):
         return self.why.span.line if self.why.span else None
 
 
-def agents_json(chosen: Sequence[Holder], everyone: Sequence[Holder]) -> str:
+def agents_data(chosen: Sequence[Holder], everyone: Sequence[Holder]) -> list[dict[str, object]]:
     def as_row(reason: Reason) -> dict[str, object]:
         texts = {"section": reason.section.lower(), "subject": mask(reason.subject), "reason": mask(reason.why.text)}
         return {**texts, "line": reason.line}
 
-    rows = [as_data(holder) | {"reasons": list(map(as_row, _reasons(holder, everyone)))} for holder in chosen]
-    return dump({"definitions": rows})
+    return [as_data(holder) | {"reasons": list(map(as_row, _reasons(holder, everyone)))} for holder in chosen]
 
 
 def agents_text(chosen: Sequence[Holder], everyone: Sequence[Holder], terminal: Terminal) -> str:
@@ -46,50 +56,69 @@ def agents_text(chosen: Sequence[Holder], everyone: Sequence[Holder], terminal: 
 
 def _page(holder: Holder, everyone: Sequence[Holder], terminal: Terminal) -> Iterator[Line]:
     yield [(mask(holder.name), "bold"), (f" in {shown_path(holder.document.path)}", "")]
-    if why := absence(holder) or holder.absence:
-        yield from terminal.wrap([("Not loaded: " if absence(holder) else "Will not start: ", "bold red")], mask(why))
-    elif holder.agent:
-        yield [("Can: ", ""), reach(holder.agent)]
+    if holder.absence:
+        yield from terminal.wrap([("Not loaded: ", "bold red")], mask(holder.absence))
+    elif not holder.can_act:
+        yield [("Will not start: ", "bold red"), ("no name in `tools` gives it a tool", "")]
+    else:
+        yield [("Can: ", ""), reach(holder.tools)]
     section = None
     for reason in _reasons(holder, everyone):
         if reason.section != section:
             yield from ([], [(section := reason.section, "bold underline")])
         is_mighty = section == "Tools" and not (RUNNING | WRITING).isdisjoint(reason.subject.split(", "))
-        clause = ", ".join(filter(None, (reason.why.text, f"line {reason.line}" * bool(reason.line))))
+        clause = ", ".join(filter(None, (reason.why.text, f"line {reason.line}" if reason.line else "")))
         text = mask(f"{reason.subject}: {clause}" if clause else reason.subject)
-        yield from terminal.wrap([("  ", "")], text, "bold red" * is_mighty, indent=4)
+        yield from terminal.wrap([("  ", "")], text, "bold red" if is_mighty else "", indent=4)
 
 
 def _reasons(holder: Holder, everyone: Sequence[Holder]) -> Iterator[Reason]:
-    agent = holder.agent
-    if agent and not agent.refusal:
+    if not isinstance(holder, AgentHolder):
+        yield from _from_records(holder)
+    elif not (agent := holder.agent).refusal:
         yield from _tools(agent)
         yield from _fields(agent)
-        for label, aspects in EXTRAS.items():
-            live = (each for each in holder.written if each.aspect in aspects and not each.dead)
-            yield from (Reason(label.title(), each.text, Why("", each.node.span)) for each in live)
+        yield from _abilities(holder)
         yield from (Reason("Ignored", *ignored) for ignored in _ignored(agent))
-        yield from (
-            Reason("Ignored", each.text, Why(each.dead, each.node.span)) for each in holder.written if each.dead
-        )
-        yield from _namesakes(agent, [other.agent for other in everyone if other.agent])
+        for each in holder.written:
+            if not is_live(each):
+                yield Reason("Ignored", each.text, Why(each.dead or getattr(each.detail, "obstacle", ""), each.place))
+        yield from _namesakes(agent, [other.agent for other in everyone if isinstance(other, AgentHolder)])
         for parent in facts.load("capabilities")["modes"]:
             yield Reason("Mode under each parent mode", parent, Why(agent.mode_under(parent)))
+
+
+def _from_records(holder: Holder) -> Iterator[Reason]:
+    """Another host's agent."""
+    if holder.tools and not holder.absence:
+        yield from (Reason("Tools", tool, Why()) for tool in holder.tools.offered)
+        for name, choice in holder.choices.items():
+            yield Reason("Fields", name, Why(choice.text, choice.node.span if choice.node else None))
+        yield from _abilities(holder)
+
+
+def _abilities(holder: Holder) -> Iterator[Reason]:
+    for section, aspects in _SECTIONS.items():
+        live = (each for each in holder.written if each.aspect.name in aspects and is_live(each))
+        yield from (Reason(section, each.text, Why(each.note, each.place)) for each in live)
 
 
 def _tools(agent: Agent) -> Iterator[Reason]:
     tools = agent.tools
     inherited = [tool for tool in by_power(tools.sent) if tools.granted[tool].reason == "inherited"]
     if tools.inherits:
-        session = ["the session's MCP tools"] * (not tools.denial_of("mcp__*"))
+        session = [] if tools.denial_of("mcp__*") else ["the session's MCP tools"]
         mighty = [tool for tool in inherited if tool in RUNNING | WRITING]
         for names in filter(None, (mighty, inherited[len(mighty) :] + session)):
             yield Reason("Tools", ", ".join(names), of_tool(agent, names[0]))
     for tool in by_power(tools.granted):
         if tools.granted[tool].reason != "inherited":
             text, span = of_tool(agent, tool)
-            text += ", but done through Bash" * (tool in SEARCH and "Bash" in tools.granted)
-            yield Reason("Tools", tool, Why(text + ", if the session has it" * (tool in CONDITIONAL), span))
+            if tool in SEARCH and "Bash" in tools.granted:
+                text += ", but done through Bash"
+            if tool in CONDITIONAL:
+                text += ", if the session has it"
+            yield Reason("Tools", tool, Why(text, span))
     for tool, entry in denials(agent).items():
         yield Reason("Taken away", tool, Why("removed by `disallowedTools`", entry.span))
 

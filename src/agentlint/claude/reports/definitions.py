@@ -4,117 +4,124 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from agentlint.claude.agents.agent import Agent
-from agentlint.claude.capabilities import Holder
-from agentlint.claude.capabilities.causes import denials
-from agentlint.claude.capabilities.changes import by_power
-from agentlint.claude.layout.plugins import Plugin
+from agentlint.capabilities.records import Holder, Tools
+from agentlint.claude.capabilities.holders import AgentHolder, SharedHolder, SkillHolder
+from agentlint.claude.capabilities.tools import by_power
+from agentlint.claude.reports.unasked import is_live, unasked_lines, unasked_rows
 from agentlint.claude.skills.skill import Skill
-from agentlint.claude.tools import RUNNING, WRITING
 from agentlint.credentials import mask
 from agentlint.finding import count, series
-from agentlint.output.json import dump
 from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal, width_of
 from agentlint.project.document import Stray
-from agentlint.project.scope import Scope
 from agentlint.source import printable
 
 KINDS = ("agent", "skill", "command", "plugin")
 _WIDTHS = {"agent": (9, 34, 10, 11), "skill": (11,)}
 """The most that each column but the last is padded to. An agent's row then fits 80 columns."""
-EXTRAS = {
-    "skills": ("skill",),
-    "servers": ("server",),
-    "guards": ("guard",),
-    "hooks": ("gate", "hook"),
-    "programs": ("program",),
-}
-"""The aspects that are listed under each label."""
+_REACHES = {"delegate": ("delegate", "yellow"), "mcp": ("use MCP", "yellow"), "read": ("read", "green")}
 
 
 def absence(holder: Holder) -> str | None:
-    """As `check` sees it: of two agents with one name only the first loads, and one with no tools still does."""
-    return holder.agent.absence if holder.agent else holder.absence
+    """Why it gives the user nothing."""
+    if holder.kind == "plugin" and not holder.absence and not getattr(holder.scope, "delivers_something", True):
+        return "it delivers nothing: it has no agent, skill, command, hook, server or other component that loads"
+    return holder.absence
 
 
 def as_data(holder: Holder) -> dict[str, Any]:
-    agent, why = holder.agent, absence(holder)
-    data = _common(holder.kind, holder.name, holder.document.path, why)
-    if agent:
+    why, tools = absence(holder), holder.tools
+    data = _common(holder.host, holder.kind, holder.name, holder.document.path, why)
+    if tools:
+        agent = holder.agent if isinstance(holder, AgentHolder) else None
+        mode, turns = _choice(holder, "mode"), _choice(holder, "turn limit")
         data |= {
-            "starts": not why and agent.tools.can_start,
-            "tools": [] if why else agent.tools.sent,
-            "model": mask(agent.model),
-            "permission_mode": agent.mode,
-            "max_turns": agent.max_turns,
-            "memory": agent.memory_folder,
+            "starts": not why and holder.can_act,
+            "tools": [] if why else sorted(tools.offered),
+            "model": mask(agent.model if agent else _choice(holder, "model") or "inherit"),
+            "permission_mode": mode,
+            "max_turns": int(turns) if turns and turns.isdigit() else None,
+            "memory": agent and agent.memory_folder,
             "skills": _texts(holder, "skill"),
         }
-    elif isinstance(holder.definition, Skill):
-        data |= {"run_by": _invokers(holder.definition), "pre_approved": _texts(holder, "allow")}
+    elif isinstance(holder, SkillHolder):
+        data |= {"run_by": _invokers(holder.skill), "pre_approved": _texts(holder, "allow")}
     return data | {"servers": _texts(holder, "server"), "hooks": _texts(holder, "guard", "gate", "hook")}
 
 
-def _common(kind: str, name: str, path: str, why: str | None) -> dict[str, Any]:
+def _choice(holder: Holder, name: str) -> str | None:
+    """None where it makes none."""
+    choice = holder.choices.get(name)
+    return choice.text if choice and choice.text not in ("inherit", "none") else None
+
+
+def _common(host: str, kind: str, name: str, path: str, why: str | None) -> dict[str, Any]:
     place = {"kind": kind, "name": mask(name), "path": shown_path(path), "loads": not why, "reason": why and mask(why)}
-    return place | {"tools": [], "model": None, "permission_mode": None}
+    return place | {"host": host, "tools": [], "model": None, "permission_mode": None}
 
 
-def definitions_json(holders: Sequence[Holder], strays: Sequence[Stray]) -> str:
+def definitions_data(holders: Sequence[Holder], strays: Sequence[Stray]) -> dict[str, Any]:
     """A file that loads in any place is not listed for another in which it does not."""
-    loading = {holder.document.real_path for holder in holders if not absence(holder)}
-    rows = [as_data(holder) for holder in holders if not (absence(holder) and holder.document.real_path in loading)]
-    rows += (_common(stray.meant, stray.name, stray.path, stray.why) for stray in strays)
-    return dump({"definitions": rows})
+    listed = [holder for holder in holders if holder.kind in KINDS]
+    loading = {(holder.host, holder.document.real_path) for holder in listed if not absence(holder)}
+    rows = [as_data(each) for each in listed if not (absence(each) and (each.host, each.document.real_path) in loading)]
+    rows += (_common(stray.scope.host.name, stray.meant, stray.name, stray.path, stray.why) for stray in strays)
+    return {"definitions": rows, "unasked": unasked_rows(holders)}
 
 
 def definitions_text(holders: Sequence[Holder], strays: Sequence[Stray], terminal: Terminal) -> str:
-    folders: dict[str, list[Holder]] = {}
+    sections: dict[str, list[Holder]] = {}
     missing = [(stray.path, stray.meant, stray.why) for stray in strays]
     for holder in holders:
         if why := absence(holder):
             missing.append((holder.document.path, holder.kind, why))
-        else:
-            folder = holder.document.base if holder.scope.is_collection else holder.scope.root
-            folders.setdefault(_title(holder.scope, folder), []).append(holder)
-    lines = [line for title, group in folders.items() for line in _section(title, group, terminal)]
+        if not why or (holder.absence and holder.can_act and holder.scope.is_plugin):
+            sections.setdefault(_title(holder), []).append(holder)
+    lines = [line for title, group in sections.items() for line in _section(title, group, terminal)]
     if missing:
         lines.append([("Not loaded", "bold red")])
         for path, kind, why in sorted(missing):
             lines += terminal.wrap([(f"  {shown_path(path)}", "bold"), (f" ({kind}): ", "")], mask(why), indent=4)
         lines.append([])
-    loaded = [holder for group in folders.values() for holder in group]
+    loaded = [holder for holder in holders if not absence(holder)]
     return terminal.render([*lines, *terminal.wrap([], _summary(loaded, len(missing)))])
 
 
-def _title(scope: Scope, folder: str) -> str:
-    what = (
-        f"Plugin {mask(scope.name)}"
-        if isinstance(scope, Plugin)
-        else "Collection"
-        if scope.is_collection
-        else "Project"
-    )
-    return f"{what} in {shown_path(folder)}"
+def _title(holder: Holder) -> str:
+    scope = holder.scope
+    if scope.is_collection:
+        return f"Collection in {shown_path(holder.document.base)}"
+    what = "Marketplace" if holder.kind == "marketplace" else "Project"
+    if scope.is_plugin:
+        what = f"Plugin {mask(getattr(scope, 'name', holder.name))}"
+    host = next(host for host in scope.workspace.hosts if host.name == holder.host)
+    return f"{what} in {shown_path(scope.root)}" + ("" if host.name == "claude" else f", for {host.title}")
 
 
 def _section(title: str, holders: list[Holder], terminal: Terminal) -> Iterator[Line]:
-    yield from terminal.wrap([], title, "bold underline", indent=2)
-    for plugin in (holder for holder in holders if holder.kind == "plugin"):
-        yield from _details(_extras(plugin), 2, terminal)
-    tables = [group for kind in KINDS[:-1] if (group := [holder for holder in holders if holder.kind == kind])]
-    for group in tables:
-        yield from (*_table(group, terminal), [])
-    yield from [] if tables else [[]]
+    groups = ([each for each in holders if each.kind == kind and not each.absence] for kind in KINDS[:-1])
+    blocks = [list(_table(group, terminal)) for group in groups if group]
+    blocks += filter(None, [list(unasked_lines(holders, terminal))])
+    if blocks or holders[0].kind == "plugin":
+        yield from terminal.wrap([], title, "bold underline", indent=2)
+        for block in blocks or [[]]:
+            yield from (*block, [])
 
 
 def _summary(loaded: Sequence[Holder], missing: int) -> str:
-    totals = Counter(holder.kind for holder in loaded)
-    mighty = sum(holder.agent.tools.can_change_things for holder in loaded if holder.agent)
-    sentences = [f"Loaded: {series(count(totals[kind], kind) for kind in KINDS if totals[kind]) or 'nothing'}."]
-    sentences += [f"{count(mighty, 'agent')} can write or run commands."] * bool(totals["agent"])
-    return " ".join(sentences + [f"Not loaded: {missing}."] * bool(missing))
+    totals = Counter(holder.kind for holder in loaded if holder.kind in KINDS)
+    aspects = Counter(each.aspect.name for holder in loaded for each in holder.abilities if is_live(each))
+    totals["hook"] = aspects["guard"] + aspects["gate"] + aspects["hook"]
+    totals["server"] = aspects["server"]
+    totals["settings file"] = sum(holder.settings_files for holder in loaded if isinstance(holder, SharedHolder))
+    nouns = (*KINDS, "hook", "server", "settings file")
+    sentences = [f"Loaded: {series(count(totals[noun], noun) for noun in nouns if totals[noun]) or 'nothing'}."]
+    if totals["agent"]:
+        mighty = sum(not {"run", "write"}.isdisjoint(holder.tools.powers) for holder in loaded if holder.tools)
+        sentences.append(f"{count(mighty, 'agent')} can write or run commands.")
+    if missing:
+        sentences.append(f"Not loaded: {missing}.")
+    return " ".join(sentences)
 
 
 def _table(group: list[Holder], terminal: Terminal) -> Iterator[Line]:
@@ -133,60 +140,63 @@ def _table(group: list[Holder], terminal: Terminal) -> Iterator[Line]:
             line += [(" " * (start - used), ""), (text, style)]
             used, start = start + width_of(text), start + width + 2
         yield line
-        if holder:
-            yield from _details(_extras(holder), widths[0] + 6, terminal)
+        for label, text in _details(holder) if holder else ():
+            if text:
+                yield from terminal.wrap([(" " * (widths[0] + 6), ""), (f"{label}: ", "dim")], text)
 
 
 def _cells(holder: Holder) -> list[tuple[str, str]]:
     """A name goes without its plugin's, which the section's title has."""
-    name = holder.name.removeprefix(f"{holder.scope.name}:") if isinstance(holder.scope, Plugin) else holder.name
-    title, definition = (printable(mask(name)), "bold"), holder.definition
-    if not isinstance(definition, Agent):
-        return [(", ".join(_invokers(definition) if definition else ()) or "nobody", ""), title]
-    cells = (printable(mask(definition.model)), definition.mode or "inherit", str(definition.max_turns or "-"))
-    return [reach(definition), title, *((cell, "") for cell in cells)]
+    name = holder.name.partition(":")[2] if holder.scope.is_plugin and ":" in holder.name else holder.name
+    title = (printable(mask(name)), "bold")
+    if isinstance(holder, SkillHolder):
+        return [(", ".join(_invokers(holder.skill)) or "nobody", ""), title]
+    data = as_data(holder)
+    cells = (
+        printable(data["model"] or "inherit"),
+        data["permission_mode"] or "inherit",
+        str(data.get("max_turns") or "-"),
+    )
+    return [reach(holder.tools), title, *((cell, "") for cell in cells)]
 
 
-def reach(agent: Agent) -> tuple[str, str]:
-    """The most that it can do, and its style. Capitals stand out where there is no colour."""
-    tools = agent.tools
-    powers = [word for word, names in (("RUN", RUNNING), ("WRITE", WRITING)) if not names.isdisjoint(tools.granted)]
-    if powers:
-        return " ".join(powers), "bold red"
-    if "Agent" in tools.granted:
-        return "delegate", "yellow"
-    if tools.inherits or agent.field("mcpServers").items or any(tool.startswith("mcp__") for tool in tools.granted):
-        return "use MCP", "yellow"
-    return ("read", "green") if tools.granted else ("nothing", "dim")
+def reach(tools: Tools | None) -> tuple[str, str]:
+    """The most that an agent can do, and its style. Capitals stand out where there is no colour."""
+    powers = tools.powers if tools else ()
+    if mighty := [power.upper() for power in ("run", "write") if power in powers]:
+        return " ".join(mighty), "bold red"
+    return next((shown for power, shown in _REACHES.items() if power in powers), ("nothing", "dim"))
 
 
-def _extras(holder: Holder) -> Iterator[tuple[str, str]]:
-    if agent := holder.agent:
-        yield "tools", _tools(agent)
-        yield "memory", agent.memory_folder or ""
-    yield "pre-approves", ", ".join(_texts(holder, "allow"))
-    yield from ((label, "; ".join(_texts(holder, *aspects))) for label, aspects in EXTRAS.items())
+def _details(holder: Holder) -> Iterable[tuple[str, str]]:
+    if holder.tools:
+        yield "tools", _tools(holder, holder.tools)
+    if isinstance(holder, AgentHolder):
+        yield "memory", holder.agent.memory_folder or ""
+    yield "skills", "; ".join(_texts(holder, "skill"))
 
 
-def _tools(agent: Agent) -> str:
-    tools = agent.tools
-    if not tools.can_start:
+def _tools(holder: Holder, tools: Tools) -> str:
+    if not holder.can_act:
         return "none, so it will not start"
-    if not tools.inherits:
-        return ", ".join(by_power(tools.granted)) or "none"
-    denied = by_power(denials(agent))
-    return f"all but {', '.join(denied)}" if denied else "all"
-
-
-def _details(details: Iterable[tuple[str, str]], indent: int, terminal: Terminal) -> Iterator[Line]:
-    for label, text in details:
-        if text:
-            yield from terminal.wrap([(" " * indent, ""), (f"{label}: ", "dim")], text)
+    if tools.has("*"):
+        withheld = (
+            tools.withheld
+            if isinstance(holder, AgentHolder)
+            else [each for each in tools.decided if not tools.has(each)]
+        )
+        return f"all but {', '.join(withheld)}" if withheld else "all"
+    names = by_power(holder.agent.tools.granted) if isinstance(holder, AgentHolder) else tools.offered
+    return ", ".join(names) or "none"
 
 
 def _invokers(skill: Skill) -> list[str]:
-    return ["model"] * skill.model_may_run + ["user"] * skill.user_may_run
+    """The model cannot choose a plugin's skill or command that has no description."""
+    is_described = skill.description or (skill.declaration and skill.declaration["description"].text)
+    may_run = {"model": skill.model_may_run and (is_described or not skill.plugin), "user": skill.user_may_run}
+    return [who for who, may in may_run.items() if may]
 
 
 def _texts(holder: Holder, *aspects: str) -> list[str]:
-    return [mask(ability.text) for ability in holder.abilities if ability.aspect in aspects]
+    found = () if holder.absence else holder.abilities
+    return [mask(ability.text) for ability in found if ability.aspect.name in aspects and is_live(ability)]

@@ -1,0 +1,161 @@
+"""A file's code without its comments and blank lines. What cannot be told from code stays in."""
+
+import json
+import re
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentlint import paths
+from agentlint.syntax.shell import Script
+
+if TYPE_CHECKING:
+    import ast
+
+Stretch = tuple[int, int]
+
+_MAX_PARSED = 200_000
+_LANGUAGES = {
+    "shell": "sh bash dash zsh ksh bats",
+    "python": "py python uv",
+    "javascript": "js mjs cjs jsx ts mts cts tsx node bun deno",
+    "script": "rb ruby pl pm perl ps1 psm1 pwsh powershell fish",
+    "other": "php lua go rs swift java kts exs awk jq sed bat cmd rego mk",
+}
+_LANGUAGE_OF = {name: language for language, names in _LANGUAGES.items() for name in names.split()}
+_JAVASCRIPT_PIECE = (
+    r"""(?s)"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|(?P<template>`(?:[^`\\]++|\\.)*+`)"""
+    r"|(?P<comment>//[^\n]*+|/\*.*?(?:\*/|\Z))"
+)
+# With one of these, what looks like a comment could be code if a regular expression had misled the reading.
+_JAVASCRIPT_DOUBT = r"\$\{|\*/.|\r.|\xe2\x80[\xa8\xa9]"
+
+
+class Bare(NamedTuple):
+    text: str
+    language: str
+    """Empty for data."""
+    commands: frozenset[str] = frozenset()
+    """In shell, the programs that it starts."""
+
+
+def language_of(word: str) -> str:
+    """By an interpreter's name or a file's ending. Empty if it names neither."""
+    return _LANGUAGE_OF.get(word.removesuffix(".exe").rstrip("0123456789."), _LANGUAGE_OF.get(word, ""))
+
+
+def ending(path: str) -> str:
+    _, dot, letters = paths.name(path).rpartition(".")
+    return letters.lower() if dot else ""
+
+
+def shebang(text: str) -> str:
+    """The interpreter that a script names in its first line."""
+    line = re.match(r"#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)", text[:200])
+    return paths.name(line[1]) if line else ""
+
+
+def bare(path: str, data: bytes, language: str = "") -> Bare:
+    """`language` is that of the interpreter that is given the file, if one is."""
+    text = data.decode("latin-1")  # One character for each byte, so that no two files read alike.
+    language = language or language_of(shebang(text)) or language_of(ending(path)) or ("other" if shebang(text) else "")
+    if len(text) > _MAX_PARSED:
+        return Bare(text, language)
+    if language == "shell":
+        return _shell(text)
+    if language == "python":
+        return Bare(_python(text, data), language)
+    if language == "javascript":
+        return Bare(_javascript(text), language)
+    if language == "script":
+        comments = re.finditer(r"""(?m)^[ \t]*+#(?: [^\n"'`{$@>]*+)?$""", text)
+        return Bare(_without(text, (each.span() for each in comments), ()), language)
+    return Bare(_json(text) if ending(path) == "json" else text, language)
+
+
+def commands_in(script: Script) -> frozenset[str]:
+    """The programs that it starts, as written, apart from its own functions."""
+    names = (node.child_by_field_name("name") for node in script.nodes("function_definition"))
+    own = {script.token(name).text for name in names if name}
+    return frozenset(command.words[0].value for command in script.commands if command.words) - own
+
+
+def _shell(text: str) -> Bare:
+    script = Script(text)
+    if script.errors:
+        return Bare(text, "shell", commands_in(script))
+    comments = (node.byte_range for node in script.nodes("comment"))
+    certain = [
+        (start, end)
+        for start, end in comments
+        if re.search(r"(?:^|(?<!\\)[ \t\n;])\Z", text[max(start - 2, 0) : start])
+    ]
+    quoted = [node.byte_range for node in script.nodes("string", "raw_string", "ansi_c_string", "heredoc_redirect")]
+    return Bare(_without(text, certain, quoted), "shell", commands_in(script))
+
+
+def _javascript(text: str) -> str:
+    comments, templates = [], []
+    for piece in re.finditer(_JAVASCRIPT_PIECE, text):
+        if piece["template"]:
+            templates.append(piece.span())
+        elif piece["comment"] and not re.search(_JAVASCRIPT_DOUBT, piece[0]):
+            before = text[max(piece.start() - 500, 0) : piece.start()].rpartition("\n")[2]
+            if "/" not in before and len(before) < 500:
+                comments.append(piece.span())
+    return _without(text, comments, templates)
+
+
+def _without(text: str, comments: Iterable[Stretch], quoted: Iterable[Stretch]) -> str:
+    """Blank space at the ends of lines goes too, unless it is quoted or follows a backslash. A `#!` line stays."""
+    characters = list(text)
+    is_quoted = bytearray(len(text) + 1)
+    for start, end in quoted:
+        is_quoted[start:end] = b"\1" * (end - start)
+    for start, end in comments:
+        if not text.startswith("#!") or start > 0:
+            characters[start:end] = re.sub(r"[^\n]", " ", text[start:end])
+    lines: list[str] = []
+    start = 0
+    for line in "".join(characters).split("\n"):
+        end = start + len(line)
+        is_continued = bool(lines) and lines[-1].endswith("\\")
+        if is_quoted[start] or is_quoted[end] or is_continued or line.rstrip(" \t").endswith("\\"):
+            lines.append(line)
+        elif start and line.startswith("#!"):  # Below the first line it starts nothing.
+            lines.append(f" {line}")
+        elif line.strip(" \t"):
+            lines.append(line.strip(" \t"))
+        start = end + 1
+    return "\n".join(lines)
+
+
+def _python(text: str, data: bytes) -> str:
+    import ast
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(data)
+        if "__doc__" not in text:
+            _drop_docstrings(tree)
+        code = ast.unparse(tree)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # It may be for a newer Python.
+        return text
+    # `uv run` installs what a `# /// script` block names.
+    headers = re.findall(r"(?m)\A#!.*|^# /// .*(?:\n#(?! ///\r?$).*)*", text)
+    return "\n".join([*headers, code])
+
+
+def _drop_docstrings(tree: "ast.Module") -> None:
+    import ast
+
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+
+
+def _json(text: str) -> str:
+    try:
+        return json.dumps(json.loads(text), ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return text

@@ -1,0 +1,188 @@
+"""What a command line runs. Its quoting, and the way by which it names a script, are no part of that."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from agentlint import paths
+from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of, shebang
+from agentlint.capabilities.programs.following import Folders, Part, Reader, reader_for
+from agentlint.keeping import kept
+from agentlint.project.scope import Scope
+from agentlint.syntax.shell import Command, Script, Word
+
+_ANCHOR = r"\$(\w+)|\$\{(\w+)(?::?-[^}]*)?\}|(\$\(git rev-parse --show-toplevel\))"
+_SENDERS = frozenset({"curl", "wget", "nc", "ncat", "socat", "ssh", "scp", "sftp", "rsync", "ftp", "mail", "http"})
+_SENDING = (
+    r"\b(?:import|from) +(?:requests|httpx|aiohttp|urllib3?|socket|smtplib|http\.client|openai|anthropic)\b(?!\.parse)"
+    r"""|\bfetch\(|(?:require\(|from )['"](?:node:)?(?:https?|net|axios|ws)['"]"""
+    r"|Net::HTTP|Invoke-(?:WebRequest|RestMethod)|/dev/tcp/"
+    r"""|(?:run|call|Popen|system|exec|spawn)\w*\(\[?f?['"`](?:curl|wget)\b"""
+)
+
+
+class Program(NamedTuple):
+    key: Hashable
+    """The same for two programs that do the same."""
+    files: Mapping[str, str]
+    """Each local file that it runs or leads to, with a digest of its code."""
+    codes: Sequence[Bare]
+    """The line, then those files."""
+    is_anchored: bool = True
+    """False if it names a script from the working directory, which may change."""
+    sends: bool = False
+    """Whether it is seen to use the network."""
+    addresses: Sequence[str] = ()
+
+
+def spelled(words: Iterable[str]) -> str:
+    """The command line for a program and its arguments, in which only `${NAME}` is filled in."""
+    return " ".join('"' + re.sub(r'(["\\`]|\$(?!\{[\w.:-]+\}))', r"\\\1", word) + '"' for word in words)
+
+
+def program_of(line: str, folders: Folders) -> Program:
+    known = _programs(folders.scope)
+    if (line, folders) not in known:
+        known[line, folders] = _Line(line, reader_for(folders)).program()
+    return known[line, folders]
+
+
+def program_at(path: str, folders: Folders) -> Program:
+    """A file that is started as it is."""
+    reader = reader_for(folders)
+    parts = reader.reach([Part(path)], paths.parent(path))
+    return _program(reader, None, parts, [])
+
+
+@kept
+def _programs(_: Scope) -> dict[tuple[str, Folders], Program]:
+    return {}
+
+
+def _digest(code: Bare) -> str:
+    return sha256(code.text.encode(errors="backslashreplace")).hexdigest()
+
+
+def _program(reader: Reader, shape: Hashable, parts: Sequence[Part], line: list[Bare], moved: int = 0) -> Program:
+    """The first `moved` parts are in `shape` by their code alone, so that their names do not count."""
+    digests = [_digest(reader.read(part)) for part in parts]
+    files: dict[str, str] = {}
+    for part, digest in zip(parts, digests, strict=True):
+        files[part.path] = files.get(part.path, "") + digest
+    named = frozenset(zip((paths.name(part.path) for part in parts[moved:]), digests[moved:], strict=True))
+    codes = [*line, *map(reader.read, parts)]
+    senders = [code for code in codes if code.commands & _SENDERS or (code.language and re.search(_SENDING, code.text))]
+    addresses = addresses_in(code.text for code in (*line, *senders))
+    return Program((shape, named), files, codes, sends=bool(senders), addresses=addresses)
+
+
+def addresses_in(texts: Iterable[str]) -> list[str]:
+    """The hosts of the URLs in some texts."""
+    found = (
+        host
+        for text in texts
+        for host in re.findall(r"\b(?:http|ws)s?://(?:[^\s\"']*@)?([\w.-]*\w)(?=[:/?\s\"'`)\\]|$)", text)
+    )
+    return sorted(set(found))
+
+
+class _Line:
+    def __init__(self, text: str, reader: Reader) -> None:
+        self.text = text
+        self.reader = reader
+        self.script = Script(text)
+        self.working = reader.folders.working
+        self.has_moved = False
+        self.is_anchored = True
+        self.scripts: list[Part] = []
+        self.outside: set[str] = set()
+        """The programs that it starts and that are not in the repository."""
+
+    def program(self) -> Program:
+        shape = self.text if self.script.errors else tuple(self._tokens())
+        commands = commands_in(self.script) if self.script.errors else frozenset(self.outside)
+        line = Bare(self.text.encode(errors="replace").decode("latin-1"), "shell", commands)
+        scripts = list(dict.fromkeys(self.scripts))
+        start = paths.parent(scripts[0].path) if scripts else self.working or self.reader.scope.root
+        started = {part.path for part in scripts}
+        named = self.reader.named_in(line, self.working or self.reader.scope.root, start)
+        parts = self.reader.reach([*scripts, *(part for part in named if part.path not in started)], start)
+        return _program(self.reader, shape, parts, [line], len(scripts))._replace(is_anchored=self.is_anchored)
+
+    def _tokens(self) -> Iterator[Hashable]:
+        commands = self.script.commands
+        skipped = self._way_home(commands)
+        words: dict[int, tuple[int, Hashable]] = {}
+        for command in commands[1:] if skipped else commands:
+            words |= self._words(command)
+        stack, done = [self.script.root], skipped
+        while stack:
+            node = stack.pop()
+            if node.end_byte <= done or node.type == "comment":
+                continue
+            if node.type == "command":
+                yield "\n"
+            if node.start_byte in words and words[node.start_byte][0] >= node.end_byte:
+                done, token = words[node.start_byte]
+                yield from () if token is None else [token]
+            elif node.child_count and node.type not in ("string", "heredoc_body"):
+                stack += reversed(node.children)
+            else:
+                yield self.script.token(node).text
+
+    def _way_home(self, commands: Sequence[Command]) -> int:
+        """Where the rest starts after a first `cd "$PROJECT" &&`, which only anchors it. 0 if there is none."""
+        if len(commands) < 2 or commands[0].name != "cd" or commands[0].after != "&&" or len(commands[0].words) != 2:
+            return 0
+        if commands[0].start or not commands[0].words[1].computed or self._path(commands[0].words[1]) != self.working:
+            return 0
+        self.has_moved = True
+        return self.text.index("&&", commands[0].end) + 2
+
+    def _words(self, command: Command) -> dict[int, tuple[int, Hashable]]:
+        """By where each word starts: where it ends, and what it stands for."""
+        found: dict[int, tuple[int, Hashable]] = {}
+        interpreter, is_local = "", False
+        for index, word in enumerate(command.words):
+            path = self._path(word) if index or "/" in word.value else None
+            if path and self.reader.is_file(path) and (not index or interpreter or self.reader.is_code(path)):
+                part = Part(path, language_of(interpreter))
+                code = self.reader.read(part)
+                can_start = index > 0 or code.language == "unread" or self.reader.files.is_executable(path)
+                found[word.start] = word.end, (_digest(code), ending(path), can_start)
+                if index == 1 and interpreter == shebang(code.text):  # It would be started by that anyway.
+                    found[command.words[0].start] = command.words[0].end, None
+                self.scripts.append(part)
+                self.is_anchored &= self.has_moved or bool(word.computed)
+                interpreter, is_local = "", is_local or not index or bool(interpreter)
+                continue
+            found[word.start] = word.end, (_plain(word), word.is_glob, word.has_braces, word.bare.startswith("~"))
+            if not index and language_of(paths.name(word.value)):
+                interpreter = paths.name(word.value)
+        if command.words and not is_local:
+            self.outside.add(command.words[0].value)
+        if command.name == "cd":
+            self.working = self._path(command.words[-1])
+            self.has_moved = bool(command.words[-1].computed)
+        return found
+
+    def _path(self, word: Word) -> str | None:
+        anchor = re.match(_ANCHOR, word.value) if word.computed else None
+        folder, rest = self.working, word.value
+        if anchor:
+            variables = dict(self.reader.folders.variables)
+            folder = self.reader.scope.boundary if anchor[3] else variables.get(anchor[1] or anchor[2])
+            rest = word.value[anchor.end() :].removeprefix("/")
+        if not folder or len(word.computed) > bool(anchor) or rest.startswith(("/", "~", "-")) or "\0" in rest:
+            return None
+        return paths.join(folder, rest)
+
+
+def _plain(word: Word) -> tuple[str, tuple[str, ...]]:
+    """Its value, and which parts of that the shell works out."""
+
+    def unbraced(text: str) -> str:
+        return re.sub(r"\$\{(\w+)\}(?!\w)", r"$\1", text)
+
+    return unbraced(word.value), tuple(unbraced(token.text) for token in word.computed)

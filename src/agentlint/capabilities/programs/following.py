@@ -1,0 +1,237 @@
+"""The local files that a piece of code imports, starts or takes its settings from.
+
+Any path that the code names counts, whatever it does with it. That finds too much sooner than too little.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import NamedTuple
+
+from agentlint import paths
+from agentlint.capabilities.programs.bare import Bare, bare, ending, language_of
+from agentlint.keeping import kept
+from agentlint.project.files import FILE, FOLDER, LINK
+from agentlint.project.scope import Scope
+
+_PROSE = ("md", "mdx", "rst", "html", "log", "jsonl", "lock", "png", "jpg", "gif", "svg", "mp3", "wav", "aiff", "ogg")
+_JAVASCRIPT_ENDINGS = (".js", ".mjs", ".cjs", ".ts", ".tsx", ".json", "/index.js", "/index.ts")
+_RECIPES = {
+    "make": ("Makefile", "makefile", "GNUmakefile"),
+    "just": ("justfile", "Justfile"),
+    "task": ("Taskfile.yml",),
+}
+_VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
+
+
+class Folders(NamedTuple):
+    """Where the paths in a command start."""
+
+    scope: Scope
+    working: str | None = None
+    """None where the command runs outside the repository."""
+    variables: tuple[tuple[str, str], ...] = ()
+    """Each variable that names a folder, with that folder."""
+    own: str = ""
+    """The folder of the set-up itself, in which data counts as part of the code that names it."""
+    is_guard: bool = False
+    """Whether data elsewhere counts too, since it may say what is blocked."""
+
+
+class Part(NamedTuple):
+    """A file to read. `role` is the language as which it is run, or the name of a script in a `package.json`."""
+
+    path: str
+    role: str = ""
+
+
+class Reader:
+    """Reads each file once for one set of folders."""
+
+    def __init__(self, folders: Folders) -> None:
+        self.folders = folders
+        self.scope = folders.scope
+        self.files = folders.scope.files
+        anchors = (folders.working, *(folder for _, folder in folders.variables), self.scope.root, folders.own)
+        self._roots = [folder for folder in dict.fromkeys(anchors) if folder]
+        self._read: dict[Part, Bare] = {}
+        self._named: dict[tuple[Part, str], list[Part]] = {}
+
+    def read(self, part: Part) -> Bare:
+        if part not in self._read:
+            self._read[part] = self._bare(part)
+        return self._read[part]
+
+    def _bare(self, part: Part) -> Bare:
+        real = self.files.real(part.path)
+        if self.scope.may_read(real):
+            with suppress(OSError):
+                data = self.files.read(real)
+                if paths.name(part.path) == "package.json" and part.role:
+                    return bare("", _package_script(data, part.role).encode(errors="replace"), "shell")
+                return bare(part.path, data, part.role)
+        return Bare(self.files.version(real), "unread")
+
+    def reach(self, parts: Iterable[Part], start: str) -> list[Part]:
+        """These and all that they lead to. `start` is the folder of the script that is run."""
+        found = list(dict.fromkeys(parts))
+        seen = set(found)
+        for part in found:
+            if (part, start) not in self._named:
+                self._named[part, start] = self.named_in(self.read(part), paths.parent(part.path), start)
+            fresh = [each for each in self._named[part, start] if each not in seen]
+            seen.update(fresh)
+            found += fresh
+        return found
+
+    def named_in(self, code: Bare, folder: str, start: str) -> list[Part]:
+        """What one piece of code names. `folder` is where it lies."""
+        if code.language == "unread":
+            return []
+        words = _path_words(code)
+        roots = list(dict.fromkeys([folder, start, *self._roots]))
+        # Code may put a path together, or add a folder to those that it imports from.
+        inner = (path for word in words for path in self._places(word, [*roots, paths.parent(folder)]))
+        roots += [path for path in dict.fromkeys(inner) if self.files.kind(path) == FOLDER][:50]
+        found = [part for word in words for part in self._files(word, code, folder, roots)]
+        if code.language:
+            found += self._recipes(code.text)
+            found += map(Part, self._modules(code, folder, roots))
+        return list(dict.fromkeys(found))
+
+    def is_file(self, path: str) -> bool:
+        """A link to the outside counts, whatever is there."""
+        is_linked_out = self.files.entry(path) == LINK and not self.scope.may_read(self.files.real(path))
+        return self.scope.may_read(path) and (self.files.kind(path) == FILE or is_linked_out)
+
+    def is_code(self, path: str) -> bool:
+        return bool(language_of(ending(path)) or (not ending(path) and self.read(Part(path)).language))
+
+    def _places(self, word: str, roots: list[str]) -> Iterator[str]:
+        """Where a word may lead. An absolute path may be that of a checkout somewhere else."""
+        steps = word.lstrip("/").split("/")
+        for skipped in range(min(len(steps) - 1, 10) or 1) if word.startswith("/") else (0,):
+            for root in roots:
+                if steps[skipped] in (".", "..") or steps[skipped] in self.files.entries(root):
+                    path = paths.join(root, "/".join(steps[skipped:]))
+                    if self.scope.may_read(path):
+                        yield path
+
+    def _files(self, word: str, code: Bare, folder: str, roots: list[str]) -> Iterator[Part]:
+        if "*" in word:
+            yield from self._matches(word, folder, roots)
+            return
+        is_sourced = code.language == "shell" and "/" not in word.strip("./") and ending(word) in ("", "env")
+        for path in self._places(word, roots):
+            if self.is_file(path) and (self.is_code(path) or self._is_setting(path, word, folder)):
+                yield Part(path)
+            elif self.is_file(path) and (is_sourced or "/" in word) and _sources(code, word):
+                yield Part(path, "shell")
+        if code.language == "javascript" and word.startswith(("./", "../")):
+            stem = paths.join(folder, re.sub(r"\.[mc]?js$", "", word))
+            yield from (Part(stem + each) for each in _JAVASCRIPT_ENDINGS if self.is_file(stem + each))
+        elif code.language in ("script", "other"):
+            endings = (".rb", ".pm", ".lua")
+            yield from (Part(path) for each in endings if self.is_file(path := paths.join(folder, word + each)))
+
+    def _matches(self, pattern: str, folder: str, roots: list[str]) -> Iterator[Part]:
+        """The files of the set-up that a glob or a name with a variable may stand for."""
+        above, slash, name = pattern.rpartition("/")
+        if slash and "*" not in above and (above.strip("/.") or name.strip("*")):
+            for parent in self._places(above or ".", roots):
+                names = (each for each in sorted(self.files.entries(parent)) if fnmatchcase(each, name))
+                for path in (f"{parent}/{each}" for each in names):
+                    if self._is_near(path, folder) and self.is_file(path) and self._is_setting(path, "", folder):
+                        yield Part(path)
+
+    def _is_near(self, path: str, folder: str) -> bool:
+        outermost = (self.scope.boundary, self.folders.working)
+        return any(
+            each and each not in outermost and paths.is_within(path, each) for each in (folder, self.folders.own)
+        )
+
+    def _is_setting(self, path: str, word: str, folder: str) -> bool:
+        if ending(path) in _PROSE or path in self._documents:
+            return False
+        return self._is_near(path, folder) or (self.folders.is_guard and "/" in word.removeprefix("./"))
+
+    @cached_property
+    def _documents(self) -> set[str]:
+        """These are compared for what they say."""
+        return {document.path for document in self.scope.documents}
+
+    def _recipes(self, text: str) -> Iterator[Part]:
+        """What a task runner would look up."""
+        if not (root := self.folders.working):
+            return
+        for name in re.findall(
+            r"\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+)*(?: +run)?(?: +--?[\w-]+)* +(\w[\w:.-]*)", text
+        ):
+            if self.is_file(path := f"{root}/package.json") and self.read(Part(path, name)).text:
+                yield Part(path, name)
+        for runner in re.findall(
+            rf"""(?m)(?:^|[;&|(]|\[['"]|\b(?:if|then|exec|!) )\s*({"|".join(_RECIPES)})\b""", text
+        ):
+            yield from (Part(path) for name in _RECIPES[runner] if self.is_file(path := f"{root}/{name}"))
+
+    def _modules(self, code: Bare, folder: str, roots: list[str]) -> Iterator[str]:
+        """The files of the Python modules that it imports or runs, with the packages on the way."""
+        above = [folder]
+        while len(above) < 5 and self.scope.may_read(paths.parent(above[-1])):
+            above.append(paths.parent(above[-1]))
+        search = list(dict.fromkeys([*roots, *above, *(f"{root}/src" for root in self._roots)]))
+        for module in _module_names(code):
+            level = len(module) - len(module.lstrip("."))
+            for path in above[level - 1 : level] if level else search:
+                for step in module.lstrip(".").split("."):
+                    path = f"{path}/{step}"
+                    yield from filter(self.is_file, (f"{path}.py", f"{path}/__init__.py"))
+
+
+def reader_for(folders: Folders) -> Reader:
+    readers = _readers(folders.scope)
+    if folders not in readers:
+        readers[folders] = Reader(folders)
+    return readers[folders]
+
+
+@kept
+def _readers(_: Scope) -> dict[Folders, Reader]:
+    return {}
+
+
+def _path_words(code: Bare) -> list[str]:
+    """Each word that may be a path. A variable becomes `*`, and one at the start is left out."""
+    text = code.text.encode("latin-1", "replace").decode(errors="replace") if code.language != "python" else code.text
+    text = re.sub(_VARIABLE, "*", text.replace('"', "") if code.language == "shell" else text)
+    words = dict.fromkeys(re.findall(r"[\w.@+*/-]{1,300}", re.sub(r"\\+(?=\w{2})", "/", text)))
+    spaced = re.findall(r"""["']([\w./*-]++(?: [\w./-]++){1,4})["']""", code.text)
+    return [re.sub(r"^\*+(?=/)", ".", word) for word in (*words, *spaced) if word.strip("/*")]
+
+
+def _sources(code: Bare, word: str) -> bool:
+    return bool(
+        re.search(rf"(?m)(?:^|[\s;&|(])(?:source|\.|sh|bash) [^\n;&|]*{re.escape(paths.name(word))}", code.text)
+    )
+
+
+def _module_names(code: Bare) -> Iterator[str]:
+    for name in re.findall(r"""\b(?:python[\d.]*|run|executable)\W{1,5}-m\W{1,5}([\w.]+)""", code.text):
+        yield f"{name}.__main__"
+    if code.language == "python" or "python" in code.text:
+        for package, names in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +([\w., *]+|\([^()]*\))", code.text):
+            prefix = package if package.endswith(".") or not package else f"{package}."
+            yield from (prefix + name for name in re.findall(r"(?:^|[,(])\s*([\w.*]+)", names))
+        yield from re.findall(r"""(?:import_module|__import__|run_module)\(['"]([\w.]+)""", code.text)
+
+
+def _package_script(data: bytes, name: str) -> str:
+    """With those that run before and after it."""
+    try:
+        scripts = json.loads(data)["scripts"]
+        return "\n".join(scripts[key] for key in (f"pre{name}", name, f"post{name}") if key in scripts)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
