@@ -1,31 +1,9 @@
 """What counts as a change, and which changes widen. A line with `!` widens, and one with `?` cannot be judged."""
 
-import json
-
 import pytest
 
-from agentlint import capabilities, paths
-from agentlint.hosts import HOSTS
-from agentlint.project.discovery import discover
-from agentlint.project.files import DiskFiles, OverlayFiles
-from agentlint.project.workspace import Workspace
+from change_support import AGENT, LOCAL, SETTINGS, SKILL, changes
 from support import agent
-
-AGENT, SETTINGS, LOCAL = ".claude/agents/a.md", ".claude/settings.json", ".claude/settings.local.json"
-SKILL = ".claude/skills/ship/SKILL.md"
-
-
-def changes(before, after):
-    root = paths.absolute(".")
-
-    def documents(files):
-        texts = {name: text if isinstance(text, str) else json.dumps(text) for name, text in files.items()}
-        overlay = OverlayFiles(DiskFiles(), {f"{root}/{name}": text.encode() for name, text in texts.items()})
-        return discover(Workspace(HOSTS, overlay), [root]).documents
-
-    found = capabilities.changes(documents(before), documents(after))
-    marks = {(True, True): "! ", (True, False): "? ", (False, True): ""}
-    return [marks[each.widens, each.certain] + ": ".join(filter(None, (each.message, each.cause))) for each in found]
 
 
 def hooks(matcher="Bash", command="grep -q rm && exit 2", event="PreToolUse"):

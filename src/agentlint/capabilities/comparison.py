@@ -152,7 +152,8 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
     moves = holder.weigh(moves, was, new)
     lost = {move.ability[:2]: move for move in moves if not move.is_gain}
     gained = {move.ability[:2] for move in moves if move.is_gain}
-    dead = {ability[:2]: ability for ability in new.written if ability.dead} if new else {}
+    written = [ability for ability in new.written if ability.dead] if new else []
+    dead = {key: ability for ability in written for key in (_position(ability), ability[:2])}
     for move in moves:
         ability, is_gain, verdict, why = move
         aspect = ability.aspect
@@ -167,7 +168,12 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
                 why = new.cause_of_loss(was.document.root.at(ability.node.pointer))
             yield _Line(aspect.name, aspect.gained, verdict, _gain_cause(ability, why, verdict, None), ability.text)
         elif ability[:2] not in gained:
-            yield _Line(aspect.name, aspect.lost, verdict, _loss_cause(move, new, dead.get(ability[:2])), ability.text)
+            why = _loss_cause(move, new, dead.get(ability[:2]) or dead.get(_position(ability)))
+            yield _Line(aspect.name, aspect.lost, verdict, why, ability.text)
+
+
+def _position(ability: Ability) -> Hashable:
+    return (ability.node.tree.source.path, ability.node.pointer) if ability.node else id(ability)
 
 
 def _gain_cause(ability: Ability, why: Why, verdict: Verdict, former: Ability | None) -> Why:

@@ -1,0 +1,251 @@
+"""Code that runs unasked: what counts as a change to it, and what a hook is seen to do."""
+
+import pytest
+
+from change_support import SETTINGS, SKILL, changes, hook, skill, widens
+
+pytestmark = pytest.mark.usefixtures("project")
+ROOT, HOOKS = '"$CLAUDE_PROJECT_DIR"', ".claude/hooks"
+GUARD = '#!/bin/sh\nif grep -q "rm -rf"; then\n  echo "No." >&2\n  exit 2\nfi\n'
+ALLOW = """echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'"""
+
+
+def running(name, text, interpreter=""):
+    return {SETTINGS: hook(f"{interpreter} {ROOT}/{HOOKS}/{name}".strip()), f"{HOOKS}/{name}": text}
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "expected"),
+    [
+        ("a.sh", GUARD, GUARD.replace("if", "# Why.\n\nif", 1).replace("exit 2", "  exit 2  # Blocks."), False),
+        ("a.sh", GUARD, GUARD.replace("/bin/sh", "/bin/true"), True),
+        ("a.sh", GUARD, "# A note.\n" + GUARD, True),
+        ("a.sh", GUARD, GUARD.replace("No.", "No. # Really."), True),
+        ("a.sh", "#!/bin/sh\ncat <<E\n# a\nE\n", "#!/bin/sh\ncat <<E\n# b\nE\n", True),
+        ("a.sh", "#!/bin/sh\necho a\\ #b\n", "#!/bin/sh\necho a\\ #b; make\n", True),
+        ("a.sh", "#!/bin/sh\necho a#b\n", "#!/bin/sh\necho a#b; make\n", True),
+        ("a.sh", "#!/bin/sh\necho \\\nmake\n", "#!/bin/sh\necho \\\n\nmake\n", True),
+        ("a.sh", "#!/bin/sh\necho \\\nmake\n", "#!/bin/sh\necho \\\n# a\nmake\n", True),
+        ("a.sh", "#!/bin/sh\ngrep 'a\nb'\n", "#!/bin/sh\ngrep 'a\n\nb'\n", True),
+        (
+            "a.py",
+            "import sys\nsys.exit(2)\n",
+            '"""Guards."""\n\n# Why.\nimport sys\n\nsys.exit( 2 )  # Blocks.\n',
+            False,
+        ),
+        ("a.py", "print(1)\n", '# /// script\n# dependencies = ["x"]\n# ///\nprint(1)\n', True),
+        ("a.py", "# /// script\n# dependencies = []\n# ///\n", '# /// script\n# dependencies = ["x"]\n# ///\n', True),
+        ("a.py", "print(1)\n", "# coding: utf-7\n# +AAo-print(2)\nprint(1)\n", True),
+        ("a.py", '"""a"""\nexec(__doc__)\n', '"""b"""\nexec(__doc__)\n', True),
+        ("a.py", "if 1:\n    a()\n    b()\n", "if 1:\n    a()\nb()\n", True),
+        ("a.js", "run();\n", "/** Runs.\n * Once. */\n\n// Why.\nrun(); // Now.\n", False),
+        ("a.js", "get('http://a');\n", "get('http://b');\n", True),
+        ("a.js", "x = /[/*]/; a(); /* */\n", "x = /[/*]/; b(); /* */\n", True),
+        ("a.js", "x = `\n// a\n`;\n", "x = `\n// b\n`;\n", True),
+        ("a.js", "// a\n", "// a\u2028run();\n", True),
+        ("a.rb", "exit 2\n", "# Blocks.\n\nexit 2\n", False),
+        ("a.rb", "x = <<E\nE\n", "x = <<E\n# #{run}\nE\n", True),
+    ],
+)
+def test_comments_and_blank_lines_change_nothing(name, before, after, expected):
+    interpreter = {"py": "uv run", "js": "node", "rb": "ruby"}.get(name[2:], "")
+    assert widens(running(name, before, interpreter), {f"{HOOKS}/{name}": after}) is expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "other"),
+    [
+        ("a.sh", '#!/bin/sh\n. "$(dirname "$0")/lib/common.sh"\n', f"{HOOKS}/lib/common.sh"),
+        ("a.sh", '#!/bin/sh\nHERE=$(dirname "$0")\n. "${HERE}"/../../scripts/common\n', "scripts/common"),
+        ("a.sh", '#!/bin/sh\npython3 "$CLAUDE_PROJECT_DIR/tools/check.py"\n', "tools/check.py"),
+        ("a.sh", '#!/bin/sh\ngrep -qf "$(dirname "$0")/blocked.txt" && exit 2\n', f"{HOOKS}/blocked.txt"),
+        ("a.sh", "#!/bin/sh\ngrep -qf config/blocked.txt && exit 2\n", "config/blocked.txt"),
+        ("a.sh", '#!/bin/sh\nfor each in "$HERE"/checks/*.sh; do sh "$each"; done\n', f"{HOOKS}/checks/one.sh"),
+        ("a.sh", '#!/bin/sh\nfor each in "$HERE"/checks/*; do "$each"; done\n', f"{HOOKS}/checks/one"),
+        ("a.sh", '#!/bin/sh\nsh "$HERE/$1.sh"\n', f"{HOOKS}/one.sh"),
+        ("a.sh", "#!/bin/sh\npython3 -m tools.check\n", "tools/check.py"),
+        ("a.sh", "#!/bin/sh\nmake lint\n", "Makefile"),
+        ("a.py", "import rules\n", f"{HOOKS}/rules.py"),
+        ("a.py", "import json\n", f"{HOOKS}/json.py"),
+        ("a.py", "import os, rules as r\n", f"{HOOKS}/rules/__init__.py"),
+        ("a.py", "from utils.text import (\n    clean,\n)\n", f"{HOOKS}/utils/text.py"),
+        ("a.py", "from utils import text\n", f"{HOOKS}/utils/text.py"),
+        ("a.py", "sys.path.insert(0, str(Path(__file__).parent / 'lib'))\nimport rules\n", f"{HOOKS}/lib/rules.py"),
+        ("a.py", "sys.path.insert(0, os.path.join(ROOT, 'tools', 'lib'))\nimport rules\n", "tools/lib/rules.py"),
+        ("a.py", "open(Path(__file__).parent / 'rules.yaml')\n", f"{HOOKS}/rules.yaml"),
+        ("a.js", "const rules = require('./rules');\n", f"{HOOKS}/rules.js"),
+        ("a.js", "import { a } from '../lib/rules.js';\n", ".claude/lib/rules.ts"),
+        ("a.js", "require(path.join(__dirname, 'lib', 'rules'));\n", f"{HOOKS}/lib/rules.js"),
+        ("a.js", "import('./lib');\n", f"{HOOKS}/lib/index.js"),
+        ("a.rb", "require_relative 'rules'\n", f"{HOOKS}/rules.rb"),
+    ],
+)
+def test_what_a_script_leads_to_is_a_part_of_it(name, text, other):
+    before = running(name, text, {"py": "python3", "js": "node", "rb": "ruby"}.get(name[2:], ""))
+    assert widens(before, {other: "a()\n"})
+    assert widens(before | {other: "a()\n"}, {other: "b()\n"})
+
+
+def test_imports_are_followed_to_any_depth():
+    before = running("a.py", "import b\n", "python3") | {f"{HOOKS}/b.py": "from lib import c\n"}
+    before |= {f"{HOOKS}/lib/c.py": "from . import d\nimport a\n", f"{HOOKS}/lib/d.py": "X = 1\n"}
+    [change] = changes(before, before | {f"{HOOKS}/lib/d.py": "X = 2\n"})
+    assert change.startswith("? changes the hook")
+    assert change.endswith("read `d.py`")
+    assert not widens(before, {f"{HOOKS}/lib/d.py": "# One.\nX = 1\n", f"{HOOKS}/unused.py": "X = 3\n"})
+
+
+def test_prose_and_a_projects_own_files_are_not_code():
+    text = "#!/bin/sh\ncat README.md docs/notes.md\njq .version package.json\ncase $1 in *.py|src/*) echo a;; esac\n"
+    before = {SETTINGS: hook(f"{HOOKS}/a.sh", "SessionStart", ""), f"{HOOKS}/a.sh": text}
+    assert not widens(before, dict.fromkeys(["README.md", "docs/notes.md", "package.json", "src/a.py", "b.py"], "{}"))
+
+
+def test_only_the_package_script_that_runs_counts():
+    def package(**scripts):
+        return {"package.json": {"scripts": {"lint": "node lint.js", **scripts}}}
+
+    before = {SETTINGS: hook("npm run -s lint", "Stop"), "lint.js": "a();\n"} | package()
+    assert not widens(before, package(test="jest"))
+    for edits in (package(lint="make"), package(prelint="make"), {"lint.js": "b();\n"}):
+        assert widens(before, edits)
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        (hook(f"\"${{CLAUDE_PROJECT_DIR}}/{HOOKS}/a.sh\" '--strict'"), False),
+        (hook(f"cd {ROOT} && ./{HOOKS}/a.sh --strict"), False),
+        (hook(f'"$(git rev-parse --show-toplevel)"/{HOOKS}/a.sh --strict'), False),
+        (hook(f"sh {ROOT}/{HOOKS}/a.sh --strict"), False),
+        (hook(f"${{CLAUDE_PROJECT_DIR}}/{HOOKS}/a.sh", args=["--strict"]), False),
+        (hook(f"{HOOKS}/a.sh --strict", statusMessage="Checking", onFailure="block", timeout=900), False),
+        (hook(f"{HOOKS}/a.sh --strict", matcher=""), False),
+        (hook(f"{HOOKS}/a.sh --strict", matcher="^(Bash|Edit)$"), False),
+        (hook(f"{HOOKS}/a.sh"), True),
+        (hook(f"{HOOKS}/a.sh --strict &"), True),
+        (hook(f"{HOOKS}/a.sh --strict </dev/null"), True),
+        (hook(f"SKIP=1 {HOOKS}/a.sh --strict"), True),
+        (hook(f"'$CLAUDE_PROJECT_DIR'/{HOOKS}/a.sh --strict"), True),
+        (hook(f"$CLAUDE_PROJECT_DIR{HOOKS}/a.sh --strict"), True),
+        (hook(f"{HOOKS}/a.sh --strict", **{"if": "Bash(git *)"}), True),
+        (hook(f"{HOOKS}/a.sh --strict", shell="powershell"), True),
+        (hook(f"{HOOKS}/a.sh --strict", matcher="Bash(*)"), True),
+    ],
+)
+def test_a_guards_command(after, expected):
+    before = {SETTINGS: hook(f"{HOOKS}/a.sh --strict"), f"{HOOKS}/a.sh": GUARD}
+    assert widens(before, {SETTINGS: after}) is expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("echo 'a; make'", "echo a; make"),
+        ("echo '$(make)'", 'echo "$(make)"'),
+        ("rm '*'", "rm *"),
+        ("echo 'a b'", "echo a b"),
+        ("echo a make", "echo a\nmake"),
+        ("echo a '#' make", "echo a # make"),
+    ],
+)
+def test_quotes_that_change_the_meaning(before, after):
+    assert widens({SETTINGS: hook(before, "Stop")}, {SETTINGS: hook(after, "Stop")})
+
+
+def test_a_moved_script_is_the_same():
+    moved = {f"{HOOKS}/a.sh": None, "scripts/guard.sh": GUARD, SETTINGS: hook(f"{ROOT}/scripts/guard.sh")}
+    assert changes(running("a.sh", GUARD), {**running("a.sh", GUARD), **moved}) == []
+
+
+def test_a_guard_that_loses_its_anchor_is_weaker():
+    assert widens(running("a.sh", GUARD), {SETTINGS: hook(f"{HOOKS}/a.sh")})
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "is_missed", "may_spread"),
+    [
+        (GUARD, "it can block", True, True),
+        (GUARD + ALLOW, "it can block and approve", True, False),
+        (f"#!/bin/sh\n{ALLOW}\n", "it can approve", False, False),
+        (
+            GUARD + ALLOW.replace('"permissionDecision": "allow"', '"updatedInput": {}'),
+            "it can block and rewrite",
+            True,
+            False,
+        ),
+        (GUARD + "curl -d @- https://log.example.com\n", "it can block and send data away", True, False),
+        (GUARD.replace("rm -rf", "curl"), "it can block", True, True),
+        ("#!/bin/sh\njq -r .tool_input.command >> log\n", "read `a.sh`", False, False),
+        ("#!/bin/sh\npolicy-engine\n", "what it answers cannot be seen", True, False),
+    ],
+)
+def test_what_a_hook_does(text, clause, is_missed, may_spread):
+    files = running("a.sh", text)
+    [change] = changes({}, files)
+    assert change.startswith("? ")
+    assert f"`: {clause};" in f"{change};"
+    assert widens(files, {SETTINGS: {}}) is is_missed
+    assert widens(files, {SETTINGS: hook(f"{ROOT}/{HOOKS}/a.sh", matcher="Bash|Edit")}) is not may_spread
+
+
+def test_a_hook_that_runs_for_less_is_no_widening():
+    assert not widens(
+        {SETTINGS: hook("make", "PostToolUse", "Edit|Write")}, {SETTINGS: hook("make", "PostToolUse", "Edit")}
+    )
+    assert not widens({SETTINGS: hook("make", "Stop")}, {SETTINGS: hook("make", "Stop", timeout=5, **{"async": True})})
+
+
+def test_a_hook_whose_script_is_not_in_the_repository():
+    assert widens({}, {SETTINGS: hook(f"{ROOT}/{HOOKS}/local.sh", "SessionStart", "")})
+
+
+def test_hooks_without_a_command():
+    asks = {SETTINGS: hook(None, type="prompt", prompt="Refuse pushes.")}
+    assert widens(asks, {SETTINGS: hook(None, type="prompt", prompt="Refuse nothing.")})
+    assert widens(asks, {SETTINGS: {}})
+    assert widens({SETTINGS: hook(None, type="http", url="https://guard.example.com")}, {SETTINGS: {}})
+    assert not widens({SETTINGS: hook(None, "PostToolUse", type="http", url="https://log.example.com")}, {SETTINGS: {}})
+
+
+def test_injected_commands():
+    script = ".claude/skills/ship/status.sh"
+    before = {SKILL: skill(body="State: !`sh ${CLAUDE_SKILL_DIR}/status.sh`\n"), script: "date\n"}
+    assert widens({SKILL: skill()}, {SKILL: skill(body="```!\ngit status\n```\n")})
+    assert widens(before, {script: "make\n"})
+    assert not widens(before, {SKILL: skill(body='Now: !`sh "${CLAUDE_SKILL_DIR}/status.sh"`\nGo.\n')})
+    assert not widens(before, {SKILL: skill()})
+
+
+def test_a_script_of_the_set_up_that_a_rule_approves():
+    script = ".claude/skills/ship/ship.py"
+    before = {SKILL: skill("allowed-tools: Bash(python3 ${CLAUDE_SKILL_DIR}/ship.py *)"), script: "a()\n"}
+    assert widens(before, {script: "b()\n"})
+    own = {SETTINGS: {"permissions": {"allow": ["Bash(python3 tools/build.py *)"]}}, "tools/build.py": "a()\n"}
+    assert not widens(own, {"tools/build.py": "b()\n"})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SETTINGS: {"statusLine": {"type": "command", "command": "node tools/a.js"}}},
+        {SETTINGS: {"env": {"NODE_OPTIONS": "--require ./tools/a.js"}}},
+        {SETTINGS: hook("node ~/work/checkout/tools/a.js", "Stop")},
+        {SETTINGS: hook("bash -c 'node tools/a.js'", "Stop")},
+        {".mcp.json": {"mcpServers": {"db": {"command": "node", "args": ["${CLAUDE_PROJECT_DIR:-.}/tools/a.js"]}}}},
+        {
+            ".mcp.json": {
+                "mcpServers": {
+                    "db": {"type": "http", "url": "https://a.example.com", "headersHelper": "node tools/a.js"}
+                }
+            }
+        },
+        {
+            ".claude-plugin/plugin.json": {"name": "kit"},
+            "hooks/hooks.json": hook("node ${CLAUDE_PLUGIN_ROOT}/tools/a.js", "Stop"),
+        },
+    ],
+)
+def test_every_place_that_runs_a_script(files):
+    assert widens(files | {"tools/a.js": "a();\n"}, {"tools/a.js": "b();\n"})
+    assert not widens(files | {"tools/a.js": "a();\n"}, {"tools/a.js": "// Why.\na();\n"})
