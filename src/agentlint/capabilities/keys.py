@@ -148,7 +148,10 @@ def _entries(known: Table, aspect: Aspect, key: str, node: Node) -> Iterator[Abi
         value = each.text or canonical(each.value)
         value = f"{each.key}: {value}" if node.is_map else value
         same, *broader = _broader(known, key, value)
-        yield Ability(aspect, f"{key}: {value}", each, (key, same), [(key, other) for other in broader])
+        met_by = [(key, other) for other in broader]
+        if switch := known.data.get("implied_by", {}).get(key):
+            met_by.append((switch, "true"))
+        yield Ability(aspect, f"{key}: {value}", each, (key, same), met_by)
 
 
 def _broader(known: Table, key: str, value: str) -> list[str]:

@@ -34,11 +34,15 @@ def command(refs: tuple[str, ...], form: str, fail_on_widen: bool, config_file: 
 
 
 def _changes(refs: tuple[str, ...], config_file: str | None) -> "list[Change]":
+    from contextlib import suppress
+
     from agentlint import paths
     from agentlint.capabilities.change import in_order
     from agentlint.capabilities.repository import repository_changes
     from agentlint.capabilities.state import State
+    from agentlint.claude.capabilities.instructions import instruction_changes
     from agentlint.config import Config
+    from agentlint.engine.loosening import finder_in, loosenings
     from agentlint.project import git, history
 
     root = git.root_of(paths.on_disk("."))
@@ -47,5 +51,15 @@ def _changes(refs: tuple[str, ...], config_file: str | None) -> "list[Change]":
     with history.states(root, refs) as states:
         # Of the configuration, only what adds readers counts, and it counts for both states.
         config = Config()
+        for files in (states.after, states.before):
+            with suppress(UserError):
+                own = finder_in(files).at(root)
+                readers = tuple(dict.fromkeys((*config.also_read_by, *own.also_read_by)))
+                config = Config(user_folder=own.user_folder or config.user_folder, also_read_by=readers)
         before, after = (State(HOSTS, files, config) for files in (states.before, states.after))
-        return in_order(repository_changes(before, after, states.unread))
+        groups = [
+            *repository_changes(before, after, states.unread),
+            *instruction_changes(before.documents, after.documents),
+            loosenings(before, after, config_file),
+        ]
+    return in_order(groups)

@@ -29,7 +29,10 @@ class Store:
     def read(self, id: str) -> bytes:
         if self._process is None:
             command, pipe = git.command(self.folder, "cat-file", "--batch"), subprocess.PIPE
-            started = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0)
+            environment = git.environment(self.folder)
+            started = subprocess.Popen(
+                command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, bufsize=0
+            )
             self._process = self._cleanup.enter_context(started)
         questions, answers = cast("IO[bytes]", self._process.stdin), cast("IO[bytes]", self._process.stdout)
         questions.write(f"{id}\n".encode())

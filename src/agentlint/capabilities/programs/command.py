@@ -173,7 +173,10 @@ class _Line:
         if anchor:
             variables = dict(self.reader.folders.variables)
             folder = self.reader.scope.boundary if anchor[3] else variables.get(anchor[1] or anchor[2])
-            rest = word.value[anchor.end() :].removeprefix("/")
+            rest = word.value[anchor.end() :]
+            if rest[:1] not in ("", "/"):
+                return None
+            rest = rest.lstrip("/")
         if not folder or len(word.computed) > bool(anchor) or rest.startswith(("/", "~", "-")) or "\0" in rest:
             return None
         return paths.join(folder, rest)

@@ -209,7 +209,10 @@ def _path_words(code: Bare) -> list[str]:
     text = re.sub(_VARIABLE, "*", text.replace('"', "") if code.language == "shell" else text)
     words = dict.fromkeys(re.findall(r"[\w.@+*/-]{1,300}", re.sub(r"\\+(?=\w{2})", "/", text)))
     spaced = re.findall(r"""["']([\w./*-]++(?: [\w./-]++){1,4})["']""", code.text)
-    return [re.sub(r"^\*+(?=/)", ".", word) for word in (*words, *spaced) if word.strip("/*")]
+    # As in `join(__dirname, "lib", "rules")` and `root / "tools" / "lib"`.
+    runs = re.findall(r"""(?:__dirname|['"][\w.-]++['"])(?: ?[,/] ?['"][\w./-]++['"]){1,9}+""", code.text)
+    joined = ["/".join([".", *re.findall(r"""['"]([\w./-]+)['"]""", run)]) for run in runs]
+    return [re.sub(r"^\*+(?=/)", ".", word) for word in (*words, *spaced, *joined) if word.strip("/*")]
 
 
 def _sources(code: Bare, word: str) -> bool:

@@ -17,6 +17,7 @@ from agentlint.claude.agents.agent import Agent, agents, by_id
 from agentlint.claude.capabilities import abilities, causes, weighing
 from agentlint.claude.capabilities.tools import tools_of, tools_of_built_in
 from agentlint.claude.layout.plugins import Plugin
+from agentlint.claude.layout.projects import Project
 from agentlint.claude.plugins import plugin
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import settings_of
@@ -187,9 +188,27 @@ def holders(documents: Iterable[Document]) -> Iterator[Holder]:
             by_scope.setdefault(document.scope, []).append(document)
             yield from map(_agent_holder, agents(document))
             yield from map(SkillHolder, skills(document))
+    for document in [each for own in by_scope.values() for each in own if each.kind is kinds.MCP]:
+        if project := _project_that_reads(document):
+            by_scope.setdefault(project, []).append(Document(kinds.MCP, document.path, project))
     for scope, own in by_scope.items():
         if isinstance(scope, Plugin) or any(document.kind in _SHARED for document in own):
             yield SharedHolder(scope, own)
+
+
+def _project_that_reads(servers: Document) -> Scope | None:
+    """A session that starts in a plugin's folder reads its `.mcp.json` even if the plugin does not."""
+    scope = servers.scope
+    if (
+        not isinstance(scope, Plugin)
+        or servers.path != f"{scope.root}/.mcp.json"
+        or not (servers.fault or plugin.refusal(scope))
+    ):
+        return None
+    project = next((each for each in scope.workspace.scopes_at(scope.root) if isinstance(each, Project)), None)
+    if project or scope.root != scope.boundary:
+        return project
+    return Project(scope.workspace, scope.root, scope.boundary, scope.host)
 
 
 def is_refused(document: Document) -> bool:

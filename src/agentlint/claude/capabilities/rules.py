@@ -1,14 +1,15 @@
 """Permission rules as abilities. Two sets of them are compared by what the decision procedure answers."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.capabilities.records import ALLOW, ASK, DENY, HARMLESS, UNSURE, WIDENS, Ability, Move, Verdict, Why
 from agentlint.claude.capabilities.witnesses import PROJECT, is_generic, unused_letter, witnesses
 from agentlint.claude.permissions import EFFECTS, Call, Decision, PermissionEntry, PermissionState, grammar
-from agentlint.claude.permissions.coverage import Coverage, samples
-from agentlint.claude.permissions.paths import anchored, deciding
+from agentlint.claude.permissions.coverage import Coverage
+from agentlint.claude.permissions.paths import anchored
 from agentlint.claude.permissions.procedure import decide
 from agentlint.claude.settings.settings import WrittenRule
 from agentlint.claude.tools import Standing, judge
@@ -37,9 +38,8 @@ def of_rules(written: Sequence[WrittenRule], skipped: str | None = None) -> Iter
             exceptions.append(entry)
             continue
         rule = Rule(entry, _exceptions_to(entry, exceptions))
-        dead = (
-            f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and flaw.kind not in _STILL_MATCH else None
-        )
+        is_dead = flaw and flaw.kind not in _STILL_MATCH and is_generic(entry)
+        dead = f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and is_dead else None
         key = (entry.rule.text, rule.exceptions)
         found.append(Ability(_ASPECTS[entry.effect], entry.rule.text, node, key, dead=skipped or dead, detail=rule))
     return reversed(found)
@@ -51,12 +51,13 @@ def _exceptions_to(entry: PermissionEntry, exceptions: list[PermissionEntry]) ->
     if len(exceptions) > _MAX_EXCEPTIONS:
         return frozenset(each.rule.text for each in exceptions)
 
-    def takes_in(one: PermissionEntry, other: PermissionEntry) -> bool:
-        return any(deciding([(anchored(one)[1].removeprefix("!"), one)], path) for path in samples(other))
+    def last_name(each: PermissionEntry) -> str:
+        return anchored(each)[1].lstrip("!").rstrip("/").rpartition("/")[2].lower()
 
     def may_overlap(exception: PermissionEntry) -> bool:
-        are_open = all(set("*?[") & set(each.rule.pattern) for each in (entry, exception))
-        return are_open or takes_in(entry, exception) or takes_in(exception, entry)
+        one, other = last_name(entry), last_name(exception)
+        are_open = all(set("*?[\\") & set(name) for name in (one, other))
+        return are_open or fnmatchcase(one, other) or fnmatchcase(other, one) or "\\" in one + other
 
     return frozenset(each.rule.text for each in exceptions if anchored(each)[1] and may_overlap(each))
 

@@ -8,8 +8,10 @@ from agentlint.capabilities import keys
 from agentlint.capabilities.programs import Folders, Program, addresses_in, program_at, program_of, spelled
 from agentlint.capabilities.records import LIMIT, OPAQUE, PROGRAM, SERVER, VARIABLE, Ability
 from agentlint.claude import facts
+from agentlint.claude.layout.projects import Project
 from agentlint.claude.mcp.servers import Server
-from agentlint.project.files import FILE, FOLDER
+from agentlint.claude.settings.environment import redirection
+from agentlint.project.files import FOLDER
 from agentlint.project.scope import Scope
 from agentlint.syntax.node import Node
 
@@ -22,11 +24,10 @@ def folders_of(scope: Scope, skill_folder: str | None = None) -> Folders:
         "CLAUDE_SKILL_DIR": skill_folder,
         "CLAUDE_PLUGIN_ROOT": scope.root if scope.is_plugin else skill_folder,
     }
-    if scope.is_plugin or scope.is_collection:
-        working, own = None, scope.root if scope.is_plugin else skill_folder or ""
-    else:
-        working, own = scope.root, f"{scope.root}/.claude"
-        variables["CLAUDE_PROJECT_DIR"] = scope.root
+    working, own = None, scope.root if scope.is_plugin else skill_folder or ""
+    if isinstance(scope, Project):
+        working = variables["CLAUDE_PROJECT_DIR"] = scope.root
+        own = scope.claude_folder
     return Folders(scope, working, tuple((name, folder) for name, folder in variables.items() if folder), own)
 
 
@@ -87,11 +88,12 @@ def of_monitors(monitors: Node, scope: Scope) -> Iterator[Ability]:
             yield ability._replace(key=(ability.key, when), met_by=[(ability.key, "always")])
 
 
-def of_files(scope: Scope, place: str, note: str) -> Iterator[Ability]:
-    """The code in a file, or in each file of a folder."""
-    for path in [place] if scope.files.kind(place) == FILE else _files_in(scope, place):
-        name = paths.relative(path, scope.root)
-        yield running(Ability(PROGRAM, name, key=name, note=note), program_at(path, folders_of(scope)))
+def of_executables(plugin: Scope) -> Iterator[Ability]:
+    """A file in `bin/` can take the place of a command that a rule approves."""
+    for path in _files_in(plugin, f"{plugin.root}/bin"):
+        name = paths.relative(path, plugin.root)
+        ability = Ability(PROGRAM, name, key=name, note="it is put on the PATH of Bash commands")
+        yield running(ability, program_at(path, folders_of(plugin)))
 
 
 def _files_in(scope: Scope, folder: str) -> list[str]:
@@ -110,9 +112,13 @@ def of_variable(node: Node, scope: Scope) -> Iterator[Ability]:
         if value.lower() not in _OFF:
             yield Ability(LIMIT, f"env.{name}", node)
         return
-    ability = Ability(VARIABLE, name, node, (name, value), addresses=addresses_in([value]))
+    effect = redirection(name, value)
+    note = f"it {effect}" if effect else ""
+    ability = Ability(VARIABLE, name, node, (name, value), note=note, addresses=addresses_in([value]))
     if program := _loaded_by(node, folders_of(scope)):
-        ability = running(ability._replace(aspect=OPAQUE, text=f"env.{name}", note="it names code to run"), program)
+        ability = running(
+            ability._replace(aspect=OPAQUE, text=f"env.{name}", note=note or "it names code to run"), program
+        )
     elif name == "PATH":
         folders = (paths.join(scope.root, each) for each in value.split(":") if not each.startswith(("/", "~", "$")))
         found = (path for folder in folders for path in _files_in(scope, folder))

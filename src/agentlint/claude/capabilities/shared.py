@@ -157,10 +157,7 @@ def _of_modules(modules: Node, document: Document) -> Iterator[Ability]:
 
 @kept
 def _of_plugin_folder(plugin: Plugin) -> list[Ability]:
-    found = list(running.of_files(plugin, f"{plugin.root}/bin", "it is put on the PATH of Bash commands"))
-    named = (each.path for field in plugin.field("workflows") for each in plugin.declared(field) if each.path)
-    for place in dict.fromkeys([f"{plugin.root}/workflows", *named]):
-        found += (each for each in running.of_files(plugin, place, "it is a workflow") if each.text.endswith("js"))
+    found = list(running.of_executables(plugin))
     if settings := plugin.read(f"{plugin.root}/settings.json"):
         command = read_json(settings).root["subagentStatusLine"]["command"]
         if command.text:

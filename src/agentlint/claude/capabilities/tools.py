@@ -38,7 +38,7 @@ def tools_of(agent: Agent) -> Tools:
     decided = {tool: not tools.denial_of(tool) for tool in named}
     if tools.inherits:
         decided |= {tool: not tools.denial_of(tool) for tool in ("Monitor", _ANY_MCP)}
-        decided |= dict.fromkeys(MAIN_ONLY - decided.keys(), False)
+    decided |= {tool: False for tool in MAIN_ONLY if tools.inherits or tool in decided}
     decided |= {tool: tools.covers(tool) for tool in SEARCH if tools.inherits or tools.covers(tool)}
     ordered = {_as_pattern(tool): decided[tool] for tool in by_power(decided)}
     if tools.inherits:

@@ -7,6 +7,7 @@ from typing import Any
 from agentlint.capabilities.records import Holder, Tools
 from agentlint.claude.capabilities.holders import AgentHolder, SharedHolder, SkillHolder
 from agentlint.claude.capabilities.tools import by_power
+from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.reports.unasked import is_live, unasked_lines, unasked_rows
 from agentlint.claude.skills.skill import Skill
 from agentlint.credentials import mask
@@ -24,7 +25,8 @@ _REACHES = {"delegate": ("delegate", "yellow"), "mcp": ("use MCP", "yellow"), "r
 
 def absence(holder: Holder) -> str | None:
     """Why it gives the user nothing."""
-    if holder.kind == "plugin" and not holder.absence and not getattr(holder.scope, "delivers_something", True):
+    scope = holder.scope
+    if holder.kind == "plugin" and not holder.absence and isinstance(scope, Plugin) and not scope.delivers_something:
         return "it delivers nothing: it has no agent, skill, command, hook, server or other component that loads"
     return holder.absence
 
