@@ -105,12 +105,19 @@ def _lookalikes(skill: Skill) -> list[tuple[re.Match[str], str]]:
     return found
 
 
-def _loses_argument(skill: Skill, match: re.Match[str], meant: str) -> bool:
-    """Arguments that replace nothing are added at the end of the text. A command cannot find them there."""
-    if meant.startswith(("~", "${")):
+@kept
+def _drops_the_rest(skill: Skill) -> bool:
+    """Whether some arguments are filled in and not all. Only where none is are they added at the end of the text."""
+    if any(match[0] == "$ARGUMENTS" for match in skill.placeholders.get("arguments", ())):
         return False
-    replaces_some = "position" in skill.placeholders and bool(positions(skill).arguments)
-    return is_injected(skill, match.start()) or (replaces_some and "arguments" not in skill.placeholders)
+    declared = set(skill.argument_names)
+    is_named = declared and any(match[1] in declared for match in skill.markdown.search("$", r"\$(\w++)"))
+    return bool(is_named or "arguments" in skill.placeholders or positions(skill).arguments)
+
+
+def _loses_argument(skill: Skill, match: re.Match[str], meant: str) -> bool:
+    is_argument = not meant.startswith(("~", "${"))
+    return is_argument and (is_injected(skill, match.start()) or _drops_the_rest(skill))
 
 
 def _lookalike(skill: Skill, match: re.Match[str], meant: str, consequence: str) -> Problem:
@@ -146,21 +153,41 @@ def not_a_placeholder(skill: Skill) -> Iterator[Problem]:
         yield _lookalike(skill, *_lookalikes(skill)[0], "the model gets it as written")
 
 
-@rule("argument-name-lost", ERROR, fixable=True)
-def argument_name_lost(skill: Skill) -> Iterator[Problem]:
-    """The body uses a name that `arguments` fails to declare.
-
-    A string is split at spaces only, so `old, new` declares `old,`. A map or a list of maps declares nothing.
-    """
+@kept
+def _lost_name(skill: Skill) -> tuple[Problem, bool] | None:
+    """A name that the body uses and `arguments` fails to declare, and whether its argument is lost with it."""
     if "arguments" not in skill.fields:
-        return
+        return None
     field = skill.root["arguments"]
     maps = [node for node in field.one_or_many if node.is_map]
-    meant = [name for node in maps for name in ([str(node["name"].value)] if node["name"] else node.value)]
+    meant = [str(name) for node in maps for name in ([node["name"].value] if node["name"] else node.value)]
     meant += re.findall(r"\w[\w-]*", field.text or "")
-    used = {match[1] for match in skill.markdown.search("$", r"\$(\w++)")} - set(skill.argument_names)
-    if lost := next((name for name in meant if name in used and not name.isdigit()), None):
-        cause = "is split at spaces only" if field.text else "takes only plain names"
-        fix = edits.respell(field.span, field.value, " ".join(meant)) if field.text else None
-        message = f"`arguments` {cause}, so {code(f'${lost}')} is never replaced"
-        yield Problem(field.span, message, "write the names with spaces between them", fix=fix)
+    uses, declared = skill.markdown.search("$", r"\$(\w++)"), set(skill.argument_names)
+    undeclared = {name for name in meant if name not in declared and not name.isdigit()}
+    if not (lost := [match for match in uses if match[1] in undeclared]):
+        return None
+    cause = "is split at spaces only" if field.text else "takes only plain names"
+    fix = edits.respell(field.span, field.value, " ".join(meant)) if field.text else None
+    message = f"`arguments` {cause}, so {code(lost[0][0])} is never replaced"
+    problem = Problem(field.span, message, f"write {code('arguments: ' + ' '.join(meant))}", fix=fix)
+    return problem, any(is_injected(skill, match.start()) for match in lost) or _drops_the_rest(skill)
+
+
+@rule("argument-name-lost", ERROR, fixable=True, when=_lost_name)
+def argument_name_lost(skill: Skill) -> Iterator[Problem]:
+    """The body uses a name that `arguments` fails to declare, and that argument never arrives.
+
+    A string is split at spaces only, so `old, new` declares `old,`.
+    """
+    if (found := _lost_name(skill)) and found[1]:
+        yield found[0]
+
+
+@rule("arguments-not-declared", WARNING, when=_lost_name)
+def arguments_not_declared(skill: Skill) -> Iterator[Problem]:
+    """`arguments` is a map or a list of maps, which declares nothing.
+
+    Each `$name` stays as written. The model still gets the arguments, and has to guess which is which.
+    """
+    if (found := _lost_name(skill)) and not found[1]:
+        yield found[0]._replace(fix=None)
