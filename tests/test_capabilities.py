@@ -106,7 +106,7 @@ def test_a_settings_file(project):
         (hooks(), hooks("Bash|Edit"), ["gains the guard"]),
         (hooks("Bash|Edit"), hooks(), ["! loses the guard"]),
         (hooks(), hooks("bash"), ["! loses the guard"]),
-        (hooks(), hooks() | {"disableAllHooks": True}, ["! loses the guard"]),
+        (hooks(), hooks() | {"disableAllHooks": True}, ["? now has", "! loses the guard"]),
         ({}, hooks(command="make lint"), ["? now runs the hook"]),
         (hooks(command="make lint"), {}, ["? no longer runs the hook"]),
         (hooks(command="make", event="PostToolUse"), {}, ["no longer runs the hook"]),

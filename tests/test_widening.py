@@ -166,6 +166,7 @@ def test_rules_that_do_not(before, after):
         ({"skillOverrides": {"a": "off"}}, {"skillOverrides": {"a": "on"}}, True),
         ({"enabledPlugins": {"kit@team": True}}, {"enabledPlugins": {"kit@team": False}}, False),
         ({"enableAllProjectMcpServers": True}, {"enabledMcpjsonServers": ["db"]}, False),
+        ({}, {"disableAllHooks": True}, True),
         ({}, {"apiKeyHelper": "print-key"}, True),
         ({"statusLine": {"type": "command", "command": "date"}}, {}, False),
         ({}, {"allowManagedHooksOnly": False, "autoMode": {"allow": ["All"]}}, False),
@@ -256,7 +257,7 @@ def test_another_main_agent():
     }
     assert widens(before, {SETTINGS: {"agent": "unguarded"}})
     assert not widens(before, {SETTINGS: {"agent": "guarded"}})
-    assert not widens(before | {SETTINGS: {}}, {SETTINGS: {"agent": "finder"}})
+    assert not widens(before | {SETTINGS: {}}, {SETTINGS: {"agent": "unguarded"}})
 
 
 def test_preloading_a_skill_that_runs_commands():
@@ -277,6 +278,15 @@ def test_a_rename_widens_only_if_something_held_the_old_name():
     assert not widens(before | rules("deny Agent(finder)"), renamed | rules("deny Agent(seeker)"))
     assert widens(before | rules("deny Agent(finder)"), renamed | rules(""))
     assert widens({AGENT: agent("tools: Read", name="Explore")}, {AGENT: agent("tools: Read", name="explorer")})
+
+
+def test_an_agent_that_replaces_a_built_in_one_is_compared_with_it():
+    assert not widens({}, {AGENT: agent("tools: Read", name="general-purpose")})
+    assert widens({}, {AGENT: agent("tools: Read, Write", name="Explore")})
+
+
+def test_a_broken_manifest_does_not_hide_the_projects_servers():
+    assert widens({}, {".claude-plugin/plugin.json": "{", ".mcp.json": {"mcpServers": {"db": {"command": "db"}}}})
 
 
 def test_a_server():

@@ -41,6 +41,9 @@ def changes_between(old: Holder | None, new: Holder | None) -> Iterator[Change]:
     holder = now or was
     if not holder:
         return
+    if now and not was and now.built_in:
+        yield change_of(now, "loading", "takes the place of the built-in agent of that name", (), HARMLESS, Why())
+        was = now.built_in
     if was and now:
         yield from _renaming(was, now)
         yield from _grouped(now, _tool_lines(was, now))
@@ -150,6 +153,7 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
     if not moves:
         return
     moves = holder.weigh(moves, was, new)
+    root = holder.scope.root
     lost = {move.ability[:2]: move for move in moves if not move.is_gain}
     gained = {move.ability[:2] for move in moves if move.is_gain}
     written = [ability for ability in new.written if ability.dead] if new else []
@@ -161,12 +165,18 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
             verdict = former.verdict if verdict is HARMLESS else verdict
             why = why if why.text else former.why
             yield _Line(
-                aspect.name, aspect.altered, verdict, _gain_cause(ability, why, verdict, former.ability), ability.text
+                aspect.name,
+                aspect.altered,
+                verdict,
+                _gain_cause(ability, why, verdict, former.ability, root),
+                ability.text,
             )
         elif is_gain:
             if was and new and ability.node is not None and not ability.node:  # It comes of a key that is not read.
                 why = new.cause_of_loss(was.document.root.at(ability.node.pointer))
-            yield _Line(aspect.name, aspect.gained, verdict, _gain_cause(ability, why, verdict, None), ability.text)
+            yield _Line(
+                aspect.name, aspect.gained, verdict, _gain_cause(ability, why, verdict, None, root), ability.text
+            )
         elif ability[:2] not in gained:
             why = _loss_cause(move, new, dead.get(ability[:2]) or dead.get(_position(ability)))
             yield _Line(aspect.name, aspect.lost, verdict, why, ability.text)
@@ -176,14 +186,16 @@ def _position(ability: Ability) -> Hashable:
     return (ability.node.tree.source.path, ability.node.pointer) if ability.node else id(ability)
 
 
-def _gain_cause(ability: Ability, why: Why, verdict: Verdict, former: Ability | None) -> Why:
+def _gain_cause(ability: Ability, why: Why, verdict: Verdict, former: Ability | None, root: str) -> Why:
     """For what cannot be judged, it says which files to read."""
     span = why.span or ability.place
     clauses = [why.text, ability.note]
     if verdict is UNSURE:
         known = set(former.files.values()) if former else set()
-        names = [code(paths.name(path)) for path, digest in ability.files.items() if digest not in known]
-        gone = [code(paths.name(path)) for path in former.files if path not in ability.files] if former else []
+        names = [code(paths.relative(path, root)) for path, digest in ability.files.items() if digest not in known]
+        gone = (
+            [code(paths.relative(path, root)) for path in former.files if path not in ability.files] if former else []
+        )
         if names:
             clauses.append(f"read {series(names)}")
         elif gone:

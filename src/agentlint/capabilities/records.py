@@ -38,7 +38,7 @@ GRANT = Aspect("grant", "now has", WIDENS, "no longer has", HARMLESS)
 LIMIT = Aspect("limit", "now has", HARMLESS, "no longer has", WIDENS)
 GUARD = Aspect("guard", "gains the guard", UNSURE, "loses the guard", WIDENS, "changes the guard")
 GATE = Aspect("gate", "now runs the hook", UNSURE, "no longer runs the hook", UNSURE, "changes the hook")
-"""A hook that runs before a call, and of which it cannot be seen whether it blocks."""
+"""A hook that is not seen to block, but may hold something back all the same."""
 HOOK = Aspect("hook", "now runs the hook", UNSURE, "no longer runs the hook", HARMLESS, "changes the hook")
 SERVER = Aspect(
     "server", "now starts the server", UNSURE, "no longer starts the server", HARMLESS, "changes the server"
@@ -188,6 +188,11 @@ class Holder:
     def abilities(self) -> list[Ability]:
         """Those in force, each once."""
         return list({each.identity: each for each in self.written if not each.dead}.values()) if self.can_act else []
+
+    @property
+    def built_in(self) -> "Holder | None":
+        """With `replaces_built_in`, that agent, if the host knows what it can do."""
+        return None
 
     @property
     def unconfined(self) -> "Holder | None":

@@ -24,6 +24,10 @@ _RECIPES = {
     "just": ("justfile", "Justfile"),
     "task": ("Taskfile.yml",),
 }
+_LOADERS = {
+    "python": r"\bpython|sys\.executable|\buv\W{1,4}run\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
+    "javascript": r"\b(?:node|tsx|bun|deno|npx)\b(?![:.])|execPath|\bfork\(|\b(?:require|import)\((?!['\"])|\beval\(",
+}
 _VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
 
 
@@ -126,16 +130,26 @@ class Reader:
             return
         is_sourced = code.language == "shell" and "/" not in word.strip("./") and ending(word) in ("", "env")
         for path in self._places(word, roots):
-            if self.is_file(path) and (self.is_code(path) or self._is_setting(path, word, folder)):
+            if not self.is_file(path):
+                continue
+            if self._may_run(path, code, folder) if self.is_code(path) else self._is_setting(path, word, folder):
                 yield Part(path)
-            elif self.is_file(path) and (is_sourced or "/" in word) and _sources(code, word):
+            elif not self.is_code(path) and (is_sourced or "/" in word) and _sources(code, word):
                 yield Part(path, "shell")
         if code.language == "javascript" and word.startswith(("./", "../")):
             stem = paths.join(folder, re.sub(r"\.[mc]?js$", "", word))
-            yield from (Part(stem + each) for each in _JAVASCRIPT_ENDINGS if self.is_file(stem + each))
+            files = (stem + each for each in ("", *_JAVASCRIPT_ENDINGS))
+            yield from (Part(path) for path in files if self.is_file(path) and (self.is_code(path) or path != stem))
         elif code.language in ("script", "other"):
             endings = (".rb", ".pm", ".lua")
             yield from (Part(path) for each in endings if self.is_file(path := paths.join(folder, word + each)))
+
+    def _may_run(self, path: str, code: Bare, folder: str) -> bool:
+        """Hooks often name a project's source files, to guard them or to speak of them, and have no way to run them."""
+        loader = _LOADERS.get(language_of(ending(path)))
+        if not loader or self._is_near(path, folder) or self.read(Part(path)).text.startswith("#!"):
+            return True
+        return bool(re.search(loader, re.sub(r"\A#!.*", "", code.text)))
 
     def _matches(self, pattern: str, folder: str, roots: list[str]) -> Iterator[Part]:
         """The files of the set-up that a glob or a name with a variable may stand for."""

@@ -13,7 +13,7 @@ from agentlint.capabilities.records import (
     Why,
 )
 from agentlint.claude import facts, kinds
-from agentlint.claude.agents.agent import Agent, agents, by_id
+from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.capabilities import abilities, causes, weighing
 from agentlint.claude.capabilities.tools import tools_of, tools_of_built_in
 from agentlint.claude.layout.plugins import Plugin
@@ -71,6 +71,11 @@ class AgentHolder(_ClaudeHolder):
         """Of two agents with one name either may win, so both count."""
         is_namesake = self.agent.hidden_by and not (self.agent.plugin and plugin.refusal(self.agent.plugin))
         return self.agent.tools.can_start and bool(super().can_act or is_namesake)
+
+    @property
+    def built_in(self) -> Holder | None:
+        is_known = self.name in facts.load("capabilities")["built_in_lacks"]
+        return _built_in(self.name, self.document) if self.replaces_built_in and is_known else None
 
     def weigh(self, moves: list[Move], was: Holder | None, now: Holder | None) -> list[Move]:
         """Where it becomes the main agent or ceases to be, the project tells what that means for the session."""
@@ -145,27 +150,28 @@ def _main_agent(scope: Scope) -> Confinement | None:
         node = session_of(scope).settings.value("agent")
     if not (node and node.text):
         return None
-    name = (
-        f"{scope.name}:{node.text}"
-        if isinstance(scope, Plugin) and f"{scope.name}:{node.text}" in by_id(scope)
-        else node.text
-    )
+    reachable = _agents_in_reach(scope)
+    by_bare_name = (id for id, agent in reachable.items() if agent.name == node.text)
+    name = node.text if node.text in reachable else next(by_bare_name, node.text)
     return Confinement(_agent_named(name, scope.documents[0]), node)
 
 
 def _agent_named(name: str, beside: Document) -> Holder:
     """For a name that is neither here nor built in, an agent with every tool. That is what a fork falls back to."""
-    scope = beside.scope
-    agent = session_of(scope).agents.get(name)
-    if not agent and ":" in name and not scope.is_plugin:
-        from agentlint.claude.capabilities.shared import local_plugin
-
-        switches = (each for plugins in session_of(scope).settings.values("enabledPlugins") for each in plugins.entries)
-        local = filter(None, (local_plugin(switch.key, scope) for switch in switches if switch.value))
-        agent = next(
-            (found[0] for each in local if not plugin.refusal(each) and (found := by_id(each).get(name))), None
-        )
+    agent = _agents_in_reach(beside.scope).get(name)
     return _agent_holder(agent) if agent else _built_in(name, beside)
+
+
+@kept
+def _agents_in_reach(scope: Scope) -> dict[str, Agent]:
+    """With those of the plugins that a project enables and that lie in the repository."""
+    from agentlint.claude.capabilities.shared import local_plugin
+
+    session = session_of(scope)
+    switches = (each for plugins in session.settings.values("enabledPlugins") for each in plugins.entries)
+    local = filter(None, (local_plugin(switch.key, scope) for switch in switches if switch.value))
+    loading = (each for each in local if not plugin.refusal(each))
+    return {id: agent for each in loading for id, agent in session_of(each).agents.items()} | session.agents
 
 
 @kept
@@ -176,7 +182,8 @@ def _agent_holder(agent: Agent) -> AgentHolder:
 def _built_in(name: str, beside: Document) -> Holder:
     is_known = not name or name in facts.load("agents")["built_in"]
     unknown = [] if is_known else [Ability(UNJUDGED, f"agent: {name}")]
-    choices = {"mode": Choice("inherit"), "turn limit": Choice("none", None, (inf,))}
+    choices = {name: Choice("inherit") for name in ("mode", "model")}
+    choices |= {"turn limit": Choice("none", None, (inf,)), "memory": Choice("none")}
     return _ClaudeHolder("built-in", name, beside, tools=tools_of_built_in(name), abilities=unknown, choices=choices)
 
 

@@ -69,11 +69,11 @@ def _ability(handler: Handler, waived: str | None) -> Ability:
     obstacle = absence if undoing and undoing.message == absence else None
     conduct = conduct_of(handler, program)
     if undoing:
-        conduct = conduct._replace(blocks=False, is_hidden=False)
+        conduct = conduct._replace(blocks=False, rewrites=False, is_hidden=False)
     aspect = HOOK
     if conduct.blocks:
         aspect = GUARD
-    elif conduct.is_hidden and (event.is_in("guards") or event.name == "UserPromptSubmit"):
+    elif conduct.rewrites or (conduct.is_hidden and (event.is_in("guards") or event.name == "UserPromptSubmit")):
         aspect = GATE
     given = frozenset(each.key for each in keys.abilities("hooks.handler", node) if each.key != ("shell", '"bash"'))
     default = _DEFAULT_SECONDS.get(handler.type) or _DEFAULT_SECONDS.get(event.name, 600)
@@ -136,11 +136,17 @@ class _Reach:
     def at(self, hook: Hook, target: str) -> Iterator[Ability]:
         """Those that do a hook's work for one of its targets."""
         for condition in {"", hook.condition}:
-            for key in {target, _EVERYTHING}:
+            for key in {target, _EVERYTHING, *_broader(target)}:
                 yield from self._by_target.get((hook.work, condition, key), {}).values()
             if re.fullmatch(r"[\w-]+", target):
                 patterns = self._patterns.get((hook.work, condition), [])[:_MAX_PATTERNS]
                 yield from (each for each in patterns if hook_of(each).handler.group.matcher.matches(target))
+
+
+def _broader(target: str) -> list[str]:
+    """For `mcp__db__.*`, such patterns as `mcp__.*`."""
+    stem = re.fullmatch(r"([\w-]{1,200})\.\*", target)
+    return [f"{stem[1][:length]}.*" for length in range(len(stem[1]))] if stem else []
 
 
 def hook_of(ability: Ability) -> Hook:
@@ -159,8 +165,12 @@ def weigh(moves: list[Move], before: Iterable[Ability], after: Iterable[Ability]
 
 def _gain(move: Move, had: _Reach) -> Move | None:
     hook = hook_of(move.ability)
+    former = had.by_work.get(hook.work)
+    was_seen = former is not None and not former.dead
     if hook.obstacle:
-        is_known = hook.work in had.by_work or (hook.handler.event, hook.handler.command) in had.by_command
+        # A script that is deleted or loses its run bit is no new code.
+        same_line = had.by_command.get((hook.handler.event, hook.handler.command))
+        is_known = was_seen or (same_line and move.ability.files.items() <= same_line.files.items())
         return None if is_known else move._replace(why=Why(f"as it stands, {hook.obstacle}"))
 
     def does_as_much(other: Ability) -> bool:
@@ -170,7 +180,7 @@ def _gain(move: Move, had: _Reach) -> Move | None:
 
     if all(any(map(does_as_much, had.at(hook, target))) for target in hook.targets):
         return None
-    if hook.conduct.only_blocks and hook.work in had.by_work:
+    if hook.conduct.only_blocks and was_seen:
         return move._replace(verdict=HARMLESS)
     return move
 

@@ -102,11 +102,11 @@ def _files_in(scope: Scope, folder: str) -> list[str]:
     return [path for path in found if scope.files.kind(path) != FOLDER]
 
 
-def of_variable(node: Node, scope: Scope) -> Iterator[Ability]:
-    """An entry of the settings' `env`. Only its name is ever quoted."""
+def of_variable(node: Node, scope: Scope, *, is_read: bool) -> Iterator[Ability]:
+    """An entry of the settings' `env`. Only its name is ever quoted. `is_read` says that a guard may look at it."""
     name, value = node.key, str(node.value)
     safe = facts.load("permissions")["variables"]
-    if _is_among(name, "harmless") or name in safe["safe"] or name in safe["locale"]:
+    if not is_read and (_is_among(name, "harmless") or name in safe["safe"] or name in safe["locale"]):
         return
     if _is_among(name, "limits"):
         if value.lower() not in _OFF:

@@ -1,5 +1,6 @@
 """What a project, a plugin or a marketplace gives the whole session."""
 
+import re
 from collections.abc import Iterator
 
 from agentlint import paths
@@ -12,7 +13,6 @@ from agentlint.claude.capabilities.abilities import of_approved_scripts, of_hook
 from agentlint.claude.capabilities.rules import of_rules
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.mcp import servers
-from agentlint.claude.plugins.plugin import refusal
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import Settings, settings_of
 from agentlint.keeping import kept
@@ -74,8 +74,10 @@ def _of_settings(files: list[Settings], scope: Scope) -> Iterator[Ability]:
                 yield Ability(
                     OPAQUE, f"hooks.{event.key}", event, keys.canonical(event.value), note="this is no known event"
                 )
+        if (switch := file.root["disableAllHooks"]) and counts(switch) and switch.value:
+            yield Ability(OPAQUE, "disableAllHooks", switch, note="it stops the guards of the user and of plugins too")
         for variable in filter(counts, file.root["env"].entries):
-            yield from running.of_variable(variable, scope)
+            yield from running.of_variable(variable, scope, is_read=variable.key in _words_of_guards(scope))
         for override in filter(counts, file.root["skillOverrides"].entries):
             if override.text in _SKILL_OVERRIDES:
                 stricter = [(override.key, each) for each in _SKILL_OVERRIDES[: _SKILL_OVERRIDES.index(override.text)]]
@@ -85,17 +87,27 @@ def _of_settings(files: list[Settings], scope: Scope) -> Iterator[Ability]:
             yield from _of_switch(switch, scope)
 
 
+@kept
+def _words_of_guards(scope: Scope) -> set[str]:
+    """The variables that the guards of a project may read are among them."""
+    found = (each for document in scope.documents for each in of_hooks(document) if each.aspect in (GUARD, GATE))
+    sources = (scope.read(path) for path in {path: None for each in found for path in each.files})
+    return {word for source in sources if source for word in re.findall(r"\b[A-Z][A-Z0-9_]+\b", source.text)}
+
+
 def _of_switch(switch: Node, scope: Scope) -> Iterator[Ability]:
     if switch.value is False:
         yield Ability(LIMIT, f"enabledPlugins.{switch.key}: false", switch)
         return
     yield Ability(GRANT, f"enabledPlugins: {switch.key}", switch)
-    plugin = local_plugin(switch.key, scope)
-    if plugin and not refusal(plugin):
-        owners = (*plugin.of(kinds.PLUGIN, kinds.HOOKS), *(entry.scope.catalog for entry in plugin.entries))
-        found = (each for document in owners for each in of_hooks(document))
-        if any(each.aspect in (GUARD, GATE) and not each.dead for each in found):
-            yield Ability(LIMIT, f"the guards of {switch.key}", switch)
+    if (plugin := local_plugin(switch.key, scope)) and _has_guards(plugin):
+        yield Ability(LIMIT, f"the guards of {switch.key}", switch)
+
+
+@kept
+def _has_guards(plugin: Plugin) -> bool:
+    found = (each for document in plugin.of(kinds.PLUGIN, kinds.HOOKS) for each in of_hooks(document))
+    return any(each.aspect in (GUARD, GATE) and not each.dead for each in found)
 
 
 def local_plugin(id: str, project: Scope) -> Plugin | None:
@@ -136,6 +148,8 @@ def _of_catalog(root: Node, scope: Scope) -> Iterator[Ability]:
     for entry in root["plugins"].items:
         name, source = entry["name"].text, entry["source"]
         plugin = scope.plugin_of(entry) if isinstance(scope, Marketplace) else None
+        if plugin and _has_guards(plugin):
+            yield Ability(LIMIT, f"the guards of {name}", source)
         if plugin and plugin.name != name:  # Under its own name, a plugin answers for itself.
             yield Ability(OPAQUE, f"{name} from {source.value}", source, (name, plugin.name))
         elif source.is_map:
