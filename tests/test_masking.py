@@ -31,6 +31,7 @@ COMMANDS = [
     ("http POST example.com X-Api-Key:birchwood", "birchwood"),
     ('git -c http.extraHeader="Authorization: Bearer birchwood" fetch', "birchwood"),
     ("git clone https://walnut@git.example.com/app.git", "walnut"),
+    ("cd app\nANYTHING=quince run", "quince"),
     ("ANYTHING=quince run", "quince"),
     ("db_pass=quince run", "quince"),
     ("run ${DB_PASS:-quince}", "quince"),

@@ -1,15 +1,22 @@
 """Keeps secrets out of every output. A password has no telling look, so it is known by the place where it stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from agentlint.credentials.shapes import classes_of, find
+from agentlint.credentials.shapes import ISSUERS, classes_of, find, holds_any
 
-__all__ = ["find", "mask", "mask_value", "secrets_in", "starred"]
+__all__ = ["find", "mask", "mask_value", "secrets_in_blocks", "secrets_in_lines", "starred"]
 
 _SHORT = 1000
-# Every place and every issuer's prefix has one of these, or is generated. Most of our own lines have none.
-_SIGNS = ("=", ":", "-", "_", "Bearer ", "Basic ")
+# One of these stands in every name that announces a secret.
+_NAME_SIGNS = (
+    *("pass", "secret", "token", "key", "auth", "cred", "cookie", "bearer", "basic ", "pw", "jwt"),
+    *("_pat", "-pat", "pin", "env.", "headers."),
+)
+_BLOCK_KEYS = (b"env", b"envs", b"environment", b"vars", b"variables", b"header", b"headers")
+_BLOCK_SIGNS = [key + sign for key in _BLOCK_KEYS for sign in (b":", b"=", b"]")]
+# Letters become `a`, digits `0` and all else but the hyphen a blank.
+_OUTLINE = bytes(45 if byte == 45 else kind for byte, kind in enumerate(classes_of("".join(map(chr, range(256))))))
 
 
 def mask(text: str) -> str:
@@ -21,16 +28,43 @@ def mask_value(name: str, value: str) -> str:
     """The value of a variable or a header, for an output that shows it apart from its name."""
     from agentlint.credentials.values import hidden_in
 
-    return starred(value, [*hidden_in(value, (0, len(value)), name), *secrets_in(value)])
+    return starred(value, [*hidden_in(value, (0, len(value)), name), *_secrets_in(value)])
 
 
-def secrets_in(text: str) -> list[tuple[int, int]]:
+def _secrets_in(text: str) -> list[tuple[int, int]]:
     """Every stretch that may be a secret. They come in no order, and may overlap."""
-    if not any(sign in text for sign in _SIGNS) and b"0a" not in classes_of(text):
-        return []
-    from agentlint.credentials import blocks, places, strays
+    return [*secrets_in_blocks(text), *secrets_in_lines(text)]
 
-    return [*places.secrets_in(text), *blocks.secrets_in(text), *strays.secrets_in(text)]
+
+def secrets_in_lines(text: str) -> Iterator[tuple[int, int]]:
+    """Those whose place is given close by. Most texts fail these plain tests, and cost no search and no import."""
+    lower, outline = text.lower(), f" {text}".encode("ascii", "replace").translate(_OUTLINE)
+    if "=" in text or ":-" in text or holds_any(lower, _NAME_SIGNS):
+        from agentlint.credentials import pairs
+
+        yield from pairs.secrets_in(text)
+    if b" -a" in outline or b" --a" in outline or "chpasswd" in text:
+        from agentlint.credentials import options
+
+        yield from options.secrets_in(text)
+    if ("@" in text and ":" in text) or "?" in text or "=" in text:
+        from agentlint.credentials import urls
+
+        yield from urls.secrets_in(text)
+    if b"0a" in outline or "PRIVATE KEY" in text or holds_any(text, ISSUERS):
+        from agentlint.credentials import strays
+
+        yield from strays.secrets_in(text)
+
+
+def secrets_in_blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Those under `env` or `headers`, which may be any number of lines above."""
+    if "nv" in text or "NV" in text or "eader" in text:
+        squeezed = text.encode("ascii", "replace").lower().translate(None, b" \t\r\n\"'\\")
+        if any(sign in squeezed for sign in _BLOCK_SIGNS):
+            from agentlint.credentials import blocks
+
+            yield from blocks.secrets_in(text)
 
 
 def starred(text: str, stretches: Iterable[tuple[int, int]]) -> str:
@@ -44,7 +78,7 @@ def starred(text: str, stretches: Iterable[tuple[int, int]]) -> str:
 
 
 def _mask(text: str) -> str:
-    return starred(text, secrets_in(text))
+    return starred(text, _secrets_in(text))
 
 
 _mask_short = lru_cache(maxsize=4096)(_mask)  # Messages, names and lines repeat.

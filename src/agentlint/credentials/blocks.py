@@ -27,8 +27,6 @@ _Block = Generator[Stretch, None, int]
 
 
 def secrets_in(text: str) -> Iterator[Stretch]:
-    if not any(sign in text for sign in ("env", "Env", "ENV", "eader")):
-        return
     done = 0
     while opening := re.compile(_OPENING).search(text, done):
         if opening["bracket"]:

@@ -1,15 +1,16 @@
 """Credentials that are known by their looks, surely enough for a rule to report them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 # Shapes that their issuers document. The part after the prefix is the secret.
-PREFIXES = (
+_PREFIXES = (
     *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-ant-", "sk-proj-", "sk-", "sk_live_"),
     *("rk_live_", "xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "npm_", "hf_", "pypi-", "sbp_", "ntn_"),
     *("lin_api_", "figd_", "tvly-", "dop_v1_", "AIza"),
 )
-ISSUED = rf"\b(?:{'|'.join(PREFIXES)}|A[KS]IA(?=[A-Z0-9]{{16}}\b)|(?<!-)eyJ(?=[\w-]{{10,500}}+\.eyJ))([\w.-]{{16,}})"
+ISSUERS = (*_PREFIXES, "AKIA", "ASIA", "eyJ")
+ISSUED = rf"\b(?:{'|'.join(_PREFIXES)}|A[KS]IA(?=[A-Z0-9]{{16}}\b)|(?<!-)eyJ(?=[\w-]{{10,500}}+\.eyJ))([\w.-]{{16,}})"
 _IN_URL = r"://[^\s/:@\"']{0,100}+:([^\s/@\"']{3,200}+)@"
 _AFTER_SCHEME = r"\b(?:Bearer|Basic) +([\w.~+/=-]{8,})"
 _SECRET_NAME = r"(?i:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|auth)[_-]?key|_key|credentials?)"
@@ -21,7 +22,7 @@ _ANY = "|".join((ISSUED, _IN_URL, _AFTER_SCHEME, _NAMED, _FLAG, _PRIVATE_KEY))
 # Each shape holds one of these in lower case. Looking for them costs far less than the search itself.
 _HINTS = (
     *("key", "token", "secret", "passw", "passphrase", "credential", "bearer ", "basic ", "@", "akia", "asia", "eyj"),
-    *(prefix.lower() for prefix in PREFIXES),
+    *(prefix.lower() for prefix in _PREFIXES),
 )
 _PLACEHOLDER = (
     r"(?i)your|example|placeholder|change.?me|replace|dummy|sample|redacted|xxxx|\.\.\.|[<>{}\[\]$*%]|^([./~]|op:|arn:)"
@@ -37,14 +38,17 @@ def classes_of(text: str) -> bytes:
     return text.encode("ascii", "replace").translate(_CLASSES)
 
 
+def holds_any(text: str, parts: Iterable[str]) -> bool:
+    return any(map(text.__contains__, parts))
+
+
 def _is_generated(value: str, length: int = 12) -> bool:
     """Words joined by hyphens or slashes are names and paths. A generated value has a long run with digits within."""
     return any(b"0a" in classes_of(run) for run in re.findall(rf"[A-Za-z0-9]{{{length},}}", value))
 
 
 def _candidates(text: str) -> Iterator[re.Match[str]]:
-    lower = text.lower()
-    if any(hint in lower for hint in _HINTS):
+    if holds_any(text.lower(), _HINTS):
         yield from re.finditer(_ANY, text)
 
 

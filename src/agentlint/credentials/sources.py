@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from agentlint import paths
-from agentlint.credentials import mask, starred
+from agentlint.credentials import mask, secrets_in_blocks, secrets_in_lines, starred
 from agentlint.source import Source, Span
 
 # Files that are all personal: their servers are stored as typed, among the user's id and other projects' paths.
 _PRIVATE_FILES = (".claude.json", ".credentials.json")
 _PRIVATE_VALUE = r'"(?:type|command)"\s*+:\s*+"[\w./-]*+"|"(?:[^"\\]|\\.)*+"\s*+:|"((?:[^"\\]|\\.)*+)"'
-_FIRST_PART = 512
+_LOOK_BACK = 400
+_GOES_ON = (",\n", ",\r\n", "\\\n", "\\\r\n")
 _NEAR = 2000
 _SHORTEST_SECRET = 4
 
@@ -23,18 +24,33 @@ def is_private(path: str) -> bool:
 
 def masked(span: Span) -> str:
     """A span's text, without the secrets that the file has there."""
-    reach = max(_FIRST_PART, 1 << span.end.bit_length())
-    return _masked_up_to(span.source, reach)[span.start : span.end]
+    source = span.source
+    start, text = _masked_lines(source, span.line, source.position(span.end)[0])
+    return text[span.start - start : span.end - start]
 
 
 @lru_cache(maxsize=16)
-def _masked_up_to(source: Source, reach: int) -> str:
-    """Most findings are in a header, above a long prompt. The reach doubles, so the work stays linear."""
-    end = source.text.find("\n", reach)
-    return masked_text(source.path, source.text if end < 0 else source.text[:end])
+def _masked_lines(source: Source, first: int, last: int) -> tuple[int, str]:
+    """Whole lines, from far enough above to hold an option or a command, and the offset at which they start."""
+    start, end = source.line(first).start, source.line(last).end
+    # A line stands alone, unless it is indented or the one above goes on in it.
+    if source.text.startswith((" ", "\t", "-", '"', "'"), start) or source.text.endswith(_GOES_ON, 0, start):
+        start = max(start - _LOOK_BACK, 0)
+    above = _without_blocks(source, 1 << end.bit_length())
+    return start, starred(above[start:end], secrets_in_lines(source.text[start:end]))
+
+
+@lru_cache(maxsize=8)
+def _without_blocks(source: Source, reach: int) -> str:
+    """The text's start. Most findings are in a header, above a long prompt. The reach doubles, so work stays linear."""
+    if is_private(source.path):
+        return masked_text(source.path, source.text)
+    text = source.text[:reach]
+    return starred(text, secrets_in_blocks(text))
 
 
 def masked_text(path: str, text: str) -> str:
+    """A whole file."""
     if is_private(path):
         return starred(text, [value.span(1) for value in re.finditer(_PRIVATE_VALUE, text) if value[1]])
     return mask(text)
@@ -42,12 +58,18 @@ def masked_text(path: str, text: str) -> str:
 
 def mask_about(message: str, spans: Iterable[Span]) -> str:
     """A message about some spans. It may quote a secret from there, or a part of one, without its place."""
-    for span in spans:
-        line_start, line_end = span.source.line_at(span.start).start, span.source.line_at(span.end).end
-        near = Span(span.source, max(line_start, span.start - _NEAR), min(line_end, span.start + _NEAR))
-        if (hidden := masked(near)) != near.text:
-            message = _without(message, near.text, hidden)
+    for written, hidden in map(_surroundings, spans if message else ()):
+        if hidden != written:
+            message = _without(message, written, hidden)
     return mask(message)
+
+
+@lru_cache(maxsize=8)
+def _surroundings(span: Span) -> tuple[str, str]:
+    """A span's lines, as they are written and as they are shown."""
+    line_start, line_end = span.source.line_at(span.start).start, span.source.line_at(span.end).end
+    near = Span(span.source, max(line_start, span.start - _NEAR), min(line_end, span.start + _NEAR))
+    return near.text, masked(near)
 
 
 def _without(message: str, written: str, hidden: str) -> str:

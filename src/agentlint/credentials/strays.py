@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.credentials.shapes import ISSUED, PREFIXES, classes_of
+from agentlint.credentials.shapes import ISSUED, ISSUERS, classes_of, holds_any
 from agentlint.credentials.values import Stretch
 
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([^\"'-]++)"
@@ -16,13 +16,13 @@ _RUNNER = r"""\b(?:npx|uvx|bunx|dlx|pipx run|install)\W++(?:(?:args|y|yes)\W++){
 
 
 def secrets_in(text: str) -> Iterator[Stretch]:
-    if any(prefix in text for prefix in (*PREFIXES, "AKIA", "ASIA", "eyJ")):
+    if holds_any(text, ISSUERS):
         # A name such as `npm_config_registry` has no digit and no capital.
         yield from (match.span(1) for match in re.finditer(ISSUED, text) if re.search(r"[0-9A-Z]", match[1]))
     if "PRIVATE KEY" in text:
         for key in re.finditer(_PRIVATE_KEY, text):
             yield from (part.span() for part in re.compile(r"\S++").finditer(text, *key.span(1)))
-    if b"0a" in classes_of(text):
+    if b"0a" in classes_of(text) and b"a" * 12 in classes_of(text).replace(b"0", b"a"):
         for word in re.finditer(_WORD, text):
             if b"0a" in classes_of(word[0]) and not _is_name(word):
                 yield from _generated_parts(word)
