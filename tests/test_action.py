@@ -134,11 +134,19 @@ def test_a_pull_request_is_not_blamed_for_what_main_did(origin, gate, branch, ba
     assert (done.status, "No change" in done.summary) == (0, True), done.log
 
 
-@pytest.mark.parametrize("options", [["--depth=1"], ["--filter=blob:none"], ["--depth=1", "--filter=tree:0"]])
+@pytest.mark.parametrize("options", [["--filter=blob:none"], ["--depth=1", "--filter=tree:0"]])
 def test_a_widening_is_found_in_any_clone(origin, gate, options):
     origin.clone("widening-merge", *options)
     done = gate(origin.pull_request("widening"))
     assert (done.status, "Write" in done.summary, "Bash" in done.summary) == (1, True, False), done.log
+
+
+@pytest.mark.parametrize(("name", "status"), [("harmless", 0), ("widening", 1)])
+def test_a_sparse_checkout_is_compared_under_a_configuration_from_elsewhere(origin, gate, project, name, status):
+    origin.clone(f"{name}-merge", "--depth=1", "--filter=blob:none", "--sparse")
+    project({"../organisation.toml": "[[policy]]\nmax-turns = 50"})
+    done = gate(origin.pull_request(name), config="../organisation.toml")
+    assert (done.status, "Write" in done.summary) == (status, bool(status)), done.log + done.summary
 
 
 @pytest.mark.parametrize("paths", ["", "app"])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from agentlint.credentials import mask, mask_value
 from agentlint.output.json import dump
 from agentlint.output.terminal import Terminal
-from support import agent, git, run
+from support import agent, git, posix_only, run
 
 # Each command with the secret in it.
 COMMANDS = [
@@ -221,7 +221,7 @@ def leaky_settings():
         "check --diff --unsafe-fixes",
         "hook",
         *(f"diff --format {name}" for name in ("text", "markdown", "json")),
-        *(f"{command} --format {name}" for command in ("permissions CALL",) for name in ("text", "json")),
+        *(f"{command} --format {name}" for command in ("permissions CALL", "trace CALL") for name in ("text", "json")),
     ],
 )
 def test_no_command_shows_a_secret(project, arguments):
@@ -234,6 +234,22 @@ def test_no_command_shows_a_secret(project, arguments):
     assert result.exit_code in (0, 1), result.output
     assert "****" in result.output
     assert [secret for _, secret in COMMANDS if secret in result.output] == []
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(f"test --format {name}" for name in ("text", "json", "junit")),
+        *(f"trace Bash(ls) --run --format {name}" for name in ("text", "json")),
+    ],
+)
+@posix_only
+def test_what_a_hook_prints_and_a_test_asks_is_masked_too(project, arguments):
+    hook = {"type": "command", "command": "echo 'refused: mysql -pMaple2024' >&2; exit 2"}
+    test = '[[test]]\ncall = "Bash(sshpass -p Cedar2024 ssh host)"\nexpect = "allow"'
+    project({SETTINGS: {"hooks": {"PreToolUse": [{"hooks": [hook]}]}}, "agentlint.toml": test})
+    output = run(*arguments.split()).output
+    assert ("****" in output, "2024" in output) == (True, False)
 
 
 @pytest.mark.parametrize(
