@@ -50,7 +50,7 @@ def in_agents_json(hooks):
     return {"agents.json": {"finder": {"description": "Finds call sites.", "prompt": "List them.", "hooks": hooks}}}
 
 
-def with_script(name, text, event="PreToolUse", matcher="Bash", **fields):
+def with_script(name, text, event="PreToolUse", matcher="Bash|Write", **fields):
     """Settings that run one script through its interpreter."""
     interpreter = {"sh": "bash", "py": "python3", "js": "node"}[name.rpartition(".")[2]]
     return {**in_settings(on(event, matcher, command(f"{interpreter} {ROOT}/{name}", **fields))), name: text}

@@ -121,10 +121,10 @@ def test_a_verdict_on_its_event(project, event, handler, rule):
 
 
 def test_an_agent_s_stop_output_must_name_subagent_stop(project):
-    output = {"decision": "block", "hookSpecificOutput": {"hookEventName": "Stop"}}
+    output = {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "Go on."}}
     project(in_agent(on("Stop", handler=f"echo '{json.dumps(output)}'")))
     assert [finding["message"] for finding in loud()] == [
-        "`hookEventName` is `Stop` in a `SubagentStop` hook, so this refusal is discarded"
+        "`hookEventName` is `Stop` in a `SubagentStop` hook, so this output is discarded"
     ]
 
 

@@ -167,5 +167,5 @@ def test_stop_in_an_agent_is_worth_knowing_unless_it_is_dead(project):
 def test_the_facts_name_only_real_events():
     known = facts.load("hooks")
     lists = [value for key, value in known.items() if isinstance(value, list) and key != "free_keys"]
-    lists += [*known["compared"].values(), known["values"], known["foreign"], known["input"]]
+    lists += [*known["compared"].values(), known["values"], known["foreign"]]
     assert [name for names in lists for name in names if not is_event(name)] == []

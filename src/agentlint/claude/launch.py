@@ -10,6 +10,9 @@ from agentlint.keeping import kept
 from agentlint.project.files import FILE
 from agentlint.project.scope import Scope
 
+EXIT_2_IF_MISSING = ("python", "sh", "dash", "perl", "uv")
+"""The interpreters that exit with 2 when their script is not there."""
+
 
 def program(word: str) -> str:
     """A program's name without its folder, its Windows ending and Python's version."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from agentlint import schemas
 from agentlint.claude import facts
+from agentlint.claude.hooks.answers.effects import Effects, effects_of
 from agentlint.spelling import near_miss, respelling
 
 
@@ -19,8 +20,22 @@ class Event(NamedTuple):
         return self.name in facts.load("hooks")[group]
 
     @property
-    def can_block(self) -> bool:
-        return self.is_in("blocking") or self.is_in("blocking_by_json")
+    def effects(self) -> Effects:
+        """What a hook's answer does on it."""
+        return effects_of(self.name)
+
+    @property
+    def input_keys(self) -> set[str] | None:
+        """The keys of its input that a hook is likely to read. None where the input has not been observed."""
+        payload = facts.load("payloads")["events"].get(self.name)
+        if payload is None:
+            return None
+        keys = {"session_id", "transcript_path", "hook_event_name", *payload.get("fields", ())}
+        if payload.get("matched") == "tool_name":
+            keys |= {"tool_name", "tool_input"}
+        if self.name == "PostToolUse":
+            keys.add("tool_response")
+        return keys
 
     def takes(self, handler_type: str) -> bool:
         if self.is_in("command_only"):
@@ -40,7 +55,9 @@ def is_type(name: str | None) -> bool:
 def event(name: str) -> Event:
     known = facts.load("hooks")
     values = known["values"].get(name, [])
-    compared = next((subject for subject, names in known["compared"].items() if name in names), "value" * bool(values))
+    compared = next((subject for subject, names in known["compared"].items() if name in names), "")
+    if values and not compared:
+        compared = "value"
     return Event(name, compared, values)
 
 

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from agentlint.claude.hooks.answers.effects import Effects
 from agentlint.claude.hooks.blocks import fatal
 from agentlint.claude.hooks.code import Code
 from agentlint.claude.hooks.invocation import Invocation
@@ -61,20 +62,21 @@ class Handler(Keeper):
     @cached_property
     def own_codes(self) -> list[Code]:
         """Without scripts that may serve other events too, where what is wrong for this one may suit another."""
-        return [code for code in self.codes if not self._is_multipurpose(code)]
+        return [code for code in self.codes if len(self.events_served(code)) == 1]
 
-    def _is_multipurpose(self, code: Code) -> bool:
-        if "hook_event_name" in code.text:
-            return True
-        call = self.invocation
-        launches = [launch for launch in call.launches if call.script(launch) is code] if call else []
-        return any(len(self.owner.events_by_script[launch.relative]) > 1 for launch in launches)
+    def events_served(self, code: Code) -> list[str]:
+        """Its own event, then the others that run the script, or that the script tells apart."""
+        return [self.event, *sorted((self.owner.events_of(code) | code.events_told_apart) - {self.event})]
+
+    @property
+    def effects(self) -> Effects:
+        return self.group.section.event.effects
 
     @property
     def may_block(self) -> bool:
         """Whether its code could block its event. A script that cannot be read is taken to be able to."""
         call = self.invocation
-        if not self.group.section.event.can_block or self.is_async:
+        if not self.effects.can_block or self.is_async:
             return False
         if not call or self.blocks_on_failure or any(code.may_refuse for code in call.codes):
             return True
@@ -83,7 +85,7 @@ class Handler(Keeper):
     def failure(self, status: int = 1) -> str:
         """What it costs that it fails with a status, as a clause of a message."""
         event = self.group.section.event
-        if not event.is_in("blocking"):
+        if not event.effects.exit_2_blocks:
             return "this handler fails every time"
         if not self.is_async and (status == 2 or self.blocks_on_failure):
             return f"this handler blocks every {'call that it matches' if event.is_in('guards') else f'`{event.name}`'}"

@@ -9,16 +9,22 @@ from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.hooks.code import Code, readers
 from agentlint.claude.launch import is_interpreter, is_script, program
-from agentlint.claude.layout.projects import Project
+from agentlint.claude.layout.projects import Project, UserFolder
 from agentlint.source import Source, Span
 from agentlint.syntax.node import Node
-from agentlint.syntax.shell import Command
+from agentlint.syntax.shell import Command, Word
 
 if TYPE_CHECKING:
     from agentlint.claude.hooks.handler import Handler
 
 PROJECT, PLUGIN = "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"
-_ANCHORED = rf"\$(?:({PROJECT}|{PLUGIN})|\{{({PROJECT}|{PLUGIN})\}}|\{{({PROJECT}):-[^}}]*\}})(?:/+|$)"
+HOME, CONFIG = "HOME", "CLAUDE_CONFIG_DIR"
+REPOSITORY, ABSOLUTE = "(the repository)", "/"
+_VARIABLES = f"{PROJECT}|{PLUGIN}|{HOME}|{CONFIG}"
+_BRACED = rf"\{{({_VARIABLES})(?::?-(?:[^{{}}]|\{{\w+\}})*)?\}}"
+_ANCHORED = rf"\$(?:({_VARIABLES})|{_BRACED}|\(git rev-parse --show-toplevel[^()]*\))(?:/+|$)"
+# How a path leads into `~/.claude`, for which a copy in a dotfiles repository stands.
+_IN_USER_FOLDER = {HOME: r"\.claude/", ABSOLUTE: r"(Users|home)/[^/]+/\.claude/"}
 _HARMLESS_FLAGS = r"-[uBEIsOxe]{1,3}|run|--(script|quiet|no-project|no-warnings)"
 _CONDITIONAL = frozenset({"if_statement", "case_statement", "function_definition", "for_statement"})
 
@@ -27,7 +33,7 @@ class Launch(NamedTuple):
     """A script that a command starts."""
 
     anchor: str
-    """The variable from which its path starts. Empty for the working directory."""
+    """The variable from which its path starts, `REPOSITORY` or `ABSOLUTE`. Empty for the working directory."""
     relative: str
     interpreter: str
     """Empty where it is started directly."""
@@ -65,7 +71,7 @@ class Invocation:
     @cached_property
     def line(self) -> Code | None:
         """The command as a shell reads it. None in exec form."""
-        return None if self.is_exec else readers.read(self.text, "shell", partial(locate, self.node))
+        return None if self.is_exec else readers.read(self.text, "shell", partial(locate, self.node), readers.LINE)
 
     @property
     def commands(self) -> list[Command]:
@@ -76,6 +82,8 @@ class Invocation:
         if self.is_exec:
             index, interpreter = _script_among([word.value for word in self.words])
             found = _anchored(self.words[index].value, ("", "")) if index is not None else None
+            if found and found[0] in (HOME, CONFIG, REPOSITORY):  # Only a shell expands these.
+                return []
             return [Launch(*found, interpreter, self.words[index or 0], None)] if found else []
         return list(self._in_shell())
 
@@ -83,8 +91,7 @@ class Invocation:
         folder: tuple[str, str] | None = ("", "")
         is_tested = False
         for command in self.commands:
-            # A `$` that single quotes keep literal names no variable.
-            words = [word.value if word.computed else word.value.replace("$", "$$") for word in command.words]
+            words = [_as_path(word) for word in command.words]
             if command.name in ("cd", "pushd"):
                 folder = _anchored(words[-1], folder) if len(words) > 1 else None
                 continue
@@ -94,23 +101,34 @@ class Invocation:
                 if "/" not in words[index] and not interpreter:
                     found = "", words[index]
                 is_optional = (
-                    is_tested or "||" in (command.before, command.after) or bool(_CONDITIONAL & command.within)
+                    is_tested
+                    or "||" in (command.before, command.after)
+                    or bool(_CONDITIONAL & command.within)
+                    or found[0] == REPOSITORY
                 )
                 yield Launch(*found, interpreter, self.node, command, is_optional)
 
     def folder(self, anchor: str) -> str | None:
-        """Where paths with an anchor start. None where that is not in the repository."""
-        owner, scope = self.owner, self.owner.scope
+        """Where paths with an anchor start. None where that is not at hand."""
+        owner, scope, user = self.owner, self.owner.scope, self.owner.user_folder
+        if anchor in (HOME, ABSOLUTE):
+            return {HOME: scope.workspace.home, ABSOLUTE: "/"}[anchor] if user and user.is_private else None
+        if anchor == CONFIG:
+            return user.claude_folder if user else None
         if anchor != PLUGIN:
-            return scope.root if isinstance(scope, Project) and not scope.is_home else None
+            is_project = isinstance(scope, Project) and (not scope.is_home or is_also_a_project(scope))
+            return (scope.boundary if anchor == REPOSITORY else scope.root) if is_project else None
         if owner.plugin:
             return owner.plugin.root
         is_skill = owner.document.kind is kinds.SKILL and not scope.is_collection
         return paths.parent(owner.document.path) if is_skill else None
 
     def path(self, launch: Launch) -> str | None:
-        folder = None if launch.is_on_path else self.folder(launch.anchor)
-        path = paths.join(folder, launch.relative) if folder else None
+        folder, relative = None if launch.is_on_path else self.folder(launch.anchor), launch.relative
+        user = self.owner.user_folder
+        if not folder and user and (inside := re.match(_IN_USER_FOLDER.get(launch.anchor, "(?!)"), relative)):
+            folder, relative = user.claude_folder, relative[inside.end() :]
+        path = paths.join(folder, relative) if folder else None
         return path if path and self.owner.scope.may_read(self.owner.scope.files.real(path)) else None
 
     def source(self, launch: Launch) -> Source | None:
@@ -124,17 +142,47 @@ class Invocation:
     @cached_property
     def codes(self) -> list[Code]:
         """The line, the code that it hands to `bash -c` and the like, and its scripts."""
-        found = [self.line, *self._embedded(), *map(self.script, self.launches)]
-        return [code for code in dict.fromkeys(found) if code]
+        return list(self._starters)
 
-    def _embedded(self) -> Iterator[Code]:
-        lines = [[(word.literal, self.node) for word in each.words] for each in self.commands if len(each.words) > 2]
-        for words in [[(word.value, word) for word in self.words]] if self.is_exec else lines:
+    @cached_property
+    def _starters(self) -> dict[Code, Command | None]:
+        """Each piece of code, and the command of the line that starts it."""
+        found = [(self.line, None), *self._embedded(), *((self.script(each), each.command) for each in self.launches)]
+        return {code: command for code, command in found if code}
+
+    def is_heard(self, code: Code) -> bool:
+        """Whether the line leaves the code's stdout and stderr to Claude Code, each in its own stream."""
+        command = self._starters[code]
+        if not command:
+            return True
+        if command.after in ("|", "|&", "&") or "command_substitution" in command.within:
+            return False
+        outputs = (each for each in command.redirects if ">" in each.operator)
+        return all(each.descriptor == "2" and each.operator != ">&" for each in outputs)
+
+    def _embedded(self) -> Iterator[tuple[Code, Command | None]]:
+        lines: list[tuple[list[tuple[str | None, Node]], Command | None]] = [
+            ([(word.literal, self.node) for word in each.words[:3]], each) for each in self.commands
+        ]
+        if self.is_exec:
+            lines = [([(word.value, word) for word in self.words], None)]
+        for words, command in lines:
             if len(words) > 2:
                 (name, _), (flag, _), (text, node) = words[:3]
                 language = facts.load("hooks")["interpreters"].get(program(name or ""))
                 if language and text and flag in (("-e",) if language == "javascript" else ("-c", "-lc")):
-                    yield readers.read(text, language, partial(_locate_within, node, text))
+                    yield readers.read(text, language, partial(_locate_within, node, text)), command
+
+
+def is_also_a_project(user: Project) -> bool:
+    """Whether a copy of someone's `~/.claude` also loads for whoever opens its repository."""
+    return isinstance(user, UserFolder) and not user.is_private and user.claude_folder == f"{user.root}/.claude"
+
+
+def _as_path(word: Word) -> str:
+    """A `~` without quotes is the home folder, and a `$` that single quotes keep literal names no variable."""
+    text = word.value if word.computed else word.value.replace("$", "$$")
+    return f"${HOME}{text[1:]}" if word.text.startswith("~/") else text
 
 
 def _locate_within(node: Node, text: str, start: int, end: int) -> Span:
@@ -157,7 +205,9 @@ def _script_among(words: list[str]) -> tuple[int | None, str]:
 def _anchored(word: str, folder: tuple[str, str] | None) -> tuple[str, str] | None:
     """The anchor of a path and the way from there, given the working directory. None where that is not written out."""
     if match := re.match(_ANCHORED, word):
-        folder, word = (match[1] or match[2] or match[3], ""), word[match.end() :]
+        folder, word = (match[1] or match[2] or REPOSITORY, ""), word[match.end() :]
+    elif word.startswith("/"):
+        folder, word = (ABSOLUTE, ""), word.lstrip("/")
     if folder is None or re.search(r"^[-/~]|[$`*?{%\\:\"'\n\0]", word):
         return None
     return folder[0], f"{folder[1]}/{word}" if folder[1] else word

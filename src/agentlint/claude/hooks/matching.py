@@ -30,6 +30,9 @@ def _value(group: MatcherGroup, part: str) -> DeadPart | None:
     meant = near_miss(part, event.values) or next((one for one in event.values if one.startswith(part)), None)
     is_sure = meant or not event.is_in("open_values") or part in tools.TOOLS or "," in part
     remedy = f"did you mean `{meant}`?" if meant else f"write {series(map(code, event.values), 'or')}"
+    others = [name for name, values in facts.load("hooks")["values"].items() if part in values]
+    if others and not meant:
+        remedy = f"it belongs to {series(map(code, others), 'and')}: use that event, or {remedy}"
     reason = f"{code(part)} is no value that `{event.name}` " + ("has" if is_sure else "is known to have")
     return DeadPart(
         DeadPartKind.NO_SUCH_VALUE if is_sure else DeadPartKind.UNFAMILIAR_NAME, part, reason, remedy, meant, not meant

@@ -6,10 +6,12 @@ from functools import cached_property
 from agentlint.claude import kinds, losses
 from agentlint.claude.agents.agent import Agent, agent_at
 from agentlint.claude.hooks.blocks import HookBlock, hook_blocks
+from agentlint.claude.hooks.code import Code
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.section import Section
 from agentlint.claude.hooks.shape import Loss
 from agentlint.claude.layout.plugins import Marketplace, Plugin
+from agentlint.claude.layout.projects import UserFolder
 from agentlint.claude.plugins import plugin
 from agentlint.claude.session.session import Session, session_of
 from agentlint.claude.settings.merged import settings_around
@@ -85,14 +87,36 @@ class HookOwner(Keeper):
     def handlers(self) -> list[Handler]:
         return [handler for section in self.sections for group in section.groups for handler in group.handlers]
 
+    def handlers_of(self, code: Code) -> list[Handler]:
+        """Those that run a piece of code."""
+        return self._handlers_by_code.get(code, [])
+
+    def events_of(self, code: Code) -> set[str]:
+        return self._events_by_code.get(code, set())
+
     @cached_property
-    def events_by_script(self) -> dict[str, set[str]]:
-        """The events on which each script runs, by its path as written."""
-        found: dict[str, set[str]] = {}
+    def _handlers_by_code(self) -> dict[Code, list[Handler]]:
+        found: dict[Code, list[Handler]] = {}
         for handler in self.handlers:
-            for launch in handler.invocation.launches if handler.invocation else ():
-                found.setdefault(launch.relative, set()).add(handler.event)
+            for code in handler.codes:
+                found.setdefault(code, []).append(handler)
         return found
+
+    @cached_property
+    def _events_by_code(self) -> dict[Code, set[str]]:
+        return {code: {each.event for each in handlers} for code, handlers in self._handlers_by_code.items()}
+
+    @property
+    def user_folder(self) -> UserFolder | None:
+        """Set if the hooks are one person's own, which run in every project."""
+        return self.scope if isinstance(self.scope, UserFolder) else None
+
+    @property
+    def path_start(self) -> str:
+        """What the path of one of its own scripts should start with."""
+        if self.plugin or self.place is OwnerKind.PLUGIN:
+            return "${CLAUDE_PLUGIN_ROOT}"
+        return "$HOME" if self.user_folder else "${CLAUDE_PROJECT_DIR}"
 
     def describe(self, loss: Loss) -> str:
         """A loss as a clause of a message."""

@@ -1,5 +1,9 @@
-"""What a hook's code reads, prints and exits with. Each reader notes only what is written out, and runs nothing."""
+"""What a hook's code reads, prints and exits with. Nothing is run.
 
-from agentlint.claude.hooks.code.parts import Code, Exit, Field, Print, Variable
+A reader for each language turns the code into the same few `steps`. `following` walks every way through those, into
+the script's own functions too, and notes in a `Code` what it finds written out.
+"""
 
-__all__ = ["Code", "Exit", "Field", "Print", "Variable"]
+from agentlint.claude.hooks.code.parts import Code, Comparison, Exit, Field, Import, LoadFault, Print, Variable
+
+__all__ = ["Code", "Comparison", "Exit", "Field", "Import", "LoadFault", "Print", "Variable"]

@@ -12,14 +12,19 @@ from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
 
-# A larger script is a bundle, in which nothing can be told apart.
-_MAX_LENGTH = 200_000
+LINE = "(command line)"
+MAX_LENGTH = 200_000
+"""A longer script is a bundle, in which nothing can be told apart."""
 
 
-def read(text: str, language: str, span: Callable[[int, int], Span]) -> Code:
-    code = Code(text if len(text) <= _MAX_LENGTH else "", span)
+def read(text: str, language: str, span: Callable[[int, int], Span], runner: str = "") -> Code:
+    """`runner` is the interpreter, or `LINE` for a handler's `command`."""
+    code = Code(text if len(text) <= MAX_LENGTH else "", span, language)
+    code.is_line, code.is_posix = runner == LINE, runner in (LINE, "sh", "dash")
+    code.is_too_large = len(text) > MAX_LENGTH
     if language and code.text:
         import_module(f"agentlint.claude.hooks.code.{language}").read(code)
+        import_module("agentlint.claude.hooks.code.following").follow(code)
     else:
         code.is_partial = True
     return code
@@ -27,17 +32,16 @@ def read(text: str, language: str, span: Callable[[int, int], Span]) -> Code:
 
 def script(scope: Scope, source: Source, interpreter: str) -> Code:
     """`interpreter` is empty where the script is started directly."""
-    known = facts.load("hooks")
-    by_extension = known["extensions"].get(source.path.rpartition(".")[2], "")
-    language = known["interpreters"].get(interpreter or shebang(source), by_extension)
-    scripts = _scripts(scope)
-    if (source.path, language) not in scripts:
-        scripts[source.path, language] = read(source.text, language, partial(Span, source))
-    return scripts[source.path, language]
+    known, runner = facts.load("hooks"), interpreter or shebang(source)
+    language = known["interpreters"].get(runner, known["extensions"].get(source.path.rpartition(".")[2], ""))
+    scripts, key = _scripts(scope), (source.path, language, runner)
+    if key not in scripts:
+        scripts[key] = read(source.text, language, partial(Span, source), runner)
+    return scripts[key]
 
 
 @kept
-def _scripts(_: Scope) -> dict[tuple[str, str], Code]:
+def _scripts(_: Scope) -> dict[tuple[str, str, str], Code]:
     return {}
 
 

@@ -8,7 +8,7 @@ from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
 from agentlint.claude.hooks.owner import OwnerKind
 from agentlint.claude.hooks.rules.declaring import PartialProblem, hook_rule, problem_class, replacement, rule
-from agentlint.claude.launch import program
+from agentlint.claude.launch import EXIT_2_IF_MISSING, is_interpreter, program
 from agentlint.claude.mcp import servers
 from agentlint.finding import Problem, code
 from agentlint.project.files import FILE
@@ -48,7 +48,15 @@ def hook_plugin_variable(handler: Handler) -> Iterator[Problem]:
             name = match[1] or match[2]
             effect = handler.failure() if name == PLUGIN or match[1] else "the path starts at `/`"
             message = f"`{name}` is set only for a plugin's hooks, so {effect}"
-            yield Problem(span, message, f"start the path with `${{{PROJECT}}}`")
+            yield Problem(span, message, _in_place_of_plugin_variable(handler, name))
+
+
+def _in_place_of_plugin_variable(handler: Handler, name: str) -> str:
+    if name == PLUGIN:
+        return f"start the path with `{handler.owner.path_start}`"
+    return (
+        "move the hook to the plugin's hooks.json" if handler.owner.plugin else "name a folder of your own for the data"
+    )
 
 
 @hook_rule("hook-placeholder-not-filled", ERROR, stops=True, unless=[hook_plugin_variable])
@@ -85,7 +93,12 @@ def _in_command(handler: Handler, call: Invocation) -> Iterator[Problem]:
     for command in call.commands:
         has_interpreter = program(command.name or "") in ("bash", "sh", "python", "node")
         for word in command.words[: 2 if has_interpreter else 1]:
-            if not word.computed and (literal := re.match(rf"\$\{{?(?:{PROJECT}|{PLUGIN})\}}?(?=/)", word.value)):
+            if word.value.startswith("~/") and not word.text.startswith("~"):
+                message = "these quotes keep `~` from being expanded, so the script is not found"
+                yield Problem(locate(call.node, word.start, word.end), message, "write `$HOME`, in double quotes")
+            elif not word.computed and (
+                literal := re.match(rf"\$\{{?(?:{PROJECT}|{PLUGIN}|HOME)\}}?(?=/)", word.value)
+            ):
                 message = f"these quotes keep `{literal[0]}` from being expanded, so the script is not found"
                 yield Problem(locate(call.node, word.start, word.end), message, "use double quotes")
 
@@ -94,10 +107,9 @@ def _plugin_options(handler: Handler, call: Invocation) -> Iterator[Problem]:
     plugin = handler.owner.plugin
     for match, span in _find(call, r"\$\{user_config\.(\w+)\}"):
         if not call.is_exec:
+            remedy = f"pass it in `args`, or read {code('$CLAUDE_PLUGIN_OPTION_' + match[1].upper())}"
             message = f"{code(match[0])} is refused in a shell command, so {handler.failure(1 if plugin else 2)}"
-            yield Problem(
-                span, message, f"pass it in `args`, or read {code('$CLAUDE_PLUGIN_OPTION_' + match[1].upper())}"
-            )
+            yield Problem(span, message, remedy if plugin else "only a plugin has options: write the value out")
         elif plugin and not plugin.field("userConfig", match[1]):
             message = f"the plugin has no option {code(match[1])}, so {handler.failure()}"
             yield Problem(span, message, "declare it under `userConfig` in plugin.json")
@@ -132,8 +144,8 @@ def hook_args_without_shell(handler: Handler) -> Iterator[Problem]:
     if not call or not call.is_exec or not call.text.strip():
         return
 
-    def fails(reason: str) -> str:
-        return f"with `args` there is no shell: {reason}, so {handler.failure()}"
+    def fails(reason: str, status: int = 1) -> str:
+        return f"with `args` there is no shell: {reason}, so {handler.failure(status)}"
 
     if _holds_arguments(call):
         yield Problem(call.node.span, fails("all of `command` is one program's name"), "move the arguments into `args`")
@@ -144,6 +156,14 @@ def hook_args_without_shell(handler: Handler) -> Iterator[Problem]:
     for match, span in _find(call, rf"^\$({_PLACEHOLDERS})\b"):
         braced = f"${{{match[1]}}}"
         yield Problem(span, fails(f"`{match[0]}` stays as it is"), f"write `{braced}`", fix=replacement(span, braced))
+    for word in call.words[: 2 if is_interpreter(call.text) else 1]:
+        if home := re.match(r"(~|\$HOME|\$\{HOME\})(?=/)", word.value):
+            status = 2 if word is not call.node and program(call.text) in EXIT_2_IF_MISSING else 1
+            yield Problem(
+                locate(word, *home.span()),
+                fails(f"`{home[0]}` stays as it is", status),
+                "write the absolute path, or one command line without `args`",
+            )
     for match, span in _find(call, rf"^\$([A-Z][A-Z_]{{3,}}|\{{(?!({_PLACEHOLDERS})\}}|user_config\.)[^}}]+\}})"):
         message = f"with `args` there is no shell, so {code(match[0])} is not expanded"
         remedy = "drop `args` to use a variable, or read the input from stdin"

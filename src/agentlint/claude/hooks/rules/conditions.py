@@ -48,6 +48,9 @@ def hook_if_never_true(handler: Handler) -> Iterator[Problem]:
         message = f"{code(condition.text)} is never true, so this handler never runs: {flaw.reason}"
         remedy = flaw.help if len(flaw.spellings) < 2 else "write one handler for each rule"
         yield Problem(condition.span, message, remedy)
+    elif not flaw and rule.content and not rule.is_whole_tool and rule.tool in ("WebFetch", "Skill"):
+        message = f"`if` compares nothing within a `{rule.tool}` call, so this handler never runs"
+        yield Problem(condition.span, message, "remove it, and test the input in the hook itself")
     elif rule.tool == "Bash" and _is_pipeline(rule.pattern):
         message = "`if` is compared with each command of a pipeline, never across `|`, so this handler never runs"
         yield Problem(condition.span, message, "write one handler for each command")

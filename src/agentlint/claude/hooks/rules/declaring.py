@@ -51,7 +51,9 @@ def hook_rule(
     def declare(find: HookCheck) -> HookCheck:
         @kept
         def problems(subject: Any) -> list[Problem]:
-            found = list(islice(find(subject), 1 if once else None)) if when is None or when(subject) else []
+            if when and not when(subject):
+                return []
+            found = list(islice(_one_a_place(find(subject)), 1 if once else None))
             return [] if found and finds(unless, subject) else found
 
         @wraps(find)
@@ -66,6 +68,15 @@ def hook_rule(
         return rule(id, severity, fixable=fixable, when=when)(check)
 
     return declare
+
+
+def _one_a_place(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A function in a script is followed once for each call."""
+    seen: set[Span] = set()
+    for problem in problems:
+        if problem.span not in seen:
+            seen.add(problem.span)
+            yield problem
 
 
 def finds(checks: Iterable[HookCheck], subject: object) -> bool:

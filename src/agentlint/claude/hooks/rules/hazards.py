@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import facts
-from agentlint.claude.hooks.code import readers
+from agentlint.claude import downloads
+from agentlint.claude.hooks.code import Code, readers
 from agentlint.claude.hooks.handler import Handler
-from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, locate
+from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
 from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
 from agentlint.claude.hooks.rules.declaring import hook_rule
-from agentlint.claude.launch import program
-from agentlint.finding import Problem
+from agentlint.finding import Fix, Problem
 from agentlint.finding import code as quoted
+from agentlint.rules import edits
 from agentlint.rules.registry import WARNING, RuleGroup
-from agentlint.syntax.shell import Command, Token
+from agentlint.syntax.shell import Expansion, Token
 
-_RUNS_SUBSTITUTION = r"""(\b(ba|z)?sh +-c|\beval) +"?\$\( *$|(\b(ba|z)?sh|source|\s\.) +<\( *$"""
 _HOME_FOLDER = r"""(?<![^\s"'])(/mnt/\w|\w:)?[/\\](Users|home)[/\\](?!linuxbrew|Shared)[\w.-]+"""
 
 
@@ -57,7 +56,7 @@ def hook_relative_path(handler: Handler) -> Iterator[Problem]:
         yield Problem(launch.span, message, f"start the path with `{start}`")
 
 
-@hook_rule("hook-unquoted-path", WARNING, once=True, unless=OBSTACLE_RULES)
+@hook_rule("hook-unquoted-path", WARNING, fixable=True, unless=OBSTACLE_RULES)
 def hook_unquoted_path(handler: Handler) -> Iterator[Problem]:
     """A script's path starts with a variable that is not in quotes.
 
@@ -66,11 +65,57 @@ def hook_unquoted_path(handler: Handler) -> Iterator[Problem]:
     call = handler.invocation
     if not (call and call.line and call.line.shell):
         return
-    anchors = {launch.anchor for launch in call.launches}
-    for each in call.line.shell.expansions:
-        if each.name in anchors and not each.quoted:
-            message = f"`{each.name}` is not in quotes, so this handler fails where the path has a blank"
-            yield Problem(locate(call.node, each.start, each.end), message, "put the variable in double quotes")
+    anchors = {launch.anchor for launch in call.launches} & {PROJECT, PLUGIN}
+    if unquoted := [each for each in call.line.shell.expansions if each.name in anchors and not each.quoted]:
+        first = unquoted[0]
+        message = f"`{first.name}` is not in quotes, so this handler fails where the path has a blank"
+        span = locate(call.node, first.start, first.end)
+        yield Problem(span, message, "put the variable in double quotes", fix=_quoting(call, unquoted))
+
+
+def _quoting(call: Invocation, expansions: list[Expansion]) -> Fix | None:
+    """It is safe: where the path has no blank, the shell makes the same words of it."""
+    text, done = "", 0
+    for each in expansions:
+        if each.start >= done:
+            text += f'{call.text[done : each.start]}"{call.text[each.start : each.end]}"'
+            done = each.end
+    fix = edits.set_value(call.node, text + call.text[done:], safe=True)
+    return fix and fix._replace(title="put the variable in double quotes")
+
+
+@hook_rule("hook-opens-stream", WARNING, once=True, unless=OBSTACLE_RULES)
+def hook_opens_stream(handler: Handler) -> Iterator[Problem]:
+    """A hook opens `/dev/stdin`, `/dev/stdout` or `/dev/stderr` by its path.
+
+    Claude Code connects a hook by sockets, which Linux cannot open again. The read or the write fails with "No such
+    device or address", although it works on macOS and in a terminal.
+    """
+    remedies = {
+        "stdin": "read descriptor 0: plain `cat`, or `readFileSync(0)`",
+        "stdout": "print plainly",
+        "stderr": "write `>&2`",
+    }
+    call = handler.invocation
+    for code in handler.codes:
+        is_fed = code is not call.line and any(each.before == "|" for each in call.commands) if call else False
+        for match, span in code.find(r"/dev/(stdin|stdout|stderr)\b") if "/dev/std" in code.text else ():
+            if not (is_fed or _is_in_pipeline(code, match.start(), match[1])):
+                message = f"`{match[0]}` cannot be opened in a hook on Linux, so this fails there"
+                yield Problem(span, message, remedies[match[1]])
+
+
+def _is_in_pipeline(code: Code, offset: int, stream: str) -> bool:
+    """Whether the stream at this place may be a pipe or a text of the script's own, which can be opened."""
+    if not code.shell:
+        return False
+    for command in code.shell.commands:
+        if command.start <= offset < max([command.end, *(each.end for each in command.redirects)]):
+            if stream == "stdin":
+                return command.before == "|" or any(each.operator.startswith("<<") for each in command.redirects)
+            is_taken = command.after == "|" or "command_substitution" in command.within
+            return command.name == "awk" or (stream == "stdout" and is_taken)
+    return True
 
 
 @hook_rule("hook-personal-path", WARNING, once=True, unless=OBSTACLE_RULES)
@@ -80,12 +125,12 @@ def hook_personal_path(handler: Handler) -> Iterator[Problem]:
     On every other machine the handler fails, and a guard lets everything through.
     """
     call, document = handler.invocation, handler.owner.document
-    if not call or document.name == "settings.local.json" or document.scope.root == document.scope.workspace.home:
+    if not call or document.name == "settings.local.json" or document.scope.is_home:
         return
     for word in call.words:
         if found := re.search(_HOME_FOLDER, word.value):
             message = f"{quoted(found[0])} is one person's home folder, so this handler fails on other machines"
-            remedy = f"start the path with `${{{PLUGIN if call.owner.plugin else PROJECT}}}`"
+            remedy = f"start the path with `{call.owner.path_start}`, or move the hook to your own settings"
             yield Problem(locate(word, *found.span()), message, remedy)
 
 
@@ -97,19 +142,6 @@ def hook_runs_download(handler: Handler) -> Iterator[Problem]:
     nothing to review.
     """
     for code in handler.codes:
-        commands = code.shell.commands if code.shell and re.search("curl|wget", code.text) else []
-        for index, command in enumerate(commands):
-            if program(command.name or "") not in ("curl", "wget"):
-                continue
-            is_piped = command.after == "|" and any(map(_runs_its_input, commands[index + 1 : index + 2]))
-            if is_piped or re.search(_RUNS_SUBSTITUTION, code.text[max(command.start - 40, 0) : command.start]):
-                message = "this hook runs whatever the download holds, with no prompt"
-                remedy = "commit the script, or check it against a pinned checksum first"
-                yield Problem(code.span(command.start, command.words[0].end), message, remedy)
-
-
-def _runs_its_input(command: Command) -> bool:
-    words = [word.value for word in command.words if word.value not in ("sudo", "env", "-E")]
-    if not words or program(words[0]) not in facts.load("hooks")["interpreters"]:
-        return False
-    return "-s" in words or all(word.startswith("-") for word in words[1:])
+        for command in downloads.downloads_run(code.text) if code.shell else ():
+            message = "this hook runs whatever the download holds, with no prompt"
+            yield Problem(code.span(command.start, command.words[0].end), message, downloads.REMEDY)

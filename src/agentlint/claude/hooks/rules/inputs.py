@@ -1,17 +1,21 @@
 """Whether a handler gets the input that it reads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from agentlint.claude import facts
-from agentlint.claude.hooks.code import Code
+from agentlint import paths
+from agentlint.claude import facts, kinds, tools
+from agentlint.claude.hooks.code import Code, Field, Variable
+from agentlint.claude.hooks.code.shell_input import has_fallback
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.rules.declaring import PartialProblem, hook_rule, problem_class
+from agentlint.claude.hooks.tool_inputs import tool_inputs
 from agentlint.claude.hooks.tool_matching import matched
-from agentlint.finding import Problem
+from agentlint.finding import Problem, series
 from agentlint.finding import code as quoted
-from agentlint.rules.registry import ERROR
+from agentlint.rules.registry import ERROR, WARNING
+from agentlint.spelling import respelling
 
 
 @hook_rule("hook-variable-never-set", ERROR, disarms=True)
@@ -26,23 +30,47 @@ def hook_variable_never_set(handler: Handler) -> Iterator[Problem]:
 
 def _variables(handler: Handler, code: Code) -> Iterator[Problem]:
     """The first only: a hook that expects its input in variables has made one mistake."""
-    call = handler.invocation
     for variable in code.variables:
-        name, remedy = variable.name, _in_place_of(variable.name)
-        if name == "CLAUDE_ENV_FILE" and handler.group.section.event.compared == "tool":
+        remedy = _in_place_of(variable.name)
+        if variable.name == "CLAUDE_ENV_FILE" and handler.group.section.event.compared == "tool":
             remedy = "use a `SessionStart` hook" if code in handler.own_codes else None
-        if not remedy or not call or name in handler.owner.env:
-            continue
-        has_fallback = re.match(r"""\$\{\w+:?-[^}]|.\w+.,\s*[^\s"')]""", code.text[variable.start : variable.end + 9])
-        if variable.is_optional and (has_fallback or code.reads_stdin or not remedy.startswith("read")):
-            continue
-        # The line may set it for the script, and a script may test for it before it turns to stdin.
-        is_tested = code.reads_stdin and re.search(rf'-[nz] "?\$\{{?{name}\b', code.text)
-        if not is_tested and not any(re.search(rf"""(?<![\w$]){name}(["']\] ?)?=""", each.text) for each in call.codes):
-            message = f"Claude Code does not set `{name}` for this hook, so it is empty"
+        if remedy and not _is_provided_for(handler, code, variable, is_input=remedy.startswith("read")):
+            message = f"Claude Code does not set `{variable.name}` for this hook, so it is empty"
             span = code.span(variable.start, variable.end)
-            yield problem_class(is_total=not code.reads_stdin)(span, message, remedy)
+            yield problem_class(is_total=not code.reads_stdin)(span, message, _fitted(remedy, handler))
             return
+
+
+def _is_provided_for(handler: Handler, code: Code, variable: Variable, *, is_input: bool) -> bool:
+    """Whether something sets the variable, or the code has another way to what it should hold."""
+    name = variable.name
+    if name in handler.owner.env or any(
+        re.search(rf"""(?<![\w$]){name}(["']\] ?)?=""", each.text) for each in handler.codes
+    ):
+        return True
+    has_default = re.match(r"""\$\{\w+:?-[^}]|.\w+.,\s*[^\s"')]""", code.text[variable.start : variable.end + 9])
+    if variable.is_optional and (has_default or not is_input):
+        return True
+    # Nothing but stdin holds the input.
+    if is_input and not any(each.reads_stdin for each in (code, *handler.codes[1:])):
+        return False
+    is_tested = variable.is_optional or re.search(rf'-[nz] "?\$\{{?{name}\b', code.text)
+    uses = [each for each in code.variables if each.name == name][:10]
+    return bool(is_tested) or any(code.shell and has_fallback(code.shell, each) for each in uses)
+
+
+def _fitted(remedy: str, handler: Handler) -> str:
+    """A remedy of `facts/hooks.toml`, for this handler's owner and event."""
+    owner, wanted = handler.owner, re.match(r"read `\.(\w+)", remedy)
+    if wanted and wanted[1] not in (handler.group.section.event.input_keys or wanted.groups()):
+        return f"use an event whose input has `{wanted[1]}`, and {remedy}"
+    own_folder = skill_folder = f"start the path with `{owner.path_start}`"
+    if owner.document.kind is kinds.SKILL and owner.plugin:
+        folder = paths.relative(paths.parent(owner.document.path), owner.plugin.root)
+        skill_folder = f"write {quoted(f'{owner.path_start}/{folder}')}"
+    elif owner.document.kind is kinds.SKILL:
+        skill_folder = "outside a plugin, `${CLAUDE_PLUGIN_ROOT}` is the skill's folder"
+    return remedy.format(own_folder=own_folder, skill_folder=skill_folder)
 
 
 @lru_cache(maxsize=1024)
@@ -63,7 +91,7 @@ def hook_input_field(handler: Handler) -> Iterator[Problem]:
 
 
 def _fields(handler: Handler, code: Code) -> Iterator[Problem]:
-    present = facts.load("hooks")["input"].get(handler.event)
+    present = handler.group.section.event.input_keys
     if present is None or not code.fields:
         return
     for field in {field.path: field for field in code.fields}.values():
@@ -72,16 +100,46 @@ def _fields(handler: Handler, code: Code) -> Iterator[Problem]:
             message = f"the input has no {quoted(field.path)}, so this hook reads nothing there"
             yield Problem(code.span(field.start, field.end), message, f"read `{right}`")
             return
-        if head in ("tool_name", "tool_input", "tool_response", "prompt") and head not in present:
+        if (
+            head in ("tool_name", "tool_input", "tool_response", "prompt")
+            and head not in present
+            and not _has_spare(code, field)
+        ):
             message = f"the input of `{handler.event}` has no `{head}`, so this hook reads nothing there"
             span = code.span(field.start, field.end)
             yield PartialProblem(span, message, "use an event that has it")
             return
+    yield from _of_other_tools(handler, code)
 
 
-def _meant_field(handler: Handler, code: Code, path: str, present: list[str]) -> str | None:
+def _has_spare(code: Code, field: Field) -> bool:
+    """Whether the same line reads another part of the input, which may stand in for this one."""
+    start, head = code.text.rfind("\n", 0, field.start), field.path.partition(".")[0]
+    end = f"{code.text}\n".find("\n", field.start)
+    is_alternative = re.search(r"\|\||//|\?\?| or |filter\(", code.text[start + 1 : end])
+    return bool(is_alternative) and any(
+        start < each.start < end and not each.path.startswith(head) for each in code.fields
+    )
+
+
+def _of_other_tools(handler: Handler, code: Code) -> Iterator[Problem]:
+    """All that it reads of `tool_input` belongs to tools that no hook gives it."""
+    fields = [field for field in code.fields if field.path.startswith("tool_input.")]
+    inputs = [tool_inputs(each) for each in handler.owner.handlers_of(code)[:20]] if fields else []
+    keys = {key for each in inputs for one in each for key in one.required}
+    is_known = all(field.path in ("tool_input.command", "tool_input.file_path") for field in fields)
+    if inputs and all(inputs) and is_known and not any(re.search(rf"\b{key}\b", code.text) for key in keys):
+        names = series((quoted(each.tool) for each in tool_inputs(handler)), "or")
+        message = f"a call of {names} has no {quoted(fields[0].path)}, so this hook reads nothing there"
+        remedy = f"read `tool_input.{tool_inputs(handler)[0].required[0]}`, or match the tools that have it"
+        yield Problem(code.span(fields[0].start, fields[0].end), message, remedy)
+
+
+def _meant_field(handler: Handler, code: Code, path: str, present: Collection[str]) -> str | None:
     """Beside the right field, a wrong one is a fallback for another host or release, and no mistake."""
     head = path.partition(".")[0]
+    if head not in present and (right := respelling(head, present)):
+        return None if right in code.text else right
     for right, wrongs in facts.load("hooks")["mistaken_input"].items():
         top, _, inner = right.partition(".")
         if top not in present or (path not in wrongs and head not in wrongs):
@@ -89,8 +147,8 @@ def _meant_field(handler: Handler, code: Code, path: str, present: list[str]) ->
         if head != top:
             return None if re.search(rf"""[."']{top}\b|\{{[\w, ]{{0,80}}\b{top}\b""", code.text) else right
         # Other tools, those of MCP servers above all, name their parameters as they like.
-        tools = matched(handler.matcher)
-        is_plain = tools and tools <= {"Bash", "Edit", "Read", "Write"} and "mcp" not in handler.matcher
+        names = matched(handler.matcher)
+        is_plain = names and names <= {"Bash", "Edit", "Read", "Write"} and "mcp" not in handler.matcher
         return right if is_plain and not re.search(rf"""[."']{inner}\b""", code.text) else None
     return None
 
@@ -99,9 +157,48 @@ def _meant_field(handler: Handler, code: Code, path: str, present: list[str]) ->
 def hook_reads_stdin_twice(handler: Handler) -> Iterator[Problem]:
     """A hook reads its input twice.
 
-    The first read takes it all, and the second gets nothing.
+    The first read takes it all, and the second gets nothing. Nor does a Python program in a here-document, whose stdin
+    is its own text.
     """
     for code in handler.codes:
         if code.second_read:
             message = "stdin has been read to its end already, so this gets nothing"
             yield Problem(code.span(*code.second_read), message, "read it once, into a variable")
+
+
+@hook_rule("hook-test-never-true", WARNING, once=True)
+def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
+    """A hook looks in its input for a value that is never there.
+
+    `file_path` is absolute, so it never equals or starts with a relative path. Tools' names are case-sensitive, and the
+    default mode is sent as `default`. Bash's response has no exit code: a failure fires `PostToolUseFailure`.
+    """
+    for code in handler.own_codes:
+        for each in code.comparisons:
+            if found := _never_equal(code, each.path, each.text):
+                yield Problem(code.span(each.start, each.end), f"{found[0]}, so this test is never true", found[1])
+        is_after_bash = handler.event == "PostToolUse" and handler.matcher == "Bash"
+        for field in code.fields if is_after_bash else ():
+            if re.fullmatch(r"tool_response\.(exit_?|return_?|status_?)?code", field.path, re.IGNORECASE):
+                message = "Bash's response has no exit code, and a command that fails does not fire `PostToolUse`"
+                yield Problem(code.span(field.start, field.end), message, "to see failures, use `PostToolUseFailure`")
+
+
+def _never_equal(code: Code, path: str, text: str) -> tuple[str, str] | None:
+    """The reason and the remedy. Beside a test for the right value, the wrong one is a spare."""
+    if (
+        path == "tool_input.file_path"
+        and re.match(r"\.?\w|\./", text)
+        and not re.match(r"\w:|(null|None|unknown)$", text)
+    ):
+        tail = text.removeprefix("./")
+        if f"/{tail}" not in code.text.replace(f"./{tail}", "") and f"*{tail}" not in code.text:
+            return (
+                f"`file_path` is absolute and {quoted(text)} is not",
+                f"look for {quoted('/' + tail)} within the path",
+            )
+    if path == "tool_name" and text not in tools.TOOLS and (meant := respelling(text, tools.TOOLS)):
+        return None if re.search(rf"\b{meant}\b", code.text) else (f"the tool is called `{meant}`", f"write `{meant}`")
+    if path == "permission_mode" and text == "manual" and "default" not in code.text:
+        return "that mode is sent as `default`", "write `default`"
+    return None

@@ -149,6 +149,21 @@ def hook_for_missing_tool(group: MatcherGroup) -> Iterator[Problem]:
     yield Problem(group.node["matcher"].span, message, "match a tool that it has")
 
 
+@hook_rule("matcher-tool-switched-off", WARNING, when=_names_real_tools, unless=[hook_for_missing_tool])
+def matcher_tool_switched_off(group: MatcherGroup) -> Iterator[Problem]:
+    """A matcher names only `TodoWrite`, which sessions no longer have by default.
+
+    Where a session keeps a task list at all, `TaskCreate` and `TaskUpdate` change it.
+    """
+    if matched(group.matcher.text) == {"TodoWrite"} and "mcp" not in group.matcher.text:
+        siblings = (each.matcher for each in group.section.groups[:100] if each.matcher.form is not Form.EVERYTHING)
+        if not any(each.matches("TaskUpdate") for each in siblings):
+            message = "`TodoWrite` is off by default, so these hooks may never run"
+            yield Problem(
+                group.node["matcher"].span, message, "match `TaskCreate` and `TaskUpdate` too, whose input differs"
+            )
+
+
 MATCHER_RULES = (
     *WHOLE_MATCHER_RULES,
     matcher_is_permission_rule,

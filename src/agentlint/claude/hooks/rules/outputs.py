@@ -2,106 +2,260 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from agentlint.claude.hooks.code import Code, Print
+from agentlint.claude import facts
+from agentlint.claude.hooks.answers import UNKNOWN, FieldFault, FieldFaultKind, effects_of, field_faults
+from agentlint.claude.hooks.code import Print
 from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.printed import (
+    DECISION_KEYS,
+    SPECIFIC,
+    PrintedObject,
+    answer_to,
+    is_undecided,
+    printed_objects,
+    refusing_key,
+)
 from agentlint.claude.hooks.rules.declaring import hook_rule
+from agentlint.claude.hooks.tool_inputs import tool_inputs
 from agentlint.finding import Problem
 from agentlint.finding import code as quoted
 from agentlint.rules.registry import ERROR, WARNING
-from agentlint.source import Span
+from agentlint.spelling import respelling
 
-_DECISIONS = {"decision": ("approve", "block"), "permissionDecision": ("allow", "deny", "ask", "defer")}
-_REFUSING = ("deny", "block", "ask", "denied", "blocked", "reject")
 _DENIAL = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+_WORTH_HAVING = ("additionalContext", "updatedInput", "updatedToolOutput", "updatedMCPToolOutput", "systemMessage")
+_REASONS = ("reason", "permissionDecisionReason")
 
 
-def is_refusal(data: dict[str, Any]) -> bool:
-    values = (data.get(key) for key in ("decision", "permissionDecision", "behavior"))
-    inner = (value for value in data.values() if isinstance(value, dict))
-    return any(str(value).lower() in _REFUSING for value in values) or any(map(is_refusal, inner))
+class _Loss(NamedTuple):
+    """Why an object is discarded. `word` is the one to point at."""
+
+    word: str
+    reason: str
+    remedy: str
 
 
-def _objects(handler: Handler) -> Iterator[tuple[Code, Print, dict[str, Any]]]:
-    for code in () if handler.is_async else handler.own_codes:
-        yield from ((code, printed, printed.data) for printed in code.prints if printed.data)
+def _as_loss(fault: FieldFault, found: PrintedObject, event: str) -> _Loss:
+    word, remedy = str(fault.path[-1]), fault.remedy
+    if fault.path == (SPECIFIC, "hookEventName"):
+        named = found.data[SPECIFIC].get("hookEventName")
+        word = named if isinstance(named, str) else SPECIFIC
+        if not effects_of(event).fields and effects_of(event).stdout == "model":
+            remedy = f"print plain text: `{event}` has no `{SPECIFIC}`"
+    elif fault.kind is FieldFaultKind.MISSING:
+        word = SPECIFIC
+    elif fault.kind is FieldFaultKind.BAD_VALUE and word in DECISION_KEYS[:2] and len(fault.path) < 3:
+        # Offering every choice would invite `approve`, which skips the prompt.
+        refusal = "block" if len(fault.path) == 1 else "deny"
+        if event != "PermissionRequest" or len(fault.path) == 1:
+            remedy = (
+                f"write `{refusal}`"
+                if refusing_key(found.data)
+                else f"leave `{word}` out to let things take their course"
+            )
+    return _Loss(word, fault.reason, remedy)
 
 
-def _place(code: Code, printed: Print, word: str) -> Span:
-    start = max(code.text.find(word, printed.start, printed.end), printed.start)
-    return code.span(start, start + len(word) if code.text.startswith(word, start) else printed.end)
+def _void(found: PrintedObject, event: str) -> _Loss | None:
+    if reason := found.printed.not_json:
+        return _Loss("{", reason, "let jq, `json.dumps` or `JSON.stringify` write it")
+    faults = (each for each in field_faults(found.data, event) if each.kind is not FieldFaultKind.UNREAD)
+    return next((_as_loss(fault, found, event) for fault in faults), None)
 
 
-@hook_rule("guard-decision-discarded", ERROR, disarms=True)
+def _crowded_out(found: PrintedObject) -> _Loss | None:
+    """Other output on stdout makes plain text of it all."""
+    for other in sorted(found.printed.beside, key=lambda each: each.start):
+        line = found.code.span(other.start, other.end).line
+        if other.program:
+            return _Loss(
+                "{",
+                f"{quoted(other.program)} on line {line} prints to stdout too",
+                "send its output to stderr, or to /dev/null",
+            )
+        if other.data is not None:
+            return _Loss("{", f"line {line} prints a second object to stdout", "print one object, and then exit")
+        if re.match(r"""[^\w{$%"…]*[A-Za-z]{2}""", other.text):
+            return _Loss("{", f"line {line} prints other text to stdout", "send that text to stderr")
+    return None
+
+
+def _refuses(printed: Print, event: str) -> bool:
+    return answer_to(event, printed).decision in ("deny", "ask")
+
+
+def _lost_refusal(found: PrintedObject, key: str, event: str) -> _Loss | None:
+    code, printed, data = found
+    effects = effects_of(event)
+    if 2 in printed.statuses and effects.block != "ignored":
+        return None  # Exit 2 blocks whatever was printed.
+    if _refuses(printed, event):
+        if data.get("async") is True:
+            return _Loss("async", '`"async": true` sends the hook to the background', "remove it")
+        return _crowded_out(found)
+    # Beside a refusal that counts, one in another form is for another program, or for the log.
+    is_spare = printed.in_other_mode or code.serves_other_hosts or any(_refuses(each, event) for each in code.prints)
+    if printed.to_stderr:
+        is_decision = key in DECISION_KEYS and not is_spare and set(data) <= {*facts.load("answers")["fields"], key}
+        return _Loss("{", "a decision is read from stdout, not stderr", "print it to stdout") if is_decision else None
+    if (void := _void(found, event)) or is_spare or is_undecided(data):
+        return void
+    if key not in DECISION_KEYS and not effects.can_block:
+        return None
+    unread = next((each for each in field_faults(data, event) if key in each.path or "decision" in each.path), None)
+    reason = unread.reason if unread else f'`{event}` ignores `"decision": "block"`'
+    return _Loss(key, reason, _how_to_refuse(event))
+
+
+def _how_to_refuse(event: str) -> str:
+    if event == "PreToolUse":
+        return f"print `{_DENIAL}`"
+    if event == "PermissionRequest":
+        return f'put `"decision": {{"behavior": "deny"}}` in `{SPECIFIC}`'
+    if effects_of(event).exit_2_blocks:
+        return 'print `{"decision": "block", "reason": "…"}`'
+    return "use `PreToolUse`" if effects_of(event).block == "feedback" else "use an event that can block"
+
+
+def _halts_in_place_of_refusing(found: PrintedObject, event: str) -> bool:
+    is_alone = not refusing_key(found.data) and not is_undecided(found.data) and 2 not in found.printed.statuses
+    return event == "PreToolUse" and found.data.get("continue") is False and is_alone and not found.printed.to_stderr
+
+
+@hook_rule("guard-decision-discarded", ERROR, disarms=True, when=printed_objects)
 def guard_decision_discarded(handler: Handler) -> Iterator[Problem]:
     """A hook refuses in JSON that Claude Code discards.
 
-    The object must be all that stdout holds. `permissionDecision` goes in `hookSpecificOutput`, beside a
-    `hookEventName` that names the event, and the older top-level `decision` takes only `approve` or `block`.
+    The object must be all that stdout holds, and one bad value, even a `null`, voids all of it. `permissionDecision`
+    goes in `hookSpecificOutput`, beside a `hookEventName` that names the event, and the older top-level `decision`
+    takes only `approve` or `block`. `"continue": false` ends the turn only after the call has run.
     """
-    for code, printed, data in _objects(handler):
-        # Exit 2 blocks whatever was printed.
-        exits_2 = any(each.status == 2 and printed.block[: len(each.block)] == each.block for each in code.exits)
-        if (
-            is_refusal(data)
-            and not exits_2
-            and (fault := _invalid(data, handler.event) or _unheard(handler, code, printed))
-        ):
-            word, reason, remedy = fault
-            yield Problem(_place(code, printed, word), f"{reason}, so this refusal is discarded", remedy)
+    for found in printed_objects(handler):
+        events = handler.events_served(found.code)
+        if key := refusing_key(found.data):
+            losses = [_lost_refusal(found, key, event) for event in events]
+            if (loss := losses[0]) and all(losses):
+                yield Problem(found.place(loss.word), f"{loss.reason}, so this refusal is discarded", loss.remedy)
+        elif all(_halts_in_place_of_refusing(found, event) for event in events):
+            message = '`"continue": false` ends the turn only after the call has run, so this refusal stops nothing'
+            yield Problem(found.key_place("continue"), message, _how_to_refuse("PreToolUse"))
 
 
-@hook_rule("invalid-hook-output", WARNING)
+def _lost_output(found: PrintedObject, event: str) -> _Loss | None:
+    if found.printed.not_json and found.data.keys().isdisjoint(facts.load("answers")["fields"]):
+        return None
+    answer = answer_to(event, found.printed)
+    # Where plain text reaches the model, context does so even as a part of such text.
+    is_at_stake = answer.decision or answer.updated_input or (answer.context and effects_of(event).stdout != "model")
+    return _void(found, event) or (_crowded_out(found) if is_at_stake else None)
+
+
+@hook_rule("invalid-hook-output", WARNING, when=printed_objects)
 def invalid_hook_output(handler: Handler) -> Iterator[Problem]:
     """A hook prints JSON that fails Claude Code's check.
 
-    The hook counts as failed, and the context or approval in its output is lost.
+    One wrong type, `null` or unknown word voids the whole object, and so does any other text on stdout. The context or
+    approval in it is lost.
     """
-    for code, printed, data in _objects(handler):
-        if not is_refusal(data) and (fault := _invalid(data, handler.event)):
-            word, reason, remedy = fault
-            yield Problem(_place(code, printed, word), f"{reason}, so this output is discarded", remedy)
+    for found in printed_objects(handler):
+        if not (refusing_key(found.data) or found.printed.to_stderr or found.printed.statuses == {2}):
+            losses = [_lost_output(found, event) for event in handler.events_served(found.code)]
+            if (loss := losses[0]) and all(losses):
+                yield Problem(found.place(loss.word), f"{loss.reason}, so this output is discarded", loss.remedy)
 
 
-def _invalid(data: dict[str, Any], event: str) -> tuple[str, str, str] | None:
-    """The word at fault, why the object fails Claude Code's check of it, and the remedy."""
-    specific = data.get("hookSpecificOutput")
-    if isinstance(specific, dict):
-        remedy = f'write `"hookEventName": "{event}"` in it'
-        if "hookEventName" not in specific:
-            return "hookSpecificOutput", "`hookSpecificOutput` has no `hookEventName`", remedy
-        if isinstance(named := specific["hookEventName"], str) and named != event:
-            return named, f"`hookEventName` is {quoted(named)} in a `{event}` hook", remedy
-    for key, holder in (("decision", data), ("permissionDecision", specific)):
-        value = holder.get(key) if isinstance(holder, dict) else None
-        if isinstance(value, str) and value not in _DECISIONS[key]:
-            choices = "`approve` or `block`" if key == "decision" else "`allow`, `deny` or `ask`"
-            return key, f"`{key}` cannot be {quoted(value)}", f"write {choices}"
-    return None
-
-
-def _unheard(handler: Handler, code: Code, printed: Print) -> tuple[str, str, str] | None:
-    """Why a refusal that passes the check still decides nothing."""
-    data = printed.data or {}
-    specific = data.get("hookSpecificOutput") or {}
-    if printed.to_stderr:
-        return "{", "a decision is read from stdout, not stderr", "print it to stdout"
-    if data.get("decision") != "block" and isinstance(specific, dict):
-        if "permissionDecision" in specific and handler.event not in (
-            "PreToolUse",
-            "PreModelSwitch",
-            "PreSkillShellCommand",
+def _ignored_fields(found: PrintedObject, event: str) -> Iterator[tuple[str, str, str]]:
+    """Each key that is passed over at a cost, with the message and the remedy."""
+    effects, answer = effects_of(event), answer_to(event, found.printed)
+    given = {
+        key for each in found.code.prints if each.data and not each.to_stderr for key in _read_keys(each.data, event)
+    }
+    for fault in field_faults(found.data, event):
+        key = str(fault.path[-1])
+        value = (found.data[SPECIFIC] if len(fault.path) > 1 else found.data).get(key)
+        meant = respelling(key, (*_WORTH_HAVING, *_REASONS, *DECISION_KEYS))
+        if fault.kind is not FieldFaultKind.UNREAD or not value or not meant:
+            continue
+        remedy = fault.remedy if meant == key else f"write `{meant}`, {_home_of(meant)}"
+        if meant in _REASONS and answer.decision == "deny" and not answer.reason:
+            yield (
+                key,
+                f"{fault.reason}, so the model is not told why",
+                fault.remedy if len(fault.path) == 1 and effects.has_field(key) else _reason_remedy(found, event),
+            )
+        elif (
+            meant in DECISION_KEYS
+            and value in ("allow", "approve")
+            and effects.can_approve
+            and given.isdisjoint(DECISION_KEYS)
         ):
-            return "permissionDecision", f"`{handler.event}` has no `permissionDecision`", "use `PreToolUse`"
-        if "permissionDecision" in data and "hookSpecificOutput" not in code.text:
-            return "permissionDecision", "`permissionDecision` is not read at the top level", f"print `{_DENIAL}`"
-        if handler.event == "PreToolUse" and "decision" in specific and "permissionDecision" not in specific:
-            return "decision", "`hookSpecificOutput` has no field `decision` here", f"print `{_DENIAL}`"
-    for length in range(len(printed.block) + 1):
-        for other in code.prints_by_block.get(printed.block[:length], [])[:100]:
-            is_reached = other.start < printed.start or length == len(printed.block)
-            if is_reached and not other.to_stderr and re.match(r"""[^\w{$%"]*[A-Za-z]{2}""", other.text):
-                line = code.span(other.start, other.end).line
-                return "{", f"line {line} prints other text to stdout", "send that text to stderr"
-    return None
+            yield (
+                key,
+                f"{fault.reason}, so this approval does nothing",
+                "remove it, or to skip the prompt, " + _how_to_approve(event),
+            )
+        elif meant in _WORTH_HAVING and meant not in given:
+            is_plain = meant == "additionalContext" and not effects.has_field(meant) and effects.stdout == "model"
+            yield key, f"{fault.reason}, so it is dropped", "print the text plainly" if is_plain else remedy
+    if "additionalContext" in answer.specific and not effects.tells_context:
+        yield "additionalContext", f"`additionalContext` does not reach the model on `{event}`", "use `SessionStart`"
+
+
+def _read_keys(data: dict[Any, Any], event: str) -> set[str]:
+    """Those that stand where Claude Code reads them."""
+    specific = data.get(SPECIFIC)
+    inner = [key for key in specific if effects_of(event).has_field(key)] if isinstance(specific, dict) else []
+    return {*inner, *(key for key in data if key in facts.load("answers")["fields"])}
+
+
+def _home_of(key: str) -> str:
+    return "at the top level" if key in facts.load("answers")["fields"] else f"in `{SPECIFIC}`"
+
+
+def _reason_remedy(found: PrintedObject, event: str) -> str:
+    if event == "PermissionRequest":
+        return "write `message`, beside `behavior`"
+    key = "reason" if found.data.get("decision") == "block" else "permissionDecisionReason"
+    return f"write `{key}`, {_home_of(key)}"
+
+
+def _how_to_approve(event: str) -> str:
+    field = '"decision": {"behavior": "allow"}' if event == "PermissionRequest" else '"permissionDecision": "allow"'
+    return f'put `{field}` in `{SPECIFIC}`, with `"hookEventName": "{event}"`'
+
+
+@hook_rule("hook-field-ignored", ERROR, when=printed_objects)
+def hook_field_ignored(handler: Handler) -> Iterator[Problem]:
+    """A field of a hook's JSON stands at the wrong level, is misspelled, or belongs to another event.
+
+    Claude Code passes over it without a word, so the context, reason, approval or new input in it is lost. A copy for
+    another program is left alone if the hook also prints the field where Claude Code reads it.
+    """
+    for found in printed_objects(handler):
+        printed, events = found.printed, handler.events_served(found.code)
+        if printed.to_stderr or printed.in_other_mode or printed.statuses == {2} or not handler.effects.is_observed:
+            continue
+        if found.code.serves_other_hosts or any(_void(found, event) for event in events):
+            continue
+        if all(any(_ignored_fields(found, each)) for each in events):
+            for key, message, remedy in _ignored_fields(found, handler.event):
+                yield Problem(found.key_place(key), message, remedy)
+
+
+@hook_rule("hook-rewrite-incomplete", ERROR, when=printed_objects)
+def hook_rewrite_incomplete(handler: Handler) -> Iterator[Problem]:
+    """A hook's `updatedInput` holds only the fields that it changes.
+
+    It replaces the whole input, and a call that then lacks a required field is refused.
+    """
+    for found in printed_objects(handler):
+        rewrite = answer_to(handler.event, found.printed).updated_input
+        written = dict(found.data[SPECIFIC]).get("updatedInput") if rewrite is not None else None
+        if not isinstance(written, dict) or UNKNOWN in written or not (inputs := tool_inputs(handler)):
+            continue
+        missing = [[key for key in each.required if key not in written] for each in inputs]
+        if all(missing):
+            message = f"`updatedInput` replaces the whole input and lacks `{missing[0][0]}`, so the call is refused"
+            yield Problem(found.key_place("updatedInput"), message, "start from a copy of `tool_input`")

@@ -1,14 +1,16 @@
 """Whether the scripts that a command names are there, and fit to run."""
 
+import os
+import re
 from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude.hooks.code.unclosed import unclosed
 from agentlint.claude.hooks.handler import Handler
-from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, Invocation, Launch
+from agentlint.claude.hooks.invocation import CONFIG, PLUGIN, PROJECT, Invocation, Launch, is_also_a_project
 from agentlint.claude.hooks.rules.commands import COMMAND_RULES
 from agentlint.claude.hooks.rules.declaring import hook_rule
-from agentlint.claude.launch import is_missing, lacks_run_bit
+from agentlint.claude.launch import EXIT_2_IF_MISSING, is_missing, lacks_run_bit
 from agentlint.finding import Problem, code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE
@@ -16,8 +18,6 @@ from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR
 from agentlint.source import Source, Span
 
-# These exit with 2 when their script is missing.
-_EXIT_2 = ("python", "sh", "dash", "perl", "uv")
 _SCRIPT_FOLDERS = (".", ".claude/hooks", "hooks", "scripts", "hooks/scripts", ".claude/scripts", "bin")
 
 
@@ -50,8 +50,13 @@ def _among(scope: Scope, root: str, relative: str, folders: tuple[str, ...]) -> 
     return next((paths.relative(path, root) for path in inside), None)
 
 
+def _write(call: Invocation, start: str, relative: str) -> str:
+    """The remedy for a path. Only a shell needs the quotes, and only a shell removes them."""
+    return "write " + code(f"{start}/{relative}" if call.is_exec else f'"{start}"/{relative}', 200)
+
+
 def _without_script(handler: Handler, launch: Launch) -> str:
-    return handler.failure(2 if launch.interpreter in _EXIT_2 else 1)
+    return handler.failure(2 if launch.interpreter in EXIT_2_IF_MISSING else 1)
 
 
 @hook_rule("hook-script-outside-plugin", ERROR, stops=True, once=True, when=_absent, unless=COMMAND_RULES)
@@ -62,7 +67,7 @@ def hook_script_outside_plugin(handler: Handler) -> Iterator[Problem]:
     """
     for call, launch in _absent(handler):
         bundle = call.folder(PLUGIN)
-        if not bundle or launch.anchor == PLUGIN:
+        if not bundle or launch.anchor not in ("", PROJECT):
             continue
         found = _among(handler.owner.scope, bundle, launch.relative, _SCRIPT_FOLDERS if launch.is_on_path else (".",))
         # A repository that is its own plugin may have a `.claude/` for its developers.
@@ -70,8 +75,44 @@ def hook_script_outside_plugin(handler: Handler) -> Iterator[Problem]:
             where = "on PATH" if launch.is_on_path else "in the user's project"
             holder = "plugin" if handler.owner.plugin else "skill"
             message = f"{code(launch.relative)} is part of the {holder} but is looked for {where}"
-            remedy = f"write {code(f'${{{PLUGIN}}}/{found}')}"
+            remedy = _write(call, f"${{{PLUGIN}}}", found)
             yield Problem(launch.span, f"{message}, so {_without_script(handler, launch)}", remedy)
+
+
+@hook_rule("user-hook-path", ERROR, stops=True, once=True, unless=COMMAND_RULES)
+def user_hook_path(handler: Handler) -> Iterator[Problem]:
+    """A user's own hook names its script by a path that does not lead to the user's folder.
+
+    It runs in whichever project is open, so a relative path and `CLAUDE_PROJECT_DIR` lead there. `CLAUDE_CONFIG_DIR` is
+    set only if the user sets it.
+    """
+    call, user = handler.invocation, handler.owner.user_folder
+    if not call or not user:
+        return
+    is_config_unset = user.claude_folder == f"{user.workspace.home}/.claude" and CONFIG not in os.environ
+    for launch in (each for each in call.launches if not each.is_optional):
+        name, effect = code(launch.relative), _without_script(handler, launch)
+        if (
+            launch.anchor == CONFIG
+            and is_config_unset
+            and CONFIG not in handler.owner.env
+            and not re.search(f"{CONFIG}:?-", call.text)
+        ):
+            message = f"`{CONFIG}` is not set, so {effect}"
+            yield Problem(call.node.extent.find(CONFIG), message, f"write `${{{CONFIG}:-$HOME/.claude}}`")
+        elif launch.anchor in ("", PROJECT) and not (is_also_a_project(user) and user.root == user.boundary):
+            inside = launch.relative.removeprefix("./").removeprefix(".claude/")
+            if found := _among(user, user.claude_folder, inside, (".", "hooks") if launch.is_on_path else (".",)):
+                where = "on PATH" if launch.is_on_path else "in the open project"
+                start = (
+                    f"${{{CONFIG}}}"
+                    if user.is_private and user.claude_folder != f"{user.workspace.home}/.claude"
+                    else "$HOME/.claude"
+                )
+                remedy = "write its absolute path" if call.is_exec else _write(call, start, found)
+                yield Problem(
+                    launch.span, f"{name} is in the user's folder but is looked for {where}, so {effect}", remedy
+                )
 
 
 @hook_rule(
@@ -80,7 +121,7 @@ def hook_script_outside_plugin(handler: Handler) -> Iterator[Problem]:
     stops=True,
     once=True,
     when=_absent,
-    unless=[*COMMAND_RULES, hook_script_outside_plugin],
+    unless=[*COMMAND_RULES, hook_script_outside_plugin, user_hook_path],
 )
 def hook_script_missing(handler: Handler) -> Iterator[Problem]:
     """A command names a script that is not there.
@@ -88,28 +129,35 @@ def hook_script_missing(handler: Handler) -> Iterator[Problem]:
     Started directly, it fails and a guard lets everything through. Behind `python3` or `sh` it exits with 2, which
     blocks everything. A script that git ignores, or that the command tests for first, is left alone.
     """
-    scope = handler.owner.scope
+    scope, user = handler.owner.scope, handler.owner.user_folder
     for call, launch in _absent(handler):
         root, path, name = call.folder(launch.anchor), call.path(launch), code(launch.relative)
-        if not root:
+        # A copy of a user's folder may lack what the real one, or each project, has.
+        if not root or (user and not user.is_private):
             continue
         effect = _without_script(handler, launch)
-        elsewhere = _among(scope, root, paths.name(launch.relative), _SCRIPT_FOLDERS)
+        elsewhere = None if root == "/" else _among(scope, root, paths.name(launch.relative), _SCRIPT_FOLDERS)
         if launch.is_on_path and elsewhere:
-            remedy = f"write {code(f'${{{PROJECT}}}/{elsewhere}')}"
+            remedy = _write(call, f"${{{PROJECT}}}", elsewhere)
             yield Problem(launch.span, f"{name} is looked for on PATH, so {effect}", remedy)
-        elif path and is_missing(scope, path) and not _is_completed_by_node(scope, path, launch):
+        elif path and _is_gone(handler, path) and not _is_completed_by_node(scope, path, launch):
             sibling = scope.files.meant_name(path)
             meant = paths.relative(f"{paths.parent(path)}/{sibling}", root) if sibling else elsewhere
             remedy = f"did you mean {code(meant)}?" if meant else "add the script, or correct the path"
             yield Problem(launch.span, f"there is no {name}, so {effect}", remedy)
 
 
+def _is_gone(handler: Handler, path: str) -> bool:
+    """On the user's own machine, no build or install is still to come."""
+    scope, user = handler.owner.scope, handler.owner.user_folder
+    return not scope.files.kind(path) if user and user.is_private else is_missing(scope, path)
+
+
 def _is_completed_by_node(scope: Scope, path: str, launch: Launch) -> bool:
     return bool(launch.interpreter) and any(scope.files.entry(f"{path}.{ending}") for ending in ("js", "ts"))
 
 
-_BEFORE_THE_FILE = (*COMMAND_RULES, hook_script_outside_plugin, hook_script_missing)
+_BEFORE_THE_FILE = (*COMMAND_RULES, hook_script_outside_plugin, user_hook_path, hook_script_missing)
 
 
 @hook_rule("hook-script-not-executable", ERROR, stops=True, once=True, when=_present, unless=_BEFORE_THE_FILE)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from agentlint import schemas
 from agentlint.claude import facts, kinds
-from agentlint.claude.hooks.events import is_event, meant_event
+from agentlint.claude.hooks.blocks import fatal
+from agentlint.claude.hooks.events import event, is_event, meant_event
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.owner import HookOwner
 from agentlint.claude.hooks.rules.declaring import rule
@@ -15,7 +16,7 @@ from agentlint.finding import Problem, code
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING
 from agentlint.rules.violations import explain
-from agentlint.schemas.validation import Breach, Violation
+from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.spelling import near_miss
 
 
@@ -82,8 +83,15 @@ def unknown_hook_event(owner: HookOwner) -> Iterator[Problem]:
     for each in filter(_is_surely_wrong, _of(owner, MistakeKind.UNKNOWN_EVENT)):
         node, meant = each.node, meant_event(each.node.key)
         # A guess such as `PreCommit` also needs a matcher, so only a slip is mended.
-        fix = edits.rename_key(node, meant) if meant and near_miss(node.key, [meant]) else None
+        is_slip = meant and near_miss(node.key, [meant])
         remedy = f"did you mean `{meant}`?" if meant else "name an event, such as `PreToolUse` or `Stop`"
+        if meant and not is_slip and event(meant).compared == "tool":
+            remedy += " It fires for every call that its matcher and `if` let through"
+        # Under a guard event, a malformed group would take the whole file down.
+        is_sound = not fatal(violations(node, "hooks#/$defs/groups"))
+        if meant and not is_sound:
+            remedy += " Its groups are malformed too: mend them first"
+        fix = edits.rename_key(node, meant) if meant and is_slip and is_sound else None
         yield Problem(
             node.key_span, f"{code(node.key)} is not an event, so {owner.describe(each.loss)}", remedy, fix=fix
         )

@@ -7,8 +7,9 @@ from itertools import pairwise
 from agentlint.claude.hooks.code import Code, Exit
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.invocation import locate
+from agentlint.claude.hooks.printed import refusing_key
 from agentlint.claude.hooks.rules.declaring import hook_rule, problem_class, replacement
-from agentlint.claude.hooks.rules.outputs import is_refusal
+from agentlint.claude.hooks.rules.outputs import guard_decision_discarded
 from agentlint.finding import Problem
 from agentlint.rules.registry import ERROR, WARNING
 
@@ -43,10 +44,10 @@ def async_guard(handler: Handler) -> Iterator[Problem]:
 
     Claude Code does not wait for it, so the call goes ahead whatever it decides.
     """
-    if not (handler.is_async and handler.invocation and handler.group.section.event.can_block):
+    if not (handler.is_async and handler.invocation and handler.effects.can_block):
         return
     codes = handler.own_codes
-    refuses = any(is_refusal(each.data) for code in codes for each in code.prints if each.data)
+    refuses = any(refusing_key(each.data) for code in codes for each in code.prints if each.data)
     is_written_to_block = handler.blocks_on_failure or refuses or any(code.may_exit_2 for code in codes)
     if is_written_to_block and handler.node["asyncRewake"].value is not True:
         message = "an `async` handler runs in the background, so this guard blocks nothing"
@@ -55,20 +56,20 @@ def async_guard(handler: Handler) -> Iterator[Problem]:
 
 def _idle_failures(handler: Handler, code: Code) -> Iterator[tuple[Exit, str]]:
     """The deliberate exits that fail and do not block, each with what it says. Mere warnings are left out."""
-    if not handler.group.section.event.is_in("blocking") or handler.blocks_on_failure:
+    # Any failure of a `WorktreeCreate` hook refuses.
+    if not handler.effects.exit_2_blocks or handler.blocks_on_failure or handler.effects.stdout == "path":
         return
     for ending in code.exits:
-        if ending.status in (None, 0, 2) or ending.on_error or (_may_deny(handler) and _decides(code, ending.block)):
-            continue
-        said = code.said_before(ending)
-        if not re.search(_NO_REFUSAL, said):
-            yield ending, said
+        is_deliberate = ending.status not in (None, 0, 2) and not ending.on_error
+        if is_deliberate and not (_may_deny(handler) and _decides(ending)) and not re.search(_NO_REFUSAL, ending.words):
+            yield ending, ending.words
 
 
-def _decides(code: Code, block: tuple[int, ...]) -> bool:
-    """Whether a branch may print a decision, which counts whatever the status."""
-    prints = code.prints_by_block.get(block, [])
-    return not prints or any(not each.to_stderr for each in prints)
+def _decides(ending: Exit) -> bool:
+    """Whether a decision may be on stdout, which counts whatever the status."""
+    if any(each.data and not each.to_stderr and refusing_key(each.data) for each in ending.possible):
+        return True
+    return not (ending.said or ending.message) or any(not each.to_stderr for each in ending.said)
 
 
 @hook_rule("guard-exits-1", ERROR, fixable=True, disarms=True, when=_is_awaited)
@@ -79,20 +80,19 @@ def guard_exits_1(handler: Handler) -> Iterator[Problem]:
     `sys.exit("message")` exits with 1.
     """
     for code in handler.own_codes:
-        for ending, said in _idle_failures(handler, code):
-            if _doubts(handler, code, said):
-                break
-            if re.search(_REFUSAL, said):
-                span = code.span(ending.start, ending.end)
-                written = span.text if len(span.text) == ending.end - ending.start else ""
-                meant = re.sub(r"\d+(?=\)?$)", "2", written) if re.search(r"\d\)?$", written) else None
-                message = f"this refusal exits with {ending.status}, and only 2 blocks, so `{handler.event}` goes ahead"
-                yield problem_class(is_total=not _may_refuse(handler))(
-                    span, message, _TO_BLOCK, fix=replacement(span, meant)
-                )
+        refusals = [ending for ending, said in _idle_failures(handler, code) if re.search(_REFUSAL, said)]
+        # A function that also exits for other reasons would start to block for those too.
+        shared = {each.start for each in code.exits if each not in refusals} if refusals else set()
+        for ending in refusals:
+            span = code.span(ending.start, ending.end)
+            is_mendable = len(span.text) == ending.end - ending.start and not ending.is_thrown
+            meant, changed = re.subn(r"\b\d+(?=\)?$)", "2", span.text)
+            fix = replacement(span, meant) if is_mendable and changed and ending.start not in shared else None
+            message = f"this refusal exits with {ending.status}, and only 2 blocks, so `{handler.event}` goes ahead"
+            yield problem_class(is_total=not _may_refuse(handler))(span, message, _TO_BLOCK, fix=fix)
 
 
-@hook_rule("hook-never-blocks", WARNING, when=_is_awaited)
+@hook_rule("hook-never-blocks", WARNING, when=_is_awaited, unless=[guard_decision_discarded])
 def hook_never_blocks(handler: Handler) -> Iterator[Problem]:
     """A hook on an event that can be blocked fails with 1, and has no way to block.
 
@@ -100,7 +100,7 @@ def hook_never_blocks(handler: Handler) -> Iterator[Problem]:
     """
     for code in handler.own_codes:
         for ending, said in _idle_failures(handler, code):
-            if _doubts(handler, code, said):
+            if not (ending.is_thrown or ending.in_other_mode) and _doubts(handler, code, said):
                 message = f"this hook exits with {ending.status} and never with 2, so it cannot block `{handler.event}`"
                 yield Problem(code.span(ending.start, ending.end), message, f"to block, {_TO_BLOCK}")
                 break
@@ -120,14 +120,16 @@ def event_cannot_block(handler: Handler) -> Iterator[Problem]:
     `PermissionRequest` takes its answer in JSON, and events such as `SessionStart` cannot be blocked at all.
     """
     event = handler.group.section.event
-    if event.is_in("blocking") or event.is_in("feedback") or _may_deny(handler):
+    if event.effects.block != "ignored" or _may_deny(handler):
         return
-    if event.compared in ("", "model") or event.name == "WorktreeCreate":
+    if event.compared in ("", "model"):
         return
     for code in handler.own_codes:
         for ending in code.exits:
-            if ending.status == 2 and (event.can_block or re.search(_REFUSAL, code.said_before(ending))):
-                remedy = "answer in JSON, or use `PreToolUse`" if event.can_block else "use an event that can block"
+            if ending.status == 2 and (event.effects.can_block or re.search(_REFUSAL, ending.words)):
+                remedy = (
+                    "answer in JSON, or use `PreToolUse`" if event.effects.can_block else "use an event that can block"
+                )
                 message = f"exit 2 does not block `{event.name}`, so this guard blocks nothing"
                 yield Problem(code.span(ending.start, ending.end), message, remedy)
                 break
@@ -140,23 +142,41 @@ def guard_after_the_call(handler: Handler) -> Iterator[Problem]:
     The call has run by then. Exit 2 only hands the message to the model.
     """
     # Exit 2 is the way to give feedback here, so only a message that claims to have blocked is a mistake.
-    for code in handler.own_codes if handler.group.section.event.is_in("feedback") else ():
+    for code in handler.own_codes if handler.effects.block == "feedback" else ():
         for ending in code.exits:
-            if ending.status == 2 and re.match(r"(?i)\W*(blocked|denied|refus(ed|ing))\b", code.said_before(ending)):
+            if ending.status == 2 and re.match(r"(?i)\W*(blocked|denied|refus(ed|ing))\b", ending.words):
                 message = f"`{handler.event}` comes after the call, so this refusal stops nothing"
                 yield Problem(code.span(ending.start, ending.end), message, "to block the call, use `PreToolUse`")
                 break
+
+
+def _swallowed(code: Code) -> Iterator[Problem]:
+    may_get_out = any(2 in each.statuses for each in code.endings) or code.is_open_ended
+    if may_get_out or not code.is_followed or re.search(r"set -\w*e|errexit|\$\?|sh -e", code.text):
+        return
+    for ending in code.swallowed_exits:
+        span = code.span(ending.start, ending.end)
+        if ending.status == 2 and code.language == "python":
+            yield Problem(
+                span, "a bare `except` catches this exit, so this guard blocks nothing", "write `except Exception`"
+            )
+        elif ending.status == 2:
+            message = "this exit ends only a subshell, so this guard blocks nothing"
+            yield Problem(span, message, "group with `{ …; }`, or follow the subshell or pipeline with `|| exit 2`")
 
 
 @hook_rule("guard-status-lost", ERROR, disarms=True, when=_is_awaited)
 def guard_status_lost(handler: Handler) -> Iterator[Problem]:
     """A script blocks by exiting with 2, and the command goes on with `|| true`, a pipe or another command.
 
-    Claude Code sees only the last status, so the guard never blocks.
+    Claude Code sees only the last status, so the guard never blocks. Nor does it if the exit lies in a subshell, such
+    as a loop behind a pipe, or if a bare `except` in Python catches it.
     """
     call = handler.invocation
-    if not call or not handler.group.section.event.is_in("blocking") or _may_deny(handler):
+    if not call or not handler.effects.exit_2_blocks or _may_deny(handler):
         return
+    for code in handler.own_codes:
+        yield from _swallowed(code)
     commands = [each for each in call.commands if not each.within - {"program"}]
     following = dict(pairwise(commands))
     for launch in call.launches:

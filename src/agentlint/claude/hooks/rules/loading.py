@@ -1,0 +1,178 @@
+"""Whether an interpreter can load a hook's script."""
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agentlint import paths
+from agentlint.claude.hooks.code import Code, Import, LoadFault, readers
+from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
+from agentlint.claude.hooks.rules.declaring import hook_rule, problem_class
+from agentlint.claude.launch import is_missing
+from agentlint.finding import Problem
+from agentlint.finding import code as quoted
+from agentlint.keeping import kept
+from agentlint.project.files import FOLDER
+from agentlint.project.scope import Scope
+from agentlint.rules.registry import ERROR, INFO
+from agentlint.syntax.json import read_json
+
+_NODE_ENDINGS = ("", ".js", ".json", ".node", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts", "/package.json")
+
+
+class _Script(NamedTuple):
+    code: Code
+    path: str
+    runner: str
+    scope: Scope
+
+
+@kept
+def _scripts(handler: Handler) -> list[_Script]:
+    call, found = handler.invocation, []
+    for launch in call.launches if call else ():
+        assert call
+        if (source := call.source(launch)) and (code := call.script(launch)):
+            scope = handler.owner.plugin or handler.owner.scope
+            found.append(
+                _Script(code, scope.files.real(source.path), launch.interpreter or readers.shebang(source), scope)
+            )
+    return found
+
+
+@hook_rule("hook-script-cannot-load", ERROR, stops=True, once=True, when=_scripts, unless=OBSTACLE_RULES)
+def hook_script_cannot_load(handler: Handler) -> Iterator[Problem]:
+    """A script has a syntax error, loads a file that is not there, or uses the wrong module system.
+
+    The interpreter exits with 1, so a guard lets everything through. Node reads a `.js` file as an ES module, which has
+    no `require`, if the nearest package.json says `"type": "module"`. An installed plugin's folder is named after its
+    version, so Python cannot import it by the plugin's name.
+    """
+    effect = handler.failure().replace("this handler", "its handler")
+    for script in _scripts(handler):
+        for fault in (*script.code.load_faults, *_module_system(script), *_missing_files(script)):
+            message = f"{fault.reason}, so {effect if fault.is_total else 'the script fails there'}"
+            yield problem_class(is_total=fault.is_total)(
+                script.code.span(fault.start, fault.end), message, fault.remedy
+            )
+
+
+def _module_system(script: _Script) -> Iterator[LoadFault]:
+    code, ending = script.code, script.path.rpartition(".")[2]
+    if script.runner != "node" or ending not in ("js", "mjs", "cjs"):
+        return
+    system = {"mjs": "module", "cjs": "commonjs"}.get(ending) or _package_type(script)
+    cause = f"`.{ending}`" if ending != "js" else f'`"type": "{system}"` in package.json'
+    imports = [each for each in code.imports if each.statement == "import"]
+    if system == "commonjs" and imports:
+        reason = f"{cause} makes this script CommonJS, which has no `import`"
+        yield LoadFault(imports[0].start, imports[0].end, reason, "rename it to `.mjs`, in the command too")
+    elif (system == "module" or imports) and not re.search(
+        r"createRequire|(const|var|let|function) require\b", code.text
+    ):
+        reason = f"{cause if system == 'module' else '`import`'} makes this script an ES module, which has no `require`"
+        remedy = "write `import`" if imports else "rename it to `.cjs`, in the command too"
+        yield from (
+            LoadFault(each.start, each.end, reason, remedy, not each.is_optional)
+            for each in code.imports
+            if each.statement == "require"
+        )
+    if system == "module" or imports:
+        for match, _ in code.find(r"(?<![\w.])(?<!typeof )(__dirname|__filename|require\.main)\b"):
+            if not re.search(rf"\b{re.escape(match[1].partition('.')[0])} *=[^=]", code.text):
+                yield LoadFault(*match.span(), f"an ES module has no `{match[1]}`", "use `import.meta`", is_total=False)
+
+
+def _package_type(script: _Script) -> str | None:
+    """A plugin is installed without the folders above it."""
+    top, folder = script.scope.root if script.scope.is_plugin else script.scope.boundary, paths.parent(script.path)
+    while top and paths.is_within(folder, top):
+        if package := script.scope.read(f"{folder}/package.json"):
+            return read_json(package).root["type"].text
+        folder = paths.parent(folder)
+    return None
+
+
+def _missing_files(script: _Script) -> Iterator[LoadFault]:
+    judge = {"python": _python_import, "javascript": _node_import, "shell": _sourced}.get(script.code.language)
+    for each in script.code.imports:
+        if judge and (found := judge(script, each)):
+            yield LoadFault(each.start, each.end, *found, is_total=each.statement != "source" and not each.is_optional)
+
+
+def _lacks(script: _Script, *relatives: str) -> bool:
+    return all(is_missing(script.scope, paths.join(paths.parent(script.path), each)) for each in relatives)
+
+
+def _sourced(script: _Script, wanted: Import) -> tuple[str, str] | None:
+    if wanted.is_optional or not _lacks(script, wanted.name):
+        return None
+    return f"there is no {quoted(wanted.name)} beside the script", "add the file, or correct the path"
+
+
+def _node_import(script: _Script, wanted: Import) -> tuple[str, str] | None:
+    name = wanted.name
+    if wanted.is_optional or not name.startswith(("./", "../")):
+        return None
+    if _lacks(script, *(name + ending for ending in _NODE_ENDINGS), re.sub(r"\.([mc]?)js$", r".\1ts", name)):
+        return f"there is no {quoted(name)} beside the script", "add the file, or correct the path"
+    is_strict = script.runner == "node" and wanted.statement == "import"
+    if is_strict and _lacks(script, name) and not _lacks(script, f"{name}.js"):
+        return "an ES module must give the ending of a file that it imports", f"write {quoted(name + '.js')}"
+    return None
+
+
+def _python_import(script: _Script, wanted: Import) -> tuple[str, str] | None:
+    scope, (top, *inner) = script.scope, wanted.name.split(".")
+    if not top:
+        reason = "a script that is run by its path has no package to import from"
+        return None if wanted.is_optional else (reason, f"write {quoted(wanted.name.lstrip('.') or 'import NAME')}")
+    if top in sys.stdlib_module_names or not inner or script.runner != "python":
+        return None
+    if scope.files.kind(f"{paths.parent(script.path)}/{top}") == FOLDER:
+        is_only_place = "sys.path" not in script.code.text and not wanted.is_optional
+        relative = "/".join([top, *inner])
+        if is_only_place and _lacks(script, relative, f"{relative}.py"):
+            return f"there is no {quoted(relative + '.py')} beside the script", "add the file, or correct the name"
+        return None
+    holders = (scope.root, paths.parent(script.path))
+    if not scope.is_plugin or any(
+        _has_module(scope, each, [top]) for each in (*holders, f"{scope.root}/src", f"{scope.root}/lib")
+    ):
+        return None
+    if (
+        "sys.path" in script.code.text
+        and _has_module(scope, scope.root, inner)
+        and not _imports(script, ".".join(inner))
+    ):
+        return (
+            f"the installed plugin has no package {quoted(top)}",
+            f"import {quoted('.'.join(inner))} from the plugin's root",
+        )
+    return None
+
+
+def _has_module(scope: Scope, folder: str, parts: list[str]) -> bool:
+    path = "/".join([folder, *parts])
+    return bool(scope.files.kind(f"{path}.py") or scope.files.kind(path) == FOLDER)
+
+
+def _imports(script: _Script, name: str) -> bool:
+    return bool(re.search(rf"(from|import) {re.escape(name)}\b", script.code.text))
+
+
+@hook_rule("hook-script-not-read", INFO, when=_scripts)
+def hook_script_not_read(handler: Handler) -> Iterator[Problem]:
+    """A hook's script is longer than agentlint reads.
+
+    Nothing is known of what it prints or exits with, so the lack of findings says nothing about it.
+    """
+    call = handler.invocation
+    for launch in call.launches if call else ():
+        if call and (code := call.script(launch)) and code.is_too_large:
+            message = (
+                f"{quoted(paths.name(launch.relative))} has over {readers.MAX_LENGTH:,} characters, so it was not read"
+            )
+            yield Problem(launch.span, message, "try it with `agentlint trace --run`")
