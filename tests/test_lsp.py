@@ -142,6 +142,12 @@ def test_the_config_applies_and_a_broken_one_is_shown(editor):
     assert "agentlint.toml:1: `ignor` is no setting" in found.message
 
 
+def test_a_quick_fix_that_would_widen_access_is_not_called_safe(editor):
+    (found,) = editor.type(SETTINGS, '{"crossSessionInbound": "Accept"}')
+    (action,) = editor.actions(SETTINGS, found.range)
+    assert (action.is_preferred, "unsafe" in action.title) == (False, True)
+
+
 def test_diagnostics_refresh_when_the_config_is_deleted(editor):
     (registration,) = editor.wait(editor.registered.get()).registrations
     assert registration.method == types.WORKSPACE_DID_CHANGE_WATCHED_FILES

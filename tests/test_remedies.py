@@ -173,6 +173,12 @@ def test_settings_that_lose_nothing_are_quiet(project, files):
     assert loud() == []
 
 
+def test_a_safe_fix_does_not_deliver_messages_that_were_held(project):
+    project({SETTINGS: {"crossSessionInbound": "Accept", "teammateMode": "Tmux"}})
+    fix()
+    assert json.loads(Path(SETTINGS).read_text()) == {"crossSessionInbound": "Accept", "teammateMode": "tmux"}
+
+
 @pytest.mark.parametrize("name", ["ANTHROPIC_BASE_URL", "https_proxy", "NODE_OPTIONS", "BASH_ENV", "LD_PRELOAD"])
 def test_a_shared_file_that_redirects_the_session_draws_a_warning(project, name):
     project({SETTINGS: {"env": {name: "elsewhere"}}})

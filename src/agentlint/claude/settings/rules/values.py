@@ -42,7 +42,10 @@ def ignored_setting_value(settings: Settings) -> Iterator[Problem]:
     for violation in settings.violations:
         node = violation.node
         if violation.is_lenient and violation.breach is not Breach.UNKNOWN_KEY and not settings.needed_layer(node):
-            yield explain(violation, "it is ignored", safe=len(node.pointer) == 1)
+            from agentlint.capabilities.keys import table
+
+            is_harmless = len(node.pointer) == 1 and table("settings").classes.get(node.key) == "harmless"
+            yield explain(violation, "it is ignored", safe=is_harmless)
 
 
 @rule("directory-not-added", ERROR, fixable=True)
