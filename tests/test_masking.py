@@ -32,6 +32,7 @@ COMMANDS = [
     ('git -c http.extraHeader="Authorization: Bearer birchwood" fetch', "birchwood"),
     ("git clone https://walnut@git.example.com/app.git", "walnut"),
     ("cd app\nANYTHING=quince run", "quince"),
+    ("VAULT_MODE=Quince7 run", "Quince7"),
     ("ANYTHING=quince run", "quince"),
     ("db_pass=quince run", "quince"),
     ("run ${DB_PASS:-quince}", "quince"),
@@ -281,9 +282,10 @@ def test_an_error_about_the_configuration_shows_no_secret(project, text):
     assert (result.exit_code, "quince" in result.output) == (2, False)
 
 
-def test_no_line_of_the_users_state_file_is_shown(project):
-    servers = {"a": {"command": "a b", "args": ["quince", 3], "env": {"b": "medlar"}}}
-    project({".claude.json": json.dumps({"userID": "damson", "mcpServers": servers, "projects": {"/damson": {}}})})
-    output = run("check", "--as", "mcp", ".claude.json").output
-    assert ".claude.json:1:" in output
+def test_nothing_but_names_is_shown_of_the_users_servers(project):
+    servers = {"notes": {"command": "a b", "args": ["quince", 3], "env": {"b": "medlar"}}}
+    state = {"userID": "damson", "mcpServers": servers, "projects": {"/damson": {}}}
+    project({"../home/.claude.json": json.dumps(state), FINDER: agent()})
+    output = run("check", "--user").output + run("show", "--user").output
+    assert "`notes`" in output
     assert [word for word in ("quince", "medlar", "damson") if word in output] == []

@@ -4,22 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from agentlint import paths
 from agentlint.credentials import mask, secrets_in_blocks, secrets_in_lines, starred
 from agentlint.source import Source, Span
 
-# Files that are all personal: their servers are stored as typed, among the user's id and other projects' paths.
-_PRIVATE_FILES = (".claude.json", ".credentials.json")
-_PRIVATE_VALUE = r'"(?:type|command)"\s*+:\s*+"[\w./-]*+"|"(?:[^"\\]|\\.)*+"\s*+:|"((?:[^"\\]|\\.)*+)"'
 _LOOK_BACK = 400
 _GOES_ON = (",\n", ",\r\n", "\\\n", "\\\r\n")
 _NEAR = 2000
 _SHORTEST_SECRET = 4
-
-
-def is_private(path: str) -> bool:
-    """Whether no line of the file may be shown."""
-    return paths.name(path) in _PRIVATE_FILES
 
 
 def masked(span: Span) -> str:
@@ -43,17 +34,8 @@ def _masked_lines(source: Source, first: int, last: int) -> tuple[int, str]:
 @lru_cache(maxsize=8)
 def _without_blocks(source: Source, reach: int) -> str:
     """The text's start. Most findings are in a header, above a long prompt. The reach doubles, so work stays linear."""
-    if is_private(source.path):
-        return masked_text(source.path, source.text)
     text = source.text[:reach]
     return starred(text, secrets_in_blocks(text))
-
-
-def masked_text(path: str, text: str) -> str:
-    """A whole file."""
-    if is_private(path):
-        return starred(text, [value.span(1) for value in re.finditer(_PRIVATE_VALUE, text) if value[1]])
-    return mask(text)
 
 
 def mask_about(message: str, spans: Iterable[Span]) -> str:

@@ -97,4 +97,5 @@ def _is_harmless(value: str, name: str) -> bool:
         return True
     if is_secret_name(name) or any(word in _spelled(name) for word in ("_pass_", "password", "secret")):
         return bool(re.fullmatch(r"[\w./-]+\.(?:json|pem|key|txt)|\d{1,3}", value))
-    return _spelled(name).endswith(_PLAIN_ENDINGS) or bool(re.fullmatch(_PLAIN, value))
+    is_setting = value.islower() or (value.isalpha() and value.isupper()) or bool(re.search(r"^-|[/ ]", value))
+    return (is_setting and _spelled(name).endswith(_PLAIN_ENDINGS)) or bool(re.fullmatch(_PLAIN, value))

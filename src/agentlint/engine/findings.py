@@ -32,7 +32,7 @@ def finding(rule: Rule, problem: Problem) -> Finding:
 
 def _place(span: Span, label: str = "") -> Place:
     """The span's first line only, since a pull request shows a finding only if all its lines are in the diff."""
-    from agentlint.credentials.sources import is_private, masked
+    from agentlint.credentials.sources import masked
 
     number, column = span.source.position(span.start)
     line = span.source.line(number)
@@ -41,8 +41,7 @@ def _place(span: Span, label: str = "") -> Place:
     if not span.source.may_be_quoted:
         first, last = column - 1, min(end_column - 1, last)
     shown = line._replace(start=line.start + first, end=min(line.start + last, line.end))
-    excerpt = "" if is_private(span.source.path) else masked(shown)
-    return Place(span.source.path, number, column, end_column, excerpt, first + 1, label)
+    return Place(span.source.path, number, column, end_column, masked(shown), first + 1, label)
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from agentlint.credentials.sources import masked_text
+from agentlint.credentials import mask
 from agentlint.engine.fix import Rewrite
 from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Terminal
@@ -21,19 +21,19 @@ def patch(rewrites: Mapping[str, Rewrite], terminal: Terminal) -> bytes:
     for path, rewrite in sorted(rewrites.items()):
         name = shown_path(path)
         rendered.append(terminal.render([[(f"--- a/{name}", "bold")], [(f"+++ b/{name}", "bold")]]))
-        for line in _hunks(path, rewrite):
+        for line in _hunks(rewrite):
             pieces = re.split(_AS_THEY_ARE if terminal.width else _AS_THEY_ARE_IN_A_FILE, line)
             pieces[::2] = [terminal.render([[(piece, _STYLES.get(line[0], ""))]])[:-1] for piece in pieces[::2]]
             rendered += pieces if line.endswith("\n") else [*pieces, "\n\\ No newline at end of file\n"]
     return "".join(rendered).encode(errors="surrogateescape")
 
 
-def _hunks(path: str, rewrite: Rewrite) -> Iterator[str]:
+def _hunks(rewrite: Rewrite) -> Iterator[str]:
     """The real lines are compared, and the masked ones shown. A secret's place may lie above the hunk."""
     import difflib
 
     texts = [_text(rewrite.old), _text(rewrite.new)]
-    shown_old, shown_new = (_lines(masked_text(path, text)) for text in texts)
+    shown_old, shown_new = (_lines(mask(text)) for text in texts)
     old = new = 0
     for line in list(difflib.unified_diff(_lines(texts[0]), _lines(texts[1])))[2:]:
         if starts := re.match(r"@@ -(\d+)\S* \+(\d+)", line):
