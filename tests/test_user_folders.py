@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import agent, findings, rules, run, write
+from support import agent, findings, posix_only, rules, run, write
 
 USER_ONLY = {"skipDangerousModePermissionPrompt": True}
 DOTFILES = {".zshrc": "", ".gitconfig": ""}
@@ -63,3 +63,10 @@ def test_the_users_servers_are_sent_to_the_users_own_place(tmp_path, monkeypatch
     write(tmp_path, {".claude/.mcp.json": {"mcpServers": {"other": {"command": "npx"}}}})
     assert "does not read" not in run("check", tmp_path / ".claude.json").output
     assert ["--scope user" in each["help"] for each in findings(tmp_path / ".claude")] == [True]
+
+
+@posix_only
+def test_what_may_work_on_its_owners_machine_is_no_error(tmp_path):
+    write(tmp_path, DOTFILES | {"claude/agents/finder.md": agent(), "claude/skills/tidy/skill.md": agent(name="tidy")})
+    (tmp_path / "claude/agents/shared.md").symlink_to("/Users/sam/shared/judge.md")
+    assert rules(tmp_path) == ["link-leaves-repository", "unloaded-file"]

@@ -127,7 +127,9 @@ class Document(Keeper):
 
         files = self.scope.files
         kind = files.entry(self.real_path)
-        if kind in (None, LINK):
+        # A copy of someone's own folder is for their machine, where an outside target may well exist.
+        is_for_one_machine = self.scope.is_home and not self.scope.may_read(self.real_path)
+        if kind in (None, LINK) and not is_for_one_machine:
             return refuse(Cause.DANGLING_LINK, "the link leads nowhere", "restore its target, or remove it")
         if not self.scope.may_read(self.real_path):
             return refuse(Cause.LINK_LEAVES, "the link leaves the repository", "move its target in, or exclude it")

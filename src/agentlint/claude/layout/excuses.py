@@ -78,6 +78,8 @@ def _reasons_for_stray(stray: Stray) -> Iterator[Reason]:
     if is_put_away(stray, scope.root):
         yield _PUT_AWAY
     yield from _twins(stray)
+    if scope.is_home and stray.name.lower() == "skill.md" and stray.name != "SKILL.md":
+        yield Reason("unless the file system ignores case, as a Mac's does by default", is_certain=False)
     if _is_in_kit(stray):
         yield Reason("but `claude/` looks like a folder that is copied into place", is_certain=False)
     is_note = stray.meant == "instructions" or not re.match(_DESCRIBED, stray.source.text)

@@ -36,8 +36,8 @@ def asks_for(command: Skill, skill: Skill) -> bool:
 
 
 def has_same_job(hidden: Skill, winner: Skill) -> bool:
-    """Whether the winner is another version of the hidden one, or means to hand over to it."""
-    if asks_for(winner, hidden):
+    """Whether the winner is another version of the hidden one, or either means to hand over to the other."""
+    if asks_for(winner, hidden) or (winner.plugin and f"/{winner.id}" in hidden.document.source.text):
         return True
     ours, theirs = (set(re.findall(r"\w{4,}", each.document.source.text.lower())) for each in (hidden, winner))
     return len(ours & theirs) >= max(_FEWEST_SHARED_WORDS, min(len(ours), len(theirs)) / 3)
