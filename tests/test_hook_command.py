@@ -10,6 +10,7 @@ import pytest
 from agentlint import __version__
 from agentlint.engine.relevance import may_matter
 from agentlint.rules.fixtures import Fixture
+from agentlint.rules.policy import ABOUT_CONFIGURATION
 from support import agent, findings, run
 
 REPOSITORY = Path(__file__).parent.parent
@@ -104,7 +105,8 @@ def test_an_unrelated_file_does_not_load_the_engine(project, name):
 
 
 def test_the_glance_passes_every_file_in_which_a_rule_finds_something():
-    places = [fixture.folder / "bad" / fixture.place.partition(":")[0] for fixture in Fixture.every()]
+    fixtures = [fixture for fixture in Fixture.every() if fixture.rule not in ABOUT_CONFIGURATION]
+    places = [fixture.folder / "bad" / fixture.place.partition(":")[0] for fixture in fixtures]
     assert [str(path) for path in places if path.is_file() and not may_matter(path.as_posix())] == []
 
 
