@@ -218,7 +218,10 @@ def test_no_secret_is_printed_and_no_store_of_them_is_opened(home, opened):
 def test_without_the_flag_nothing_in_the_home_folder_is_opened(home, project, opened):
     root = home(secrets(home({})))
     project(
-        {".claude/agents/finder.md": agent("skills: ship"), ".claude/settings.json": {"enabledPlugins": {"kit": True}}}
+        {
+            ".claude/agents/finder.md": agent("skills: ship"),
+            ".claude/settings.json": {"enabledPlugins": {"kit@taem": True}},
+        }
     )
     opened.clear()
     assert (run("check").exit_code, run("show").exit_code) == (0, 0)

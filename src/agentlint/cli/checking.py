@@ -138,7 +138,7 @@ def _examine(
     if options.user:
         from agentlint.cli.whole_session import other_layers
 
-        outcomes += other_layers(workspace, targets)
+        outcomes += other_layers(workspace, outcomes[0].files)
     return (outcomes[0] if len(outcomes) == 1 else merge(outcomes, disk)), rewrites
 
 

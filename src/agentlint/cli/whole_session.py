@@ -19,16 +19,17 @@ def user_targets(workspace: Workspace, targets: list[str], *, are_named: bool) -
     return [*kept, *(path for path in (places.folder, places.state_file) if workspace.files.entry(path))]
 
 
-def other_layers(workspace: Workspace, targets: list[str]) -> list[Outcome]:
-    """The findings in what the session loads from outside the targets. None of it is fixed."""
-    session, is_named = whole_session(workspace), paths.within_any(set(targets))
-    plugins = [scope for scope in session.scopes if isinstance(scope, Plugin) and not is_named(scope.root)]
+def other_layers(workspace: Workspace, checked: set[str]) -> list[Outcome]:
+    """The findings in what the session loads beyond the files that were checked. None of it is fixed."""
+    session = whole_session(workspace)
+    every_plugin = (scope for scope in session.scopes if isinstance(scope, Plugin))
+    plugins = [one for one in every_plugin if checked.isdisjoint(each.real_path for each in one.documents)]
     folders = [scope for scope in session.scopes[1:] if not scope.is_plugin and not scope.is_home]
     around = [
         *(file.document for file in session.settings.files),
         *(each for one in folders for each in one.documents if each.kind.has_header),
     ]
-    outer = check_documents(workspace, [document for document in around if not is_named(document.path)])
+    outer = check_documents(workspace, [document for document in around if document.real_path not in checked])
     installed = check_documents(workspace, [document for plugin in plugins for document in plugin.documents])
     lines = [line for plugin in plugins if (line := _one_line(plugin, installed.findings))]
     return [

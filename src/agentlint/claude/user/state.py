@@ -66,7 +66,11 @@ class UserState:
 
     def blank_line(self, line: int, indent: str = "", word: str = "") -> Span:
         before = "\n" * (line - 1) + indent
-        return Span(Source(self.path, (before + word).encode()), len(before), len(before) + len(word))
+        return Span(
+            Source(self.path, f"{before}{word}: …".encode() if word else before.encode()),
+            len(before),
+            len(before) + len(word),
+        )
 
     @cached_property
     def _text(self) -> str:
