@@ -87,6 +87,8 @@ def test_why_a_handler_does_not_fire(project, files, reason):
         ("Write(src/**)", "Write(src/a/b.py)", True),
         ("Write(src/**)", "Write(lib/src/b.py)", False),
         ("Write(*.py)", "Write(/elsewhere/b.py)", True),
+        ("Write(b.py)", "Write(/elsewhere/b.py)", False),
+        ("Bash(git:*)", "Bash(find . $X)", True),
         ("Edit(*.py)", "Write(b.py)", False),
         ("WebFetch(domain:example.com)", "WebFetch(https://example.com/)", False),
         ("Task", "Agent(Explore)", True),

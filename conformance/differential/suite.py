@@ -6,7 +6,17 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from conformance.differential import agents, headers, hooks, listings, matchers, permissions, tool_lists, trees
+from conformance.differential import (
+    agents,
+    conditions,
+    headers,
+    hooks,
+    listings,
+    matchers,
+    permissions,
+    tool_lists,
+    trees,
+)
 from conformance.outcome import Outcome, side_by_side
 
 
@@ -22,6 +32,7 @@ SUBJECTS = {
     "tools": Subject(partial(agents.compare, tool_lists.agent), 100),
     "matchers": Subject(matchers.compare, 150),
     "permissions": Subject(permissions.compare, 25),
+    "conditions": Subject(conditions.compare, 25),
     "hooks": Subject(hooks.compare, 50, usual_count=500),
     "trees": Subject(trees.compare, 25, usual_count=500),
     "listings": Subject(listings.compare, 1, usual_count=12),

@@ -1,7 +1,9 @@
 """Whether a handler's `if` holds for a call."""
 
+import posixpath
 import re
 
+from agentlint.claude import facts
 from agentlint.claude.permissions import PermissionEntry, PermissionState, line
 from agentlint.claude.permissions.commands import Part
 from agentlint.claude.permissions.grammar import PermissionRule, parse
@@ -9,7 +11,7 @@ from agentlint.claude.permissions.paths import path_rules
 from agentlint.claude.permissions.patterns import CommandPattern, matches_stars
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.paths import is_within
-from agentlint.syntax.shell import Script, Word
+from agentlint.syntax.shell import Command, Script, Word
 
 
 def holds(condition: str, use: ToolUse, policy: PermissionState) -> bool:
@@ -20,15 +22,15 @@ def holds(condition: str, use: ToolUse, policy: PermissionState) -> bool:
     if rule.is_whole_tool or rule.content == "":
         return True
     if use.tool == "Bash":
-        return _holds_for_line(rule.pattern, use.call.argument.strip())
+        return _holds_for_line(rule.pattern.strip(), use.call.argument.strip())
     if use.tool in ("Glob", "Grep"):
         return matches_stars(rule.pattern.split("*"), str(use.input.get("pattern", "")))
     return use.call.names_file and _holds_for_path(rule, use.call.argument, policy)
 
 
 def _holds_for_path(rule: PermissionRule, path: str, policy: PermissionState) -> bool:
-    """Folders are anchored as in an allow rule, and a bare name matches outside the project too."""
-    if not is_within(path, policy.project) and not rule.pattern.startswith("/"):
+    """Folders are anchored as in an allow rule, but a pattern that starts with a star reaches outside the project."""
+    if rule.pattern.startswith("*") and not is_within(path, policy.project):
         policy = policy._replace(project="")
     only_this = policy._replace(entries=[PermissionEntry(rule, "allow")], follow_links=str)
     return any(path_rules(only_this, rule.name, "allow", path))
@@ -40,7 +42,7 @@ def _holds_for_line(content: str, text: str) -> bool:
     if script.nodes("compound_statement", "process_substitution"):
         return True
     if line.unreadable(script):
-        names_only_a_program = re.fullmatch(r"[^\s*]+[ :]\*", content)
+        names_only_a_program = re.fullmatch(r"[^\s*]+ ?\*", content)
         if not (names_only_a_program and _has_known_programs(script)):
             return True
     pattern = CommandPattern(content)
@@ -48,9 +50,9 @@ def _holds_for_line(content: str, text: str) -> bool:
 
 
 def _forms(part: Part) -> list[str]:
-    """The command, then what each wrapper in turn runs."""
-    stages = [" ".join(word.value for word in words) for words in part.stages]
-    return [part.text, *stages]
+    """The command, then what each wrapper in turn runs, with its quotes and without."""
+    written = (" ".join(word.text for word in words) for words in part.stages)
+    return [part.text, *written, *(" ".join(word.value for word in words) for words in part.stages)]
 
 
 def _has_known_programs(script: Script) -> bool:
@@ -58,10 +60,16 @@ def _has_known_programs(script: Script) -> bool:
     if script.errors or script.nodes("function_definition", "case_statement", "for_statement", "heredoc_redirect"):
         return False
     return all(
-        command.name is not None and all(map(_is_plain_argument, command.words[1:]))
+        _runs_only_itself(command) and all(map(_is_plain_argument, command.words[1:]))
         for command in script.commands
         if command.words
     )
+
+
+def _runs_only_itself(command: Command) -> bool:
+    if command.name == "sed":
+        return all(word.value != "-i" for word in command.words)
+    return command.name is not None and posixpath.basename(command.name) not in facts.load("payloads")["runners"]
 
 
 def _is_plain_argument(word: Word) -> bool:
