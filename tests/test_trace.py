@@ -298,3 +298,31 @@ def test_bad_arguments(project, arguments, message):
     result = run("trace", *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_an_invoked_skills_hooks(project):
+    project({".claude/skills/ship/SKILL.md": agent(in_header('test -f "$CLAUDE_PLUGIN_ROOT/SKILL.md" && exit 2'))})
+    assert trace("Bash(ls)", "--run", "--skill", "ship")["decision"] == "deny"
+
+
+def test_hooks_in_a_marketplaces_entry(project):
+    entries = [{"name": name, "source": f"./{name}", **hooks(f"echo {name} >&2; exit 2")} for name in ("kit", "other")]
+    catalog = {"name": "shop", "owner": {"name": "Shop"}, "plugins": entries}
+    project({".claude-plugin/marketplace.json": catalog, "kit/README.md": "", "other/README.md": ""})
+    assert trace("Bash(ls)", "--run", "--plugin", "kit")["told"] == ["[echo kit >&2; exit 2]: kit"]
+
+
+@pytest.mark.parametrize(
+    ("files", "call", "given"),
+    [
+        ({SETTINGS: {"permissions": {"deny": ["Bash"]}}}, "Bash(ls)", {}),
+        ({SETTINGS: {"permissions": {"deny": ["Read"]}}}, "Edit(a.py)", {}),
+        ({".claude/skills/ship/SKILL.md": agent("disable-model-invocation: true", name="ship")}, "Skill(ship)", {}),
+        ({"a.py": "x = 1\n"}, "Edit(a.py)", {"old_string": "y"}),
+        ({}, "Bash(ls)", {"timeout": "soon"}),
+    ],
+)
+def test_calls_that_are_refused_before_any_hook(project, files, call, given):
+    project(files | {".claude/settings.local.json": hooks("true")})
+    found = trace(call, "--run", "--input", json.dumps(given))
+    assert (found["decision"], found["handlers"][0]["fires"]) == ("deny", False)

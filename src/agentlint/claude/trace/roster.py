@@ -1,6 +1,5 @@
 """The handlers of a session, and which of them an event chooses."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,27 +59,18 @@ class Roster:
         documents = [file.document for file in reversed(self._session.settings.files)]
         plugins = [scope for scope in self._session.scopes if isinstance(scope, Plugin)]
         documents += (document for plugin in plugins for document in plugin.of(kinds.HOOKS, kinds.PLUGIN))
-        in_entries = [
-            handler
-            for plugin in plugins
-            for entry in plugin.entries[:1]
-            for handler in handlers(entry.scope.catalog)
-            if handler.owner.root.pointer == entry.node.pointer
-        ]
-        return [
-            handler for document in (*documents, *self._definitions()) for handler in handlers(document)
-        ] + in_entries
+        found = [handler for document in (*documents, *self._definitions()) for handler in handlers(document)]
+        for entry in (plugin.entries[0] for plugin in plugins if plugin.entries):
+            found += (each for each in handlers(entry.scope.catalog) if each.owner.root.pointer == entry.node.pointer)
+        return found
 
-    def _definitions(self) -> Iterator[Document]:
+    def _definitions(self) -> list[Document]:
+        """The files of agents and skills."""
         if not self._lists_all:
-            yield from (
-                one.document for one in dict.fromkeys((self.caller.main_agent, self.caller.agent, self.skill)) if one
-            )
-            return
-        for scope in self._session.scopes:
-            yield from (
-                each for each in scope.of(kinds.AGENT, kinds.SKILL, kinds.COMMAND) if "hooks" in each.source.text
-            )
+            own = dict.fromkeys((self.caller.main_agent, self.caller.agent, self.skill))
+            return [definition.document for definition in own if definition]
+        files = (each for scope in self._session.scopes for each in scope.of(kinds.AGENT, kinds.SKILL, kinds.COMMAND))
+        return [document for document in files if "hooks" in document.source.text]
 
     def steps(self, event: str, value: str | None, use: ToolUse | None) -> list[Step]:
         """`value` is what matchers are compared with, or None where they are ignored."""
