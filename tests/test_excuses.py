@@ -49,6 +49,7 @@ def hook(command):
         ({".claude/skills/i18n/tidy-de/SKILL.md": OTHER}, ASIDE),
         ({".claude/skills/i18n/translate/SKILL.md": OTHER}, ["error skill-not-discovered"]),
         # Twins.
+        (FINDER | {".claude/agents/setup.yml": "project:\n  name: shop\n  description: Sells.\n"}, []),
         (FINDER | {".claude/agents/finder.yaml": "name: finder\ndescription: Finds.\n"}, ASIDE),
         (FINDER | {".claude/agents/other.yaml": "name: other\ndescription: Finds.\n"}, ["error agent-not-discovered"]),
         (LIVE | {".claude/skills/tidy.md": SKILL.replace("\n", "\r\n")}, ASIDE),
@@ -179,3 +180,17 @@ def test_a_claude_folder_that_links_to_the_outside_is_not_passed_over(tmp_path, 
     write(tmp_path, {"other/agents/finder.md": agent(), "project/.git/HEAD": ""})
     (tmp_path / "project/.claude").symlink_to(tmp_path / target)
     assert [each["rule"] for each in findings(tmp_path / "project")] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("mcpServers: [notes]", []),
+        ("mcpServers: [other]", ["error plugin-ignores-field"]),
+        ("permissionMode: plan", []),
+        ("permissionMode: acceptEdits", ["error plugin-ignores-field"]),
+    ],
+)
+def test_a_field_that_a_plugin_ignores_may_ask_for_what_holds_anyway(tmp_path, line, expected):
+    files = PLUGIN | {".mcp.json": SERVERS, "agents/finder.md": agent("tools: Read", line)}
+    assert verdicts(write(tmp_path, files)) == expected

@@ -94,7 +94,7 @@ def test_a_clean_run_is_still_a_whole_report(project):
 def test_statistics(project):
     project({f".claude/agents/{name}.md": agent("model: sonet", name=name) for name in "ab"})
     project({FINDER: agent("tools: Read, TeamCreate")})
-    table = ["2  error    invalid-model (2 fixable)", "1  warning  leftover-tool (1 fixable)"]
+    table = ["2  error    invalid-model (2 fixable)", "1  info     leftover-tool (1 fixable)"]
     assert output("text", "--statistics").splitlines()[:-1] == table
     result = run("check", "--statistics", "--format", "json")
     assert (len(json.loads(result.stdout)["findings"]), result.stderr.splitlines()[:-1]) == (3, table)

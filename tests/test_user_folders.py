@@ -15,6 +15,7 @@ BROKEN = agent("tools: Grpe, Read")
         DOTFILES | {".claude/settings.json": USER_ONLY},
         DOTFILES | {"claude/settings.json": USER_ONLY},
         {"zsh/.zshrc": "", "tmux/.tmux.conf": "", "claude/.claude/settings.json": USER_ONLY},
+        {"mac-dotfiles/claude/settings.json": USER_ONLY},
         {"dot_zshrc": "", "dot_vimrc": "", "dot_claude/settings.json": USER_ONLY},
         {"agentlint.toml": 'user-folder = "home/.claude"', "home/.claude/settings.json": USER_ONLY},
         {"agentlint.toml": 'user-folder = ".config/ai"', ".config/ai/settings.json": USER_ONLY},

@@ -9,7 +9,7 @@ from agentlint.project.files import FILE, LINK
 from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
 
-_NAMED_AND_DESCRIBED = r"""(?s)\A(?=.*?^\s{0,4}"?name"?\s?[:=])(?=.*?^\s{0,4}"?description"?\s?[:=])"""
+_NAMED_AND_DESCRIBED = r"""(?s)\A(?=.*?^(\s{0,4}"name"|name)\s?[:=])(?=.*?^(\s{0,4}"description"|description)\s?[:=])"""
 _HAS_HEADER = r"(?s)\A\s*---\s.*?^description:"
 _LIKE_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _RESERVED_SKILL_FOLDERS = ("synced", "anthropic-skills")

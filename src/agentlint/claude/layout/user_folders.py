@@ -56,7 +56,7 @@ def _lies_among_dotfiles(workspace: Workspace, folder: str) -> bool:
         if level == 0 and paths.name(folder) == ".claude" and len(entries.keys() & set(known["names"])) > 1:
             break
         signs = {re.sub(r"^(\.|dot[_-])", "", name) for name in entries}.intersection(known["dotfiles"])
-        if len(signs) > 1 or paths.name(above).lower().lstrip(".") == "dotfiles":
+        if len(signs) > 1 or paths.name(above).lower().endswith("dotfiles"):
             return True
         above = paths.above(above, entries, workspace.home)
     return False

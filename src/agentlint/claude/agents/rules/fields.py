@@ -223,6 +223,9 @@ def _names_plugins_servers(agent: Agent, field: Node) -> bool:
     """Whether `mcpServers` asks only for servers that the plugin starts anyway."""
     if not field:
         return False
-    started = {server.name for server in session_of(agent.document.scope).servers.values() if server.plugin}
-    items = field.one_or_many
-    return all(item.text in started if item.text else item.is_map and started >= item.value.keys() for item in items)
+    servers = session_of(agent.document.scope).servers.values()
+    started = {server.name: server.node.value for server in servers if server.plugin}
+    return all(
+        item.text in started or (item.is_map and all(started.get(each.key) == each.value for each in item.entries))
+        for item in field.one_or_many
+    )
