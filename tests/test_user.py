@@ -226,3 +226,23 @@ def test_without_the_flag_nothing_in_the_home_folder_is_opened(home, project, op
     opened.clear()
     assert (run("check").exit_code, run("show").exit_code) == (0, 0)
     assert [path for path in opened if path.startswith(root.as_posix())] == []
+
+
+def test_a_copy_without_a_manifest_has_what_its_entry_declared_at_the_install(home):
+    declared = {"skills": ["./extra/one"], "mcpServers": {"db": {"command": "db"}}}
+    files = installed(home({}), records=[{"entryDeclarations": declared}])
+    del files[f"{CACHE}/1.0.0/.claude-plugin/plugin.json"]
+    home(files | {f"{CACHE}/1.0.0/extra/one/SKILL.md": SKILL})
+    assert (names("skills"), names("servers")) == (["kit:one"], ["plugin:kit:db"])
+
+
+@pytest.mark.parametrize(("enabled", "agents"), [(None, ["kit:own"]), (False, []), (True, ["kit:scout"])])
+def test_a_plugin_that_the_settings_name_hides_one_in_the_skills_folder(home, enabled, agents):
+    own = {".claude-plugin/plugin.json": {"name": "kit"}, "agents/own.md": agent(name="own"), "SKILL.md": SKILL}
+    home(installed(home({}), enabled=enabled) | {f".claude/skills/kit/{name}": text for name, text in own.items()})
+    assert (names("agents"), names("skills")) == (agents, ["kit"])
+
+
+def test_an_override_turns_a_users_skill_off(home):
+    home({".claude/skills/ship/SKILL.md": SKILL, ".claude/settings.json": {"skillOverrides": {"ship": "off"}}})
+    assert (names("skills"), reasons()) == ([], {"ship": "`skillOverrides` turns it off"})

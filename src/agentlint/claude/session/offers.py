@@ -54,7 +54,13 @@ def skill_offers(scopes: Sequence[Scope], settings: MergedSettings) -> list[Offe
         for skill in by_name(scope).values()
     ]
     offers.sort(key=lambda offer: (offer.layer == "plugin", offer.thing.is_command, _SKILL_ORDER.index(offer.layer)))
-    return list(contest(offers))
+    return [_overridden(offer, settings) for offer in contest(offers)]
+
+
+def _overridden(offer: Offer[Skill], settings: MergedSettings) -> Offer[Skill]:
+    override = settings.value("skillOverrides", offer.name)
+    is_off = override and override.text == "off" and offer.layer != "plugin" and not offer.absence
+    return offer._replace(absence="`skillOverrides` turns it off") if is_off else offer
 
 
 def _shut_out(scope: Scope, part: str, settings: MergedSettings) -> str:

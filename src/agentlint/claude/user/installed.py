@@ -58,10 +58,17 @@ class EnabledPlugin(Plugin):
         self._recorded = recorded
 
     def field(self, *pointer: str) -> list[Node]:
-        if not (self._recorded and pointer == ("skills",)):
+        if not (self._recorded and (pointer == ("skills",) or self._recorded.at(pointer))):
             return super().field(*pointer)
         roots = [self.manifest.root, self._recorded] if self.manifest else [self._recorded]
-        return [node for root in roots if (node := root["skills"])]
+        return [node for root in roots if (node := root.at(pointer))]
+
+
+class SkillsFolderPlugin(EnabledPlugin):
+    """A folder with a manifest among the skills. A `SKILL.md` in its root stays the plain skill that it was."""
+
+    def _find(self) -> Iterator[Document]:
+        return (document for document in super()._find() if document.path != f"{self.root}/SKILL.md")
 
 
 class PluginState(NamedTuple):
@@ -100,7 +107,9 @@ class Installation:
         """In the order in which they load."""
         keys = dict.fromkeys((*self._switches, *(entry.key for entry in self._records.entries)))
         found = [self._state(key) for key in keys if not key.endswith(f"@{SKILLS_FOLDER}")]
-        found += self._in_skills_folders({state.key.partition("@")[0] for state in found if state.plugin})
+        found += self._in_skills_folders(
+            {state.key.partition("@")[0] for state in found if state.plugin and state.switch}
+        )
         return _with_dependencies(found)
 
     @cached_property
@@ -215,7 +224,7 @@ class Installation:
             for name in sorted(files.entries(skills)):
                 if not files.entry(f"{skills}/{name}/{kinds.PLUGIN.in_plugin[0]}"):
                     continue
-                plugin = EnabledPlugin(self._workspace, f"{skills}/{name}", [])
+                plugin = SkillsFolderPlugin(self._workspace, f"{skills}/{name}", [])
                 key = f"{plugin.name}@{SKILLS_FOLDER}"
                 state = PluginState(key, self._switches.get(key), plugin)
                 if skills != users and not user_state(self._workspace).trusts(self._project.root):

@@ -38,7 +38,7 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
         *(
             Offer(server.id, "plugin", server.document.path, server, _flaw(server))
             for plugin in plugins
-            for server in servers.of_scope(plugin)
+            for server in _of_plugin(plugin)
         ),
     ]
     switched_off = _names(here["disabledMcpServers"])
@@ -58,6 +58,15 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
             running.setdefault(work, offer.name)
         found.append(offer._replace(absence=absence))
     return found
+
+
+def _of_plugin(plugin: Plugin) -> list[Server]:
+    """Without a manifest, a copy also has the servers of its marketplace entry."""
+    found = {server.name: server for server in servers.of_scope(plugin)}
+    for listing in plugin.entries[:1] if not plugin.manifest else ():
+        inline = (entry for field in plugin.field("mcpServers") for each in field.one_or_many for entry in each.entries)
+        found |= {entry.key: Server(listing.scope.catalog, entry, ServerOwner.PLUGIN, plugin) for entry in inline}
+    return list(found.values())
 
 
 def _file(project: Scope, path: str) -> Node | None:
