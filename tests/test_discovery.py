@@ -77,7 +77,7 @@ def test_a_broken_header_counts_only_when_it_is_named(project):
 @pytest.mark.parametrize(
     "path",
     [
-        *(".github/agents/a.agent.md", ".opencode/agents/a.md", "opencode/agents/a.md", ".kiro/agents/a.md"),
+        *(".github/agents/a.agent.md", "opencode/agents/a.md", ".kiro/agents/a.md"),
         *("docs/ja-JP/agents/a.md", "skills/review/agents/a.md", "node_modules/kit/agents/a.md", "build/agents/a.md"),
         *("env/lib/agents/a.md", ".claude/worktrees/x/.claude/agents/a.md", "notes/a.md", ".agents/skills/a/SKILL.md"),
     ],

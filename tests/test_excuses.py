@@ -194,3 +194,16 @@ def test_a_claude_folder_that_links_to_the_outside_is_not_passed_over(tmp_path, 
 def test_a_field_that_a_plugin_ignores_may_ask_for_what_holds_anyway(tmp_path, line, expected):
     files = PLUGIN | {".mcp.json": SERVERS, "agents/finder.md": agent("tools: Read", line)}
     assert verdicts(write(tmp_path, files)) == expected
+
+
+@posix_only
+@pytest.mark.parametrize(("ignored", "expected"), [("vendor/\n", ASIDE), ("build/\n", ["error dangling-link"])])
+def test_a_link_may_lead_to_what_is_installed_later(tmp_path, ignored, expected):
+    write(tmp_path, LIVE | {".gitignore": ignored})
+    (tmp_path / ".claude/skills/sort").symlink_to("../../vendor/sort")
+    assert verdicts(tmp_path) == expected
+
+
+def test_another_hosts_readonly_is_left_alone_where_the_lists_say_the_same(tmp_path):
+    write(tmp_path, {".claude/agents/finder.md": agent("readonly: true", "disallowedTools: Edit, Write")})
+    assert verdicts(tmp_path) == []

@@ -70,11 +70,18 @@ class Document(Keeper):
             return None
         if self.archive:
             return Excuse(self, f"this file has faults, but lies in `{paths.name(self.archive)}/`, so it is not in use")
+        if self.fault and self.fault.cause is Cause.DANGLING_LINK and self._has_ignored_target:
+            return Excuse(self, "this link leads to a path that git ignores, which may be installed or generated")
         own_name = paths.name(paths.parent(self.path)) if self.name == "SKILL.md" else self.name
         # What a plugin holds reaches its users, whatever it is called.
         if self.kind.has_header and not self.scope.is_plugin and is_template(own_name):
             return Excuse(self, "this file is named as a template, so its faults are taken for blanks to fill in")
         return self.scope.excuse(self)
+
+    @property
+    def _has_ignored_target(self) -> bool:
+        is_ignored = self.scope.workspace.is_ignored
+        return self.scope.may_read(self.real_path) and (is_ignored(self.real_path) or is_ignored(f"{self.real_path}/"))
 
     @property
     def name(self) -> str:

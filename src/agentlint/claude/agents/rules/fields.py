@@ -109,7 +109,8 @@ def _more_than_renaming(agent: Agent, node: Node, meant: str) -> str | None:
 def unsupported_key(agent: Agent) -> Iterator[Problem]:
     """A key promises behaviour that agents do not have, such as `readonly` or `systemPrompt`."""
     for node, _, advice in _unknown_keys(agent):
-        if advice and node.value is not False:
+        is_met = fold(node.key) == "readonly" and agent.tools.granted.keys().isdisjoint(("Edit", "Write"))
+        if advice and node.value is not False and not is_met:
             yield Problem(node.key_span, f"agents have no {code(node.key)} field, so it has no effect", advice)
 
 
