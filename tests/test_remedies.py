@@ -215,6 +215,8 @@ def test_a_skill_that_no_fix_would_cure_keeps_its_finding(project, text, rule):
     "text",
     [
         skill("tools: Read"),
+        skill(body="Write the prompt to `${CLAUDE_SKILL_DIR}/tmp/a.txt`, then read ${CLAUDE_SKILL_DIR}/tmp/a.txt."),
+        skill(body="Price $ARGUMENTS against the $9 tier."),
         skill("argument-hint: <topic>", body="```bash\nfind . -exec sh -c '\n  FILE=\"$1\"\n' _ {} +\n```"),
         skill("argument-hint: <a> <b>", body="Greet $0:\n```\nName: $1\n```"),
         skill(body="Set SKILL_DIR to this folder, then run `$SKILL_DIR/log.sh`."),

@@ -14,6 +14,7 @@ _AFTER_AMOUNT = (
 _PLAIN_AMOUNT = r"\$\d(\d|[.,]\d|[kKM]\b)"
 _PLAIN_AWK = r"'\{ ?print (\$\w++,? ?)*+$"
 _MANY_WORDS = r"(?i)\.\.\.|…|descri|message|question|request|prompt|task|text|notes|args|option"
+_LAST_LIKELY = 5
 _TEMPLATE_LANGUAGES = ("", "!", "json", "markdown", "md", "text", "txt", "xml", "yaml", "yml")
 _SHELLS = ("bash", "console", "sh", "shell", "zsh")
 
@@ -126,6 +127,8 @@ def may_be_given(skill: Skill, position: int) -> bool:
     """Whether people are likely to type an argument at this position."""
     if slots := _slots(skill):
         return position < len(slots) or takes_sentence(skill)
+    if position > _LAST_LIKELY:
+        return False
     if "arguments" in skill.fields or "arguments" in skill.placeholders:
         return True
     return is_typed(skill) and any(match[0] == "$0" for match in positions(skill).arguments)

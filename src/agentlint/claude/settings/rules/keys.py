@@ -163,7 +163,8 @@ def setting_ignored_here(settings: Settings) -> Iterator[Problem]:
     """A project's settings hold what only a user or an organization may set.
 
     A repository cannot put a session into `bypassPermissions` or `auto`, or set policy such as `deniedModels`. Under
-    `env` it cannot turn on telemetry, or move folders such as `HOME` and `TMPDIR`.
+    `env` it cannot turn on telemetry, or move folders such as `HOME` and `TMPDIR`. If the folder is a copy of
+    someone's `~/.claude`, name it as `user-folder` in the config.
     """
     root = settings.root
     for node in (*root.entries, *root["permissions"].entries, *root["env"].entries):

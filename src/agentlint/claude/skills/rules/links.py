@@ -15,6 +15,11 @@ from agentlint.source import Span
 
 rule = RuleGroup("skills")
 _FILE = r"[\w./-]{1,200}\.[A-Za-z]{1,5}+(?![\w/*{<$-]|\.\w)"
+_MAKING = (
+    r"""(?i)(\b(write|save|store|append|output|log)\b[^.;]{0,60} (to|into|as|in|at)|\bcreates?|[^-]>|--out\w*| -o)"""
+    r"""[ =]*[`"']?\$\{\w+\}/$"""
+)
+"""The words before a path at which the model is to make a file."""
 _BUNDLES = ("scripts", "references")
 
 
@@ -64,11 +69,16 @@ def linked_file_missing(skill: Skill) -> Iterator[Problem]:
     """
     scope = skill.document.scope
     missing: dict[str, Span] = {}
+    made = set()
     for span, path in (*_anchored(skill), *(() if skill.is_command else _relative(skill))):
-        if path not in missing and launch.is_missing(scope, path) and not is_injected(skill, span.start):
+        if re.search(_MAKING, skill.markdown.before(span.start)[-120:]):
+            made.add(path)
+        elif path not in missing and launch.is_missing(scope, path) and not is_injected(skill, span.start):
             missing[path] = span
     for path, span in missing.items():
-        yield Problem(span, f"{code(span.text)} does not exist, so the model cannot use it", launch.remedy(scope, path))
+        if path not in made:
+            message = f"{code(span.text)} does not exist, so the model cannot use it"
+            yield Problem(span, message, launch.remedy(scope, path))
 
 
 @rule("mentioned-file-missing", WARNING, fixable=True, when=Skill.has_neighbours)
