@@ -225,7 +225,7 @@ def plugin_agent(*lines):
         (plugin_agent("disallowedTools: mcp__notes"), "misnamed-server-tool"),
         (plugin_agent("tools: Read, mcp__plugin_kit__notes__search"), "misnamed-server-tool"),
         (plugin_agent("tools: Read, mcp__kit_notes__search"), "misnamed-server-tool"),
-        (plugin_agent("mcpServers: {notes: {command: 3}}"), "plugin-ignores-field"),
+        (plugin_agent("mcpServers: {drafts: {command: 3}}"), "plugin-ignores-field"),
     ],
 )
 def test_one_mistake_draws_one_finding(tmp_path, files, rule):

@@ -59,6 +59,7 @@ def test_a_mended_deny_rule_denies_what_was_meant(project, rule, calls):
     ("effect", "rule", "mended"),
     [
         ("allow", "make", ["Bash(make *)"]),
+        ("allow", "Bash(git -C :* diff:*)", ["Bash(git -C * diff *)", "Bash(git -C * diff)"]),
         ("allow", "npm test", ["Bash(npm test)"]),
         ("allow", "Git(status)", ["Bash(git status)"]),
         ("allow", "WebFetch(https://example.com/*)", ["WebFetch(domain:example.com)"]),
@@ -194,6 +195,7 @@ SCRIPT = '```bash\nFILE="$1"\nwc -l "$FILE"\n```'
         (skill("allowed-tools: Bash(touch, */run.sh, mkdir:*)"), "skill-rule-approves-nothing"),
         (skill("allowed-tools: Bash(git add *, Read"), "skill-rule-approves-nothing"),
         (skill("allowed-tools: Bash (for running tests)"), "pattern-split-off"),
+        (skill("allowed-tools: Read(../notes/**)"), "skill-rule-approves-nothing"),
         (skill("tools: Bash"), "skill-option-lost"),
         (skill("tools: Bash(make *), Write"), "misspelled-skill-key"),
         (skill("agent: build"), "skill-agent-ignored"),
@@ -243,6 +245,13 @@ def test_a_body_is_mended_whole(project, before, after):
     project({SKILL: skill("argument-hint: <a> <b>", body=before), ".claude/skills/draft/log.sh": "ls\n"})
     fix("--unsafe-fixes")
     assert (Path(SKILL).read_text(), findings()) == (skill("argument-hint: <a> <b>", body=after), [])
+
+
+@pytest.mark.parametrize("rule", ["Write(/tmp/notes.json)", "Edit(/tmp/notes.json)"])
+def test_a_skills_rule_for_a_file_outside_the_project_starts_at_the_root(project, rule):
+    project({SKILL: skill(f"allowed-tools: {rule}")})
+    fix("--unsafe-fixes")
+    assert Path(SKILL).read_text() == skill("allowed-tools: Edit(//tmp/notes.json)")
 
 
 def test_a_sole_position_for_free_text_becomes_all_of_it(project):

@@ -15,7 +15,7 @@ from agentlint.engine.single import check_file, document_at
 from agentlint.hosts import all_rules
 from agentlint.lsp import cursor, findings
 from agentlint.lsp.buffer import Buffer
-from agentlint.lsp.vocabulary import Word, words
+from agentlint.lsp.vocabulary import Suggestion, words
 from agentlint.project.files import DiskFiles, Files, OverlayFiles
 from agentlint.project.host import Known
 
@@ -64,7 +64,7 @@ class EditorServer(LanguageServer):
 
         self._waiting = asyncio.get_running_loop().call_later(delay, step) if waiting else None
 
-    def words_at(self, uri: str, position: types.Position) -> tuple[cursor.Cursor, dict[str, Word]] | None:
+    def words_at(self, uri: str, position: types.Position) -> tuple[cursor.Cursor, dict[str, Suggestion]] | None:
         buffer = self.buffers.get(uri)
         document = buffer and document_at(self.files(), buffer.source.path)
         if not buffer or not document:

@@ -11,6 +11,7 @@ from agentlint.claude.permissions.patterns import CommandPattern
 from agentlint.claude.permissions.policy import EFFECTS, PermissionEntry
 from agentlint.claude.tools import TOOLS, WRITING
 from agentlint.finding import code
+from agentlint.project.scope import Scope
 
 DeadRule = tuple[PermissionEntry, Flaw]
 
@@ -37,6 +38,16 @@ def loses_nothing(entry: PermissionEntry, flaw: Flaw) -> bool:
 def spells_out_command(entry: PermissionEntry) -> bool:
     """Whether it is an ask rule that is tried before the wildcard of a deny rule, and so can lift a denial."""
     return entry.effect == "ask" and entry.rule.tool == "Bash" and bool(CommandPattern(entry.rule.pattern).literal)
+
+
+def from_root(rule: PermissionRule, scope: Scope) -> str | None:
+    """The rule with `//`, where its one leading slash stands before a system's folder that the project lacks."""
+    top = re.match(r"/(\w+)/", rule.pattern) if rule.tool in ("Read", "Edit") else None
+    if not top or top[1] not in facts.load("settings")["rules"]["system_folders"]:
+        return None
+    folder = f"{scope.root}/{top[1]}"
+    is_the_projects = scope.files.entry(folder) or scope.workspace.is_ignored(f"{folder}/x")
+    return None if is_the_projects else rule.holding(f"/{rule.content}")[0]
 
 
 def mended(entry: PermissionEntry, flaw: Flaw) -> list[PermissionEntry]:

@@ -1,7 +1,7 @@
 """Patterns in a Bash rule that Claude Code accepts and can never match."""
 
 import re
-from itertools import product
+from itertools import pairwise, product
 
 from agentlint.claude import facts
 from agentlint.claude.permissions.grammar.rule import (
@@ -65,10 +65,15 @@ def _list_flaw(rule: PermissionRule, pattern: str) -> Flaw | None:
 
 def _with_any_arguments(pattern: str) -> list[str]:
     """Patterns that together read each `:*` as "any arguments, or none". Only a sole, final ` *` does that alone."""
-    first, *others = re.split(r":\*(?: \*)?(?= |$)", pattern)
+    first, *others = re.split(r" ?:\*(?: \*)?(?= |$)", pattern)
     if len(others) > _MAX_OPTIONAL_STARS:
         return []
-    found = [first + "".join(choice) for choice in product(*((f" *{rest}", rest) for rest in others))]
+    # After an option such as `-C`, and before more words, the star stands for that option's value.
+    choices = [
+        (f" *{rest}",) if rest and re.search(r" -\w$", before) else (f" *{rest}", rest)
+        for before, rest in pairwise((first, *others))
+    ]
+    found = [first + "".join(choice) for choice in product(*choices)]
     found = [re.sub(r"\* \*(?= |$)", "*", each) for each in found]
     return [each for each in dict.fromkeys(found) if "*" in each or f"{each} *" not in found]
 
@@ -143,8 +148,8 @@ def _line_flaw(rule: PermissionRule, pattern: str, place: RulePlace) -> Flaw | N
         return Flaw(kind, "a pipeline is compared with a space on each side of `|`", rule.holding(spaced))
     redirect = next((one for command in commands for one in command.redirects if ">" in one.operator), None)
     if redirect and not is_met_whole and (place == "if" or not is_exact):
-        target = code(f"Edit({redirect.target.text if redirect.target else 'PATH'})")
-        advice = f"write {target}, which governs redirects too"
+        target = re.sub("^/", "//", redirect.target.text) if redirect.target else "PATH"
+        advice = f"write {code(f'Edit({target})')}, which governs redirects too"
         if granting or place == "if":
             advice = "name the command alone; an `Edit(PATH)` rule governs what it writes to"
         return Flaw(kind, f"a command is compared without its `{redirect.operator}` redirect", advice=advice)

@@ -7,6 +7,7 @@ from agentlint.claude import facts
 from agentlint.claude.permissions import PermissionEntry
 from agentlint.claude.permissions.coverage import ANY, samples
 from agentlint.claude.permissions.paths import protected_part
+from agentlint.claude.permissions.remedies import from_root
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.settings.settings import Settings
@@ -56,16 +57,11 @@ def path_starts_in_project(own: Settings) -> Iterator[Problem]:
 
     One slash means the project's root, or `~/.claude` in the user's settings. The file system's root is `//`.
     """
-    scope = own.document.scope
     for entry, node in rules_on(own, "Read", "Edit"):
-        top = re.match(r"/(\w+)/", entry.rule.pattern)
-        if top and top[1] in facts.load("settings")["rules"]["system_folders"]:
-            folder = f"{scope.root}/{top[1]}"
-            if not scope.files.entry(folder) and not scope.workspace.is_ignored(f"{folder}/x"):
-                anchor = "`~/.claude`" if own.layer == "user" else "the project"
-                meant = entry.rule.holding(f"/{entry.rule.content}")[0]
-                message = f"{entry} misses `/{top[1]}`: one leading slash means {anchor}, which has no such folder"
-                yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
+        if meant := from_root(entry.rule, own.document.scope):
+            anchor, top = "`~/.claude`" if own.layer == "user" else "the project", entry.rule.pattern.split("/")[1]
+            message = f"{entry} misses `/{top}`: one leading slash means {anchor}, which has no such folder"
+            yield Problem(node.span, message, f"write {code(meant)}", fix=edits.set_value(node, meant))
 
 
 @rule("protected-path-allowed", ERROR)

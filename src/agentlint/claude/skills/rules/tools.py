@@ -9,7 +9,7 @@ from agentlint.claude.mcp.rules.agents import misnamed_tools
 from agentlint.claude.permissions.grammar import Flaw, FlawKind, RulePlace, flaw_of, parse
 from agentlint.claude.permissions.grammar.commands import is_program
 from agentlint.claude.permissions.policy import Effect, PermissionEntry
-from agentlint.claude.permissions.remedies import Remedies, loses_nothing
+from agentlint.claude.permissions.remedies import Remedies, from_root, loses_nothing
 from agentlint.claude.skills.rules.variables import remedy_for, unfilled
 from agentlint.claude.skills.skill import Skill
 from agentlint.claude.tools import SEARCH, TOOLS, ToolEntry, judge
@@ -37,15 +37,10 @@ def _dead(skill: Skill, listed: list[ToolEntry], effect: Effect) -> list[DeadEnt
     """Without what `pattern-split-off` reports, and without a comment that the repair pass joined to the list."""
     if all(entry.text in TOOLS for entry in listed):
         return []
-    known = skill.document.scope.workspace.config.known.get("tools", ())
     place: RulePlace = "allowed-tools" if effect == "allow" else "deny"
     split_off = {"Bash()", *(pattern.text for _, pattern in _split_off(listed))}
     judged = [
-        (
-            entry,
-            PermissionEntry(parse(entry.text), effect),
-            _variable_flaw(skill, entry.text) or flaw_of(entry.text, place, known),
-        )
+        (entry, PermissionEntry(parse(entry.text), effect), _flaw(skill, entry.text, place))
         for entry in takewhile(lambda entry: not entry.text.startswith("#"), listed)
         if entry.text not in split_off
     ]
@@ -61,13 +56,22 @@ def _dead(skill: Skill, listed: list[ToolEntry], effect: Effect) -> list[DeadEnt
         is_granting = effect == "allow"
         if tool in whole or remedies.stand_in(written, flaw) or loses_nothing(written, flaw):
             found.append(DeadEntry(entry, flaw._replace(spellings=(), advice=_REMOVE), INFO))
-        elif is_granting and (tool in _READING or flaw.kind is FlawKind.COMMAND_LINE):
+        elif is_granting and ((tool in _READING and not entry.pattern) or flaw.kind is FlawKind.COMMAND_LINE):
             found.append(DeadEntry(entry, flaw, INFO))
         elif flaw.kind is FlawKind.UNFAMILIAR_TOOL or (is_granting and flaw.kind is FlawKind.RETIRED_TOOL):
             found.append(DeadEntry(entry, flaw, WARNING))
         else:
             found.append(DeadEntry(entry, flaw, ERROR))
     return found
+
+
+def _flaw(skill: Skill, text: str, place: RulePlace) -> Flaw | None:
+    scope = skill.document.scope
+    if flaw := _variable_flaw(skill, text) or flaw_of(text, place, scope.workspace.config.known.get("tools", ())):
+        return flaw._replace(spellings=tuple(from_root(parse(meant), scope) or meant for meant in flaw.spellings))
+    if meant := from_root(parse(text), scope):
+        return Flaw(FlawKind.PATH, "one leading slash means the project, which has no such folder", (meant,))
+    return None
 
 
 def _variable_flaw(skill: Skill, text: str) -> Flaw | None:
