@@ -273,6 +273,7 @@ def test_an_exclude(project, pattern, mended):
         ({"CLAUDE.md": "Read `.claude/rules/a.mdc` first.", ".claude/rules/a.mdc": GUIDE}, []),
         ({".claude/rules/a.md": GUIDE, ".claude/rules/a.mdc": GUIDE}, []),
         ({"CLAUDE.md": GUIDE, "docs/claude.md": GUIDE, "AGENT.md": GUIDE, ".cursorrules": GUIDE}, []),
+        ({"README.md": GUIDE, "CLAUDE.md": GUIDE, "templates/CLAUDE.md": "@README.md\n@docs/later.md\n"}, []),
         ({"CLAUDE.md": "AGENTS.md", "AGENTS.md": GUIDE}, ["agents-md-hidden"]),
         ({"CLAUDE.md": "@agents.md", "AGENTS.md": GUIDE}, ["import-not-followed"]),
         ({".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": GUIDE}, ["dead-import"]),

@@ -2,21 +2,24 @@
 
 from agentlint import schemas
 from agentlint.claude import kinds
-from agentlint.claude.frontmatter.reading import Frontmatter
 from agentlint.project.document import Document
 from agentlint.source import Source
-from agentlint.syntax import header_faults
+from agentlint.syntax.header import Header
 from agentlint.syntax.json import read_json, read_utf8_json
 from agentlint.syntax.node import Tree
 
 _SENT_AS_UTF8 = (kinds.INSTRUCTIONS, kinds.RULE, kinds.IMPORTED, kinds.OUTPUT_STYLE)
 
 
-def read(document: Document, source: Source) -> Frontmatter | Tree:
+def read(document: Document, source: Source) -> Header | Tree:
     kind = document.kind
     if kind in _SENT_AS_UTF8 and not source.encoding.startswith("utf-8"):
-        return Tree(source, fault=header_faults.not_found(source, ()))
+        from agentlint.syntax.header_faults import not_found
+
+        return Tree(source, fault=not_found(source, ()))
     if kind.has_header:
+        from agentlint.claude.frontmatter.reading import Frontmatter
+
         return Frontmatter(source, schemas.load(str(kind.schema))["properties"])
     if kind.syntax == "text":
         return Tree(source)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.claude.instructions.conversation import Conversation, When, folder_served, working_beside
+from agentlint.claude.instructions.conversation import Conversation, When, folder_served, started_in
 from agentlint.claude.instructions.file import InstructionFile
 from agentlint.claude.instructions.library import library_of
 from agentlint.claude.instructions.places import CLAUDE_FILES
 from agentlint.keeping import kept
+from agentlint.project.archives import is_archive, is_blank
 from agentlint.project.document import Document
 
 
@@ -21,12 +22,12 @@ class Chain:
         self.scope = document.scope
         self.library = library_of(document.scope)
         self.root = self.library.file_of(document)
-        self.steps = list(self.library.follow(document.path, set(), self.library.boundary))
+        self.steps = self.library.follow(document.path, set(), self.library.boundary)
 
     @cached_property
     def conversation(self) -> Conversation:
         """One that works where the root applies. It reads the settings, so ask only when something is amiss."""
-        return working_beside(self.scope, self.root.path)
+        return started_in(self.scope).working_in(folder_served(self.root.path))
 
     @cached_property
     def is_live(self) -> bool:
@@ -45,6 +46,17 @@ class Chain:
                 return self.root.document.name != "AGENTS.md"
             folder = paths.parent(folder)
         return True
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether what Claude Code makes of it matters."""
+        return self.is_for_claude and self.is_live
+
+    @property
+    def is_template(self) -> bool:
+        """Whether it is put away, or is to be copied elsewhere, where its paths lead to other files."""
+        folders = paths.relative(self.root.folder, self.library.boundary).split("/")
+        return any(is_archive(name) or is_blank(name.removesuffix("s")) for name in folders)
 
     def delivers(self, path: str) -> bool:
         """Whether a file reaches the model in some way wherever the root does."""

@@ -84,33 +84,37 @@ class Conversation:
         seen: set[str] = set()
         for _, rules in self._personal:
             self._send_matching(self._rules(rules, seen, reach=""), self.folder, path)
-        nested = _down_to(paths.parent(path))[self.folder.count("/") + 1 :]
-        switches = {}
-        for folder in nested:
-            switches[folder] = self._send_folder(folder, seen, "touch", path)
+        self._enter(paths.parent(path), seen, path)
         for folder in self._ancestors:
             self._send_matching(self._rules(f"{folder}/.claude/rules", seen), folder, path)
-        # These are looked for in a pass of their own, which knows the CLAUDE_FILES on the way and none of the rules.
-        seen = set()
-        for name in (f"{folder}/{name}" for folder in nested for name in CLAUDE_FILES):
-            list(self._follow(name, seen))
+
+    def working_in(self, folder: str) -> "Conversation":
+        """Another that also has what any file in a folder brings in, whatever its name."""
+        other = self.anew()
+        other._enter(folder, set(), None)
+        return other
+
+    def _enter(self, innermost: str, seen: set[str], touched: str | None) -> None:
+        nested = _down_to(innermost)[self.folder.count("/") + 1 :]
+        switches = {folder: self._send_folder(folder, seen, "touch", touched) for folder in nested}
+        # AGENTS_FILES are looked for in a pass of their own, which knows the CLAUDE_FILES on the way and no rule.
+        known: set[str] = set()
+        for path in (f"{folder}/{name}" for folder in nested for name in CLAUDE_FILES):
+            self._follow(path, known)
         for folder in nested:
-            self._send_agents_files(folder, seen, "touch", self.switch or switches[folder])
+            self._send_agents_files(folder, known, "touch", self.switch or switches[folder])
 
     def _send_folder(self, folder: str, seen: set[str], when: When, touched: str | None = None) -> str | None:
-        """Gives the first of the folder's CLAUDE_FILES that loads."""
+        """Gives the first of its CLAUDE_FILES that loads. At the start, the local one comes after the rules."""
         *shared, local = (f"{folder}/{name}" for name in CLAUDE_FILES)
-        steps = [step for path in shared for step in self._follow(path, seen)]
-        self._send(steps, when)
-        if touched:
-            self._send(late := list(self._follow(local, seen)), when)
+        early, late = (shared, [local]) if when == "start" else ([*shared, local], [])
+        before = [step for path in early for step in self._follow(path, seen)]
         rules = list(self._rules(f"{folder}/.claude/rules", seen))
-        self._send(self._unscoped(rules), when)
+        after = [step for path in late for step in self._follow(path, seen)]
+        self._send((*before, *self._unscoped(rules), *after), when)
         if touched:
             self._send_matching(rules, folder, touched)
-        else:
-            self._send(late := list(self._follow(local, seen)), when)
-        return next((step.path for step in (*steps, *late) if step.file and not step.importer), None)
+        return next((step.path for step in (*before, *after) if step.file and not step.importer), None)
 
     def _send_agents_files(self, folder: str, seen: set[str], when: When, switch: str | None) -> None:
         for path in (f"{folder}/{name}" for name in AGENTS_FILES):
@@ -118,7 +122,7 @@ class Conversation:
                 self._send(self._follow(path, seen), when)
             elif self.library.files.entry(path):
                 if not self.switch:  # It is read all the same, and a deeper one cannot import what it does.
-                    list(self._follow(path, seen))
+                    self._follow(path, seen)
                 reason = (
                     f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
                 )
@@ -137,9 +141,10 @@ class Conversation:
             elif real not in self.sent:
                 self.left_out.setdefault(real, step)
 
-    def _follow(self, path: str, seen: set[str], reach: str | None = None) -> Iterator[Step]:
+    def _follow(self, path: str, seen: set[str], reach: str | None = None) -> list[Step]:
         def barred(path: str) -> str | None:
-            bar = self.bars.against(path)
+            is_managed = self._personal and paths.is_within(path, paths.parent(self._personal[0][0]))
+            bar = None if is_managed else self.bars.against(path)
             return bar.reason if bar else None
 
         return self.library.follow(path, seen, self._reach if reach is None else reach, barred)
@@ -194,12 +199,3 @@ def started_in(project: Scope) -> Conversation:
 def folder_served(path: str) -> str:
     """The folder that an instruction file speaks for."""
     return paths.parent(path).partition("/.claude/rules")[0].removesuffix("/.claude")
-
-
-def working_beside(project: Scope, path: str) -> Conversation:
-    """The same once it has touched a file in the folder that an instruction file speaks for."""
-    conversation = started_in(project)
-    if (folder := folder_served(path)) != project.root:
-        conversation = conversation.anew()
-        conversation.touch(f"{folder}/{paths.name(path)}")
-    return conversation

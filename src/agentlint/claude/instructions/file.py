@@ -13,7 +13,6 @@ from agentlint.source import Span
 from agentlint.syntax.header import Header
 
 _MAX_NAME = 255
-MAX_AT_SIGNS = 5000
 
 
 class Import(NamedTuple):
@@ -106,11 +105,11 @@ class InstructionFile:
 
     @cached_property
     def at_offsets(self) -> list[int]:
-        """Where the first MAX_AT_SIGNS of `@` stand."""
+        """Where each `@` stands, up to the limit."""
         text = self.source.text
         found: list[int] = []
         offset = -1 if self.is_noise else text.find("@", self.body.start)
-        while offset >= 0 and len(found) < MAX_AT_SIGNS:
+        while offset >= 0 and len(found) < markdown.MAX_AT_SIGNS:
             found.append(offset)
             offset = text.find("@", offset + 1)
         return found
@@ -146,6 +145,10 @@ class InstructionFile:
 
     def _is_plain(self, offset: int) -> bool:
         """Whether an import fills its line, below nothing that could open code, HTML or a link. It needs no parser."""
-        text, start = self.source.text, self.body.start
-        line = re.compile(r"(?m)^@[A-Za-z0-9./-]+\r?$").match(text, offset)
-        return bool(line) and not re.compile(r"[`<\[]|~~~").search(text, start, offset)
+        line = re.compile(r"(?m)^@[A-Za-z0-9./-]+\r?$").match(self.source.text, offset)
+        return bool(line) and offset < self._first_markup
+
+    @cached_property
+    def _first_markup(self) -> int:
+        found = re.compile(r"[`<\[]|~~~|\Z").search(self.source.text, self.body.start)
+        return found.start() if found else 0

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts, kinds
-from agentlint.claude.instructions.globs import expand_braces
+from agentlint.claude.instructions.globs import LONGEST_PATTERN, expand_braces
 from agentlint.claude.instructions.patterns import Pattern, cover, fits
 from agentlint.finding import code
 from agentlint.project.files import Files
 
 _MAX_EXAMPLES = 10
-_LONGEST_PATTERN = 500
 _LIST = "write a list, with one pattern an item"
 # Each shape of pattern that cannot match what it was written for, with the cause and the remedy.
 _SHAPES = (
@@ -60,7 +59,7 @@ def flaw_in_paths(text: str, base: str, files: Files) -> PatternFlaw | None:
         whole = text.removesuffix(bare) + mended
         return PatternFlaw(cause, f"write {code(whole)}", whole)
 
-    if len(bare) > _LONGEST_PATTERN:
+    if len(bare) > LONGEST_PATTERN:
         return None
     for shape, cause, remedy in _SHAPES:
         if re.search(shape, bare):

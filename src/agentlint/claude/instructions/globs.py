@@ -3,14 +3,18 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 _MAX_EXPANSIONS = 1000
+LONGEST_PATTERN = 1000
+"""A longer one is not studied, and is taken to match nothing."""
 
 
+@lru_cache(maxsize=4096)
 def expand_braces(pattern: str) -> list[str]:
     """`a.{b,c}` gives `a.b` and `a.c`. Past _MAX_EXPANSIONS the other braces stay as they are."""
     done: list[str] = []
-    pending = [pattern]
+    pending = [pattern] if len(pattern) <= LONGEST_PATTERN else []
     for _ in range(_MAX_EXPANSIONS):
         if not pending:
             break

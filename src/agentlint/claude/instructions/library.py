@@ -71,7 +71,7 @@ class Library:
 
     def follow(
         self, path: str, seen: set[str], reach: str, barred: Callable[[str], str | None] = lambda _: None
-    ) -> Iterator[Step]:
+    ) -> list[Step]:
         """A file and what it imports from within the folder `reach`, depth first. It adds the real paths to `seen`."""
 
         def visit(path: str, importer: InstructionFile | None, hops: int) -> Iterator[Step]:
@@ -94,7 +94,7 @@ class Library:
             for each in file.imports:
                 yield from visit(each.target, file, hops + 1)
 
-        return visit(path, None, 0)
+        return list(visit(path, None, 0))
 
 
 def _refusal(path: str, real: str, hops: int, reach: str) -> str | None:

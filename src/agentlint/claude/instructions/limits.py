@@ -8,6 +8,8 @@ from agentlint.claude import facts
 if TYPE_CHECKING:
     from agentlint.claude.settings.merged import MergedSettings
 
+LONGEST_NESTED_AGENTS_MD = 100_000
+"""One of 90,000 characters was seen to arrive whole, and one of 110,000 as a preview."""
 _USUAL_FRACTION = 0.01
 _SMALL_WINDOW, _LARGE_WINDOW = 200_000, 1_000_000
 

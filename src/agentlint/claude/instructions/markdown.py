@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-WORD = r"(?:[^\s\\]|\\ )+"
-"""What follows the `@` of an import."""
+MAX_AT_SIGNS = 5000
+WORD = r"(?:[^\s\\]|\\ ){1,1000}"
+"""What follows the `@` of an import. No path is longer."""
 # Tokens have no columns, so each `@` is replaced by a mark that holds its offset, and parses as an `@` does.
 _MARK = "@\ue000([0-9]+)@"
 _COMMENT = r"(?s)<!--.*?-->"
@@ -44,8 +45,8 @@ def _parser() -> "MarkdownIt":
 
 
 def at_signs(text: str, start: int, *, after_mark: bool = False) -> AtSigns:
-    """Those from `start` on. A byte order mark before them counts as a space that is no indent."""
-    marked = re.sub("@", lambda match: f"@\ue000{start + match.start()}@", text[start:])
+    """The first MAX_AT_SIGNS from `start` on. A byte order mark before them counts as a space that is no indent."""
+    marked = re.sub("@", lambda match: f"@\ue000{start + match.start()}@", text[start:], count=MAX_AT_SIGNS)
     found = AtSigns([], {})
     for run, setting, is_searched in _runs(_parser().parse(f"\u00a0{marked}" if after_mark else marked)):
         if setting:

@@ -78,7 +78,7 @@ class _Reading(NamedTuple):
 def idle_mentions(file: InstructionFile, library: Library) -> Iterator[Mention]:
     """Each `@` that does not lead to a file which can be imported."""
     text, files = file.source.text, library.files
-    targets = (each for each in file.imports if paths.is_within(each.target, library.boundary))
+    targets = (each for each in file.imports if library.find(each.target))
     working = {each.offset for each in targets if files.kind(each.target) == FILE and can_be_imported(each.target)}
     for offset in file.at_offsets:
         if offset not in working:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from agentlint.claude.instructions.globs import expand_braces, matches
@@ -61,10 +62,14 @@ def cover(patterns: Sequence[Pattern], relative: str) -> bool:
 
 def fits(line: str, names: Sequence[str], *, is_folder: bool) -> bool:
     """Whether a line, negated or not, speaks of this very file or folder."""
-    has_open_class = re.search(r"(?<!\\)\[[^\]]*\Z", line)
-    if line.startswith("#") or has_open_class or (line.endswith("/") and not is_folder):
-        return False
+    return (is_folder or not line.endswith("/")) and matches(_parts(line), [name.lower() for name in names])
+
+
+@lru_cache(maxsize=4096)
+def _parts(line: str) -> list[str]:
+    """Empty for a comment and for a class that is never closed, which match nothing."""
+    if line.startswith("#") or re.search(r"(?<!\\)\[[^\]]*\Z", line):
+        return []
     # A class cannot be negated: `!` is one of its characters.
     text = re.sub(r"(?<!\\)\[!([^\]]*)\]", r"[\1!]", line.removeprefix("!").removesuffix("/").lower())
-    parts = text.removeprefix("/").split("/") if "/" in text else ["**", text]
-    return matches(parts, [name.lower() for name in names])
+    return text.removeprefix("/").split("/") if "/" in text else ["**", text]

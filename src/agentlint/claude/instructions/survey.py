@@ -12,7 +12,7 @@ from agentlint.claude.instructions.agent_listing import AgentEntry, agent_listin
 from agentlint.claude.instructions.conversation import Conversation, Sent, When, folder_served
 from agentlint.claude.instructions.file import length
 from agentlint.claude.instructions.library import Library, library_of
-from agentlint.claude.instructions.limits import Limits
+from agentlint.claude.instructions.limits import LONGEST_NESTED_AGENTS_MD, Limits
 from agentlint.claude.instructions.mistakes import idle_mentions, lost_target, miss_of
 from agentlint.claude.instructions.patterns import cover, patterns_in
 from agentlint.claude.instructions.places import Unread, instruction_files
@@ -24,6 +24,8 @@ from agentlint.claude.skills.skill import by_name
 from agentlint.claude.user.places import main_checkout
 from agentlint.finding import code
 from agentlint.project.walk import Walk
+
+_PREVIEW = 2000
 
 
 class Part(NamedTuple):
@@ -90,7 +92,10 @@ class Survey:
         elif file.document.name == "AGENTS.md":
             reason = "read in place of `CLAUDE.md`"
         text, limit = file.text if sent.when == "start" else file.content, self.limits.facts["on_demand_limit"]
-        if sent.when == "touch" and length(text) > limit:
+        if sent.when == "touch" and not sent.importer and file.document.name == "AGENTS.md":
+            if length(text) > LONGEST_NESTED_AGENTS_MD:
+                text, reason = text[:_PREVIEW], f"{reason}, and it is so long that only a preview is sent"
+        elif sent.when == "touch" and length(text) > limit:
             text, reason = text[:limit].rpartition("\n")[0], f"{reason}, and it is cut at {limit:,} characters"
         return Part(file.path, length(text), sent.when, reason)
 
@@ -130,9 +135,7 @@ class Survey:
             if isinstance(document, Unread):
                 yield document.path, f"Claude Code reads {self._name(document.proper)}, and not this"
             elif folder != self.folder and paths.is_within(folder, self.folder):
-                there = self._conversation.anew()
-                there.touch(f"{folder}/{document.name}")
-                step = there.left_out.get(document.real_path)
+                step = self._conversation.working_in(folder).left_out.get(document.real_path)
                 yield document.path, step.reason if step else f"it waits for a file in {self._name(folder)} to be read"
         for name in facts.load("instructions")["other_tools"]:
             if project.files.entry(f"{self.folder}/{name}"):

@@ -91,11 +91,14 @@ class Skill(Definition):
 
     @cached_property
     def name(self) -> str:
-        """From the folder or the file, with a command's sub-folders: `a/b.md` is `a:b`."""
+        """From the folder or the file, with a command's sub-folders: `a/b.md` is `a:b`. A plugin's `a.b/` is `a-b`."""
         document = self.document
         if not self.is_command:
             is_root = self.plugin and self.folder == self.plugin.root
-            return (self.alias if is_root else None) or paths.name(self.folder)
+            folder = paths.name(self.folder)
+            if self.plugin:
+                folder = re.sub(r"[^A-Za-z0-9_-]", "-", folder)
+            return (self.alias if is_root else None) or folder
         if declaration := self.declaration:
             return declaration.key
         stem = [] if document.name == "SKILL.md" else [document.name.removesuffix(".md")]

@@ -17,7 +17,6 @@ from agentlint.source import Span
 rule = RuleGroup("instructions")
 _LONGEST_POINTER = 600
 _NEVER_CUT = 40_000
-_LONGEST_NESTED_AGENTS_MD = 100_000
 
 
 def _has_header(member: Member) -> bool:
@@ -37,7 +36,7 @@ def text_taken_for_header(member: Member) -> Iterator[Problem]:
     has_section = re.search(r"(?m)^#+ .*\n\r?\n(?![\w-]+:|#|\Z)", lost)
     is_yaml = extension_of(file.path) in ("yaml", "yml")
     holds_text = re.search(r"(?m)^[ \t]*[^\s#]", lost)
-    if holds_text and (is_yaml or has_section or not has_fields) and chain.is_for_claude and chain.is_live:
+    if holds_text and (is_yaml or has_section or not has_fields) and chain.is_judged:
         last = file.source.position(file.body.start)[0]
         message = f"this `---` opens frontmatter, so the model is sent nothing before line {last}"
         yield Problem(Span(file.source, 0, 3), message, "remove the first line")
@@ -57,6 +56,8 @@ def agents_md_hidden(chain: Chain) -> Iterator[Problem]:
     """
     root = chain.root
     if not chain.is_for_claude or root.is_empty or chain.is_live or chain.conversation.bars.against(root.path):
+        return
+    if chain.is_template:
         return
     conversation, folder = chain.conversation, folder_served(root.path)
     loaded = [sent.file for sent in conversation.sent.values()]
@@ -98,16 +99,16 @@ def instructions_cut(member: Member) -> Iterator[Problem]:
     At the start nothing is cut. A file that arrives later is cut at 150,000 characters, or 40,000 on earlier models,
     and of a nested `AGENTS.md` above about 100,000 the model gets only a preview.
     """
-    from agentlint.claude.instructions.limits import Limits
+    from agentlint.claude.instructions.limits import LONGEST_NESTED_AGENTS_MD, Limits
     from agentlint.claude.settings.merged import merged_settings
 
     chain, file = member
     sent = chain.conversation.sent.get(file.document.real_path)
-    if (sent and sent.when == "start") or not (chain.is_for_claude and chain.is_live) or chain.scope.is_home:
+    if (sent and sent.when == "start") or not chain.is_judged or chain.scope.is_home:
         return
     limit = Limits(merged_settings(chain.scope)).facts["on_demand_limit"]
     if file.document.name == "AGENTS.md" and sent and not sent.importer:
-        limit = min(limit, _LONGEST_NESTED_AGENTS_MD)
+        limit = min(limit, LONGEST_NESTED_AGENTS_MD)
     if (size := length(file.text)) > limit:
         message = f"a file that is sent on demand is cut above {limit:,} characters, and this one has {size:,}"
         yield Problem(Span(file.source, 0, 1), message, "split it into several files")
@@ -120,6 +121,6 @@ def paths_outside_rule(member: Member) -> Iterator[Problem]:
     Only the files in `.claude/rules/` wait for a path. This one is sent whatever is touched.
     """
     chain, file = member
-    if file.header and file.patterns and chain.is_for_claude and chain.is_live:
+    if file.header and file.patterns and chain.is_judged:
         message = "`paths` counts only in a rule, so this file is sent whatever files are touched"
         yield Problem(file.header.tree.root["paths"].key_span, message, "move the file to `.claude/rules/`")

@@ -31,7 +31,7 @@ class IdleMentions:
     def misses(self) -> list[Miss]:
         """Less those whose file arrives in another way."""
         chain, found = self.chain, [miss for _, miss in self._judged if miss]
-        if not (found and chain.is_for_claude and chain.is_live):
+        if not (found and chain.is_judged) or chain.is_template:
             return []
         return [miss for miss in found if not chain.delivers(miss.meant) and not _waits_as_rule(miss.meant)]
 
@@ -39,7 +39,7 @@ class IdleMentions:
     def lost(self) -> list[tuple[Span, str]]:
         unexplained: Iterator[Mention] = (mention for mention, miss in self._judged if not miss)
         found = [pair for mention in unexplained if (pair := lost_target(mention, self.chain.library))]
-        return found if found and self.chain.is_live else []
+        return found if found and not self.chain.is_template and self.chain.is_live else []
 
 
 def _waits_as_rule(path: str) -> bool:
@@ -110,7 +110,11 @@ def import_missing(idle: IdleMentions) -> Iterator[Problem]:
 
 
 def _leaves(chain: Chain, word: Span, target: str) -> bool:
-    return word.text.startswith("@~") or not paths.is_within(target, chain.library.boundary)
+    library = chain.library
+    is_from_home = word.text.startswith("@~") and library.boundary  # Each user has another home.
+    if is_from_home or not paths.is_within(target, library.boundary):
+        return True
+    return not paths.is_within(library.files.real(target), library.boundary)
 
 
 def _is_in_absent_submodule(chain: Chain, path: str) -> bool:
@@ -154,7 +158,7 @@ def import_too_deep(chain: Chain) -> Iterator[Problem]:
     Claude Code follows four, and drops the fifth without a message.
     """
     for step in chain.steps:
-        is_cut = step.importer and step.reason == TOO_DEEP and chain.is_for_claude and chain.is_live
+        is_cut = step.importer and step.reason == TOO_DEEP and chain.is_judged
         if step.importer and is_cut and not chain.delivers(step.path):
             root = _shown(chain, chain.root.document.real_path)
             message = f"this is hop {MAX_HOPS + 1} from {root}, so the model is not sent {_shown(chain, step.path)}"

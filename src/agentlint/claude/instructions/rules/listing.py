@@ -43,9 +43,7 @@ def _may_be_near_budget(scope: Scope) -> bool:
     if scope.workspace.session_folder is not None or any(word in text for text in texts for word in _BUDGET_WORDS):
         return True
     heads = (document.source.data[:8000].partition(b"\n---")[0] for document in scope.of(kinds.SKILL, kinds.COMMAND))
-    sizes = (
-        len(head) + 3 * head.count(b"<") + 3 * head.count(b">") if head.startswith(b"---") else 0 for head in heads
-    )
+    sizes = (len(head) + 3 * head.count(b"<") + 3 * head.count(b">") if b"---" in head[:6] else 0 for head in heads)
     return sum(size + 300 for size in sizes) + 1600 * len(scope.of(kinds.WORKFLOW)) > _USUAL_ROOM
 
 

@@ -10,7 +10,9 @@ from agentlint.claude.instructions.conversation import folder_served
 from agentlint.claude.instructions.flaws import flaw_in_paths, is_covered, is_idle_negation
 from agentlint.claude.instructions.patterns import Pattern, cover, patterns_in
 from agentlint.finding import Problem, code
+from agentlint.keeping import kept
 from agentlint.project.files import FOLDER
+from agentlint.project.scope import Scope
 from agentlint.project.walk import Walk
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
@@ -142,22 +144,34 @@ def rule_matches_no_file(chain: Chain) -> Iterator[Problem]:
     """
     patterns, base, files = chain.root.patterns[:_MAX_PATTERNS], folder_served(chain.root.path), chain.library.files
     wanted = [pattern for pattern in patterns if not pattern.is_negation]
-    if chain.scope.is_home or any(_may_match_a_file(chain, base, pattern) for pattern in wanted):
+    if (
+        chain.scope.is_home
+        or base != chain.scope.root
+        or any(_may_match_a_file(chain, base, pattern) for pattern in wanted)
+    ):
         return
     if any(flaw_in_paths(pattern.text, base, files) for pattern in patterns):
         return
-    folders = Walk(chain.scope.workspace, base).folders
-    entries = ((folder, name) for folder in folders for name, kind in files.entries(folder).items() if kind != FOLDER)
-    present = [paths.relative(f"{folder}/{name}", base) for folder, name in islice(entries, _MAX_FILES)]
+    present = _files_in(chain.scope)
     inside = paths.relative(files.real(base), chain.library.boundary)
     for pattern in wanted[:_MAX_RETRIED]:
         text = pattern.text.lstrip("/")
         for mended in (text.removeprefix(inside), re.sub(r"/\*+(?=\.[^/]*$)", "/**/*", text), f"**/{text}"):
             retried = [pattern._replace(text=mended)]
-            if mended != text and (path := next((each for each in present if cover(retried, each)), None)):
+            stem = max(re.split(r"[*?\\]", re.split(r"[{\[]", mended)[0].lower()), key=len)
+            likely = (each for each in present if stem in f"/{each}/".lower()) if mended != text else ()
+            if path := next((each for each in likely if cover(retried, each)), None):
                 message = f"{code(pattern.text)} matches no file here, not even {code(path)}, so the rule is never sent"
                 yield Problem(pattern.span, message, f"did you mean {code(mended)}?")
                 return
+
+
+@kept
+def _files_in(project: Scope) -> list[str]:
+    """The first _MAX_FILES, from the project's root."""
+    folders, files = Walk(project.workspace, project.root).folders, project.files
+    found = (f"{folder}/{name}" for folder in folders for name, kind in files.entries(folder).items() if kind != FOLDER)
+    return sorted(paths.relative(path, project.root) for path in islice(found, _MAX_FILES))
 
 
 def _may_match_a_file(chain: Chain, base: str, pattern: Pattern) -> bool:

@@ -30,7 +30,7 @@ def _import_lines(document: Document) -> Iterator[Span]:
 
 
 def _may_import(document: Document) -> bool:
-    return "\n@" in document.source.text or "- @" in document.source.text or document.source.text.startswith("@")
+    return "@" in document.source.text
 
 
 @rule("import-not-supported", WARNING, when=_may_import)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude.instructions.conversation import started_in
 from agentlint.claude.instructions.places import AGENTS_FILES, CLAUDE_FILES, Unread
+from agentlint.claude.layout.excuses import is_put_away
+from agentlint.claude.layout.mentions import reader_of
 from agentlint.finding import Problem, code
 from agentlint.project.scope import is_readme
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
@@ -12,18 +14,13 @@ from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 rule = RuleGroup("instructions")
 
 
-def _is_reached_another_way(unread: Unread) -> bool:
-    """Whether a twin loads, it is imported, or the instructions send the model to it."""
-    scope, files = unread.scope, unread.scope.files
-    has_twin = files.entry(unread.proper) and not unread.proper.endswith("/CLAUDE.local.md")
-    if has_twin or is_readme(unread.path) or not unread.source.text.strip():
+def _is_no_loss(unread: Unread) -> bool:
+    """Whether it is put away, a twin loads, it is imported, or a prompt or a script names its path."""
+    scope = unread.scope
+    has_twin = scope.files.entry(unread.proper) and not unread.proper.endswith("/CLAUDE.local.md")
+    if has_twin or is_readme(unread.path) or is_put_away(unread, scope.root) or not unread.source.text.strip():
         return True
-    sent = started_in(scope).sent
-    relative = paths.relative(unread.path, scope.root)
-    signs = (
-        (relative.removeprefix(".claude/"), f"{paths.parent(relative)}/") if relative.count("/") > 1 else (relative,)
-    )
-    return unread.real_path in sent or any(sign in each.file.text for each in sent.values() for sign in signs)
+    return unread.real_path in started_in(scope).sent or reader_of(unread) is not None
 
 
 def _problem(unread: Unread) -> Problem:
@@ -46,7 +43,7 @@ def instructions_not_discovered(unread: Unread) -> Iterator[Problem]:
     Rules are the `.md` files under `.claude/rules/`, so Cursor's `.mdc` is skipped. Styles are those under
     `.claude/output-styles/`. `CLAUDE.local.md` is read beside `.claude/`, and not in it.
     """
-    if _is_plainly_lost(unread) and not _is_reached_another_way(unread):
+    if _is_plainly_lost(unread) and not _is_no_loss(unread):
         yield _problem(unread)
 
 
@@ -56,7 +53,7 @@ def instructions_misnamed(unread: Unread) -> Iterator[Problem]:
 
     Names are exact. One that differs only in letter case works on macOS and Windows, and is lost on Linux.
     """
-    if _is_plainly_lost(unread) or _is_reached_another_way(unread):
+    if _is_plainly_lost(unread) or _is_no_loss(unread):
         return
     scope = unread.scope
     has_own = any(scope.files.entry(f"{scope.root}/{name}") for name in (*CLAUDE_FILES, *AGENTS_FILES))
