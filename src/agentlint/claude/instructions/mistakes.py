@@ -82,8 +82,9 @@ def idle_mentions(file: InstructionFile, library: Library) -> Iterator[Mention]:
     working = {each.offset for each in targets if files.kind(each.target) == FILE and can_be_imported(each.target)}
     for offset in file.at_offsets:
         if offset not in working:
-            before = text[max(offset - _REACH, 0) : offset].rpartition("\n")[2]
-            yield Mention(file, offset, before, text[offset + 1 : offset + _REACH].partition("\n")[0].rstrip())
+            line = file.source.line_at(offset)
+            before, after = text[max(offset - _REACH, line.start) : offset], text[offset + 1 : min(offset + _REACH, line.end)]
+            yield Mention(file, offset, before, after.rstrip())
 
 
 def miss_of(mention: Mention, library: Library) -> Miss | None:

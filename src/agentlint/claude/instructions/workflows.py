@@ -8,7 +8,7 @@ from agentlint.project.document import Document
 _GAP = r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`"""
 _TOKEN = rf"{_GAP}(?:(?P<string>{_STRING})|(?P<word>[\w$.-]+)|(?P<mark>\S))"
-_LITERAL_WORD = r"true|false|null|-?[\d.][\w.]*"
+_LITERAL_WORD = r"true|false|null|-?\.?\d[\w.]*"
 DECLARATION = r"export\s+const\s+meta\b"
 MISPLACED = "only the `.js` files directly in `workflows/` are read"
 
@@ -37,7 +37,7 @@ def meta_of(document: Document) -> Meta:
     depth, key, at = 0, "", opening.end()
     while token := re.compile(_TOKEN).match(text, at):
         at, kind = token.end(), str(token.lastgroup)
-        if kind != "mark" and re.compile(r"\s*:").match(text, at):
+        if kind != "mark" and re.compile(f"{_GAP}:").match(text, at):
             key = token[kind].strip("\"'")
         elif kind == "string":
             if depth == 1:
@@ -55,4 +55,7 @@ def meta_of(document: Document) -> Meta:
 
 
 def _unquoted(literal: str) -> str:
-    return re.sub(r"\\(.)", lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], escape[1]), literal[1:-1])
+    def meaning(escape: re.Match[str]) -> str:
+        return chr(int(escape[1], 16)) if escape[1] else {"n": "\n", "t": "\t"}.get(escape[2], escape[2])
+
+    return re.sub(r"\\(?:u([0-9A-Fa-f]{4})|(.))", meaning, literal[1:-1])
