@@ -12,8 +12,7 @@ from pathlib import Path
 from random import Random
 
 from agentlint import paths
-from agentlint.claude.instructions.conversation import Conversation
-from agentlint.claude.instructions.library import library_of
+from agentlint.claude.instructions.survey import Survey
 from agentlint.claude.session.start import start_session
 from agentlint.hosts import HOSTS
 from agentlint.project.files import DiskFiles
@@ -95,30 +94,32 @@ def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     files = {name: text for tree in trees for name, text in tree.items()}
     files |= dict.fromkeys(touched, "placeholder\n") | {".claude/settings.json": settings}
     reads = (question.call("Read", {"file_path": f"/project/{path}"}) for path in touched)
-    messages = probe.ask_about(claude, files, "--prompts", *reads)["main"]["messages"]
+    agent = random.choice([None, None, "general-purpose", "Explore"])
+    report = probe.ask_about(claude, files, "--prompts", *reads, *([f"--spawn={agent}"] if agent else []))
+    messages = report["subagent" if agent else "main"]["messages"]
     transcript = "".join(f"{message}\n" for message in messages)
     theirs = set(re.findall(r"Remember «(.*?)»", transcript))
-    ours = _sent(files, touched)
+    ours = _sent(files, touched, agent)
     for tree in trees:
         said = [
             name if f":\n\n{ours[name]}\n" in transcript else f"{name} as {ours[name]!r}"
             for name in tree
             if name in ours
         ]
-        yield compared(f"{tree | {'settings': settings}}", said, [name for name in tree if name in theirs])
+        yield compared(
+            f"{tree | {'settings': settings, 'agent': agent}}", said, [name for name in tree if name in theirs]
+        )
 
 
-def _sent(files: dict[str, str], touched: list[str]) -> dict[str, str]:
+def _sent(files: dict[str, str], touched: list[str], agent: str | None) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as scratch:
         root = paths.on_disk(scratch)
         probe.write(Path(root), files | {".git/HEAD": ""})
         session = start_session(Workspace(HOSTS, DiskFiles()), root, with_user=False)
-        conversation = Conversation(library_of(session.project), root, session.settings)
-        for path in touched:
-            conversation.touch(f"{root}/{path}")
+        briefing = Survey(session, root, [f"{root}/{path}" for path in touched], agent, None).briefing
         return {
             paths.relative(sent.file.path, root): sent.file.text if sent.when == "start" else sent.file.content
-            for sent in conversation.sent.values()
+            for sent in briefing.sent.values()
         }
 
 

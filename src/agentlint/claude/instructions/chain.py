@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.claude.instructions.conversation import Conversation, When, folder_served, started_in
+from agentlint.claude.instructions.briefing import Briefing, When, folder_served, started_in
 from agentlint.claude.instructions.file import InstructionFile
 from agentlint.claude.instructions.library import library_of
 from agentlint.claude.instructions.places import CLAUDE_FILES
@@ -25,7 +25,7 @@ class Chain:
         self.steps = self.library.follow(document.path, set(), self.library.boundary)
 
     @cached_property
-    def conversation(self) -> Conversation:
+    def briefing(self) -> Briefing:
         """One that works where the root applies. It reads the settings, so ask only when something is amiss."""
         return started_in(self.scope).working_in(folder_served(self.root.path))
 
@@ -33,8 +33,8 @@ class Chain:
     def is_live(self) -> bool:
         """Whether the root can reach the model. If not, what it holds costs nothing."""
         if self.root.document.name == "AGENTS.md":
-            return self.root.document.real_path in self.conversation.sent
-        return not self.conversation.bars.against(self.root.path)
+            return self.root.document.real_path in self.briefing.sent
+        return not self.briefing.bars.against(self.root.path)
 
     @cached_property
     def is_for_claude(self) -> bool:
@@ -61,7 +61,7 @@ class Chain:
     def delivers(self, path: str) -> bool:
         """Whether a file reaches the model in some way wherever the root does."""
         real = self.library.files.real(path)
-        return real in self._own or real in self.conversation.sent
+        return real in self._own or real in self.briefing.sent
 
     @cached_property
     def _own(self) -> set[str]:
@@ -97,11 +97,11 @@ def what_loads(documents: Iterable[Document]) -> dict[str, When]:
     found: dict[str, When] = {}
     for document in documents:
         if document.kind in (kinds.INSTRUCTIONS, kinds.RULE) and (chain := chain_of(document)).is_live:
-            conversation, is_scoped = chain.conversation, document.kind is kinds.RULE and chain.root.patterns
+            briefing, is_scoped = chain.briefing, document.kind is kinds.RULE and chain.root.patterns
             for file in (step.file for step in chain.steps if step.file):
-                sent = conversation.sent.get(file.document.real_path)
+                sent = briefing.sent.get(file.document.real_path)
                 if sent and sent.when == "start":
                     found[file.document.real_path] = "start"
-                elif sent or ((is_scoped or file.patterns) and not conversation.bars.against(file.path)):
+                elif sent or ((is_scoped or file.patterns) and not briefing.bars.against(file.path)):
                     found.setdefault(file.document.real_path, "touch")
     return found

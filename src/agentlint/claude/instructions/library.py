@@ -19,7 +19,7 @@ TOO_DEEP = f"imports are followed for {MAX_HOPS} hops, and this is one more"
 OUTSIDE = "it lies outside the working folder, so it is skipped unless each user approves it"
 
 
-class Step(NamedTuple):
+class Encounter(NamedTuple):
     """A file that is met on the way through imports."""
 
     path: str
@@ -71,26 +71,26 @@ class Library:
 
     def follow(
         self, path: str, seen: set[str], reach: str, barred: Callable[[str], str | None] = lambda _: None
-    ) -> list[Step]:
+    ) -> list[Encounter]:
         """A file and what it imports from within the folder `reach`, depth first. It adds the real paths to `seen`."""
 
-        def visit(path: str, importer: InstructionFile | None, hops: int) -> Iterator[Step]:
+        def visit(path: str, importer: InstructionFile | None, hops: int) -> Iterator[Encounter]:
             if importer and not paths.is_within(path, reach):
                 if path.lower().endswith(".md"):  # Nothing there is looked at, so the name alone must tell a file.
-                    yield Step(path, None, importer, OUTSIDE)
+                    yield Encounter(path, None, importer, OUTSIDE)
                 return
             real = self.files.real(path)
             if self.files.entry(real) != FILE or real in seen:
                 return
             if reason := _refusal(path, real, hops, reach) or barred(path):
-                yield Step(path, None, importer, reason)
+                yield Encounter(path, None, importer, reason)
                 return
             seen.add(real)
             file = self.file_at(path)
             if reason := _lack(file):
-                yield Step(path, None, importer, reason)
+                yield Encounter(path, None, importer, reason)
                 return
-            yield Step(path, file, importer)
+            yield Encounter(path, file, importer)
             for each in file.imports:
                 yield from visit(each.target, file, hops + 1)
 

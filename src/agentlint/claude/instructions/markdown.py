@@ -19,7 +19,7 @@ _MARK = "@\ue000([0-9]+)@"
 _COMMENT = r"(?s)<!--.*?-->"
 
 
-class Setting(Enum):
+class Markup(Enum):
     """What an `@` stands in."""
 
     TEXT = auto()
@@ -32,7 +32,7 @@ class Setting(Enum):
 class AtSigns(NamedTuple):
     words: list[tuple[int, str]]
     """Each word that is taken for an import, with the offset of its `@`, in the order in which they are followed."""
-    settings: dict[int, Setting]
+    markups: dict[int, Markup]
     """By offset. An `@` that is escaped, or in a comment, a link's target or an image, has none."""
 
 
@@ -48,15 +48,15 @@ def at_signs(text: str, start: int, *, after_mark: bool = False) -> AtSigns:
     """The first MAX_AT_SIGNS from `start` on. A byte order mark before them counts as a space that is no indent."""
     marked = re.sub("@", lambda match: f"@\ue000{start + match.start()}@", text[start:], count=MAX_AT_SIGNS)
     found = AtSigns([], {})
-    for run, setting, is_searched in _runs(_parser().parse(f"\u00a0{marked}" if after_mark else marked)):
-        if setting:
-            found.settings.update((int(offset), setting) for offset in re.findall(_MARK, run))
+    for run, markup, is_searched in _runs(_parser().parse(f"\u00a0{marked}" if after_mark else marked)):
+        if markup:
+            found.markups.update((int(offset), markup) for offset in re.findall(_MARK, run))
         for match in re.finditer(rf"(?<!\S){_MARK}({WORD})", run) if is_searched else ():
             found.words.append((int(match[1]), re.sub(_MARK, "@", match[2])))
     return found
 
 
-def _runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool]]:
+def _runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Markup | None, bool]]:
     """Each stretch of text, what it stands in, and whether it is searched for imports."""
     containers: list[str] = []
     for token in tokens:
@@ -65,23 +65,23 @@ def _runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool
         elif token.nesting < 0:
             containers.pop()
         elif token.type == "html_block" and _is_comment(token.content):
-            yield re.sub(_COMMENT, "", token.content), Setting.TEXT, True
+            yield re.sub(_COMMENT, "", token.content), Markup.TEXT, True
         elif token.type == "html_block":
-            yield re.sub(_COMMENT, "", token.content), Setting.HTML_BLOCK, False
+            yield re.sub(_COMMENT, "", token.content), Markup.HTML_BLOCK, False
         elif token.type in ("fence", "code_block"):
-            yield token.content, Setting.FENCE if token.type == "fence" else Setting.INDENTED_CODE, False
+            yield token.content, Markup.FENCE if token.type == "fence" else Markup.INDENTED_CODE, False
         elif token.type == "inline" and "@" in token.content:
             if containers[-2:] == ["list_item_open", "paragraph_open"]:
                 yield token.content, None, True  # A list item's raw text is searched as well.
             yield from _inline_runs(token.children or [])
 
 
-def _inline_runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Setting | None, bool]]:
+def _inline_runs(tokens: Sequence["Token"]) -> Iterator[tuple[str, Markup | None, bool]]:
     for is_text, group in groupby(tokens, _is_text):
         if is_text:
-            yield "".join(token.content for token in group), Setting.TEXT, True
+            yield "".join(token.content for token in group), Markup.TEXT, True
         else:
-            yield from ((token.content, Setting.CODE_SPAN, False) for token in group if token.type == "code_inline")
+            yield from ((token.content, Markup.CODE_SPAN, False) for token in group if token.type == "code_inline")
 
 
 def _is_text(token: "Token") -> bool:

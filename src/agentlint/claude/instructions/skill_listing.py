@@ -1,6 +1,7 @@
 """The list of skills, commands and workflows that the model is sent, and how it is fitted to its budget."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from agentlint.project.scope import Scope
 
 _BLANKED = "[\x00-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff]+"
 _LONGEST_STAND_IN = 100
+_PUNCTUATION_FIRST = {ord(mark): rank for rank, mark in enumerate(" _-:.")}
 _GROUPS = ("managed", "user", "project", "command", "plugin workflow", "workflow", "plugin command", "plugin")
 
 
@@ -49,8 +51,8 @@ class SkillListing:
     @cached_property
     def wanted(self) -> list[SkillEntry]:
         """In order, before the budget is applied."""
-        own = sorted(self._own(), key=lambda pair: (_GROUPS.index(pair[0]), _sort_key(pair[1].name)))
-        taken = {entry.name for _, entry in own} | self._session.skills.keys()
+        own = sorted(self._own(), key=lambda pair: (_GROUPS.index(pair[0]), _sort_key(*pair)))
+        taken = {entry.name for _, entry in own}
         entries = [*(entry for _, entry in own), *(entry for entry in self._built_in() if entry.name not in taken)]
         return [each for entry in entries if (each := self._overridden(entry))]
 
@@ -174,6 +176,8 @@ def _width(line: str) -> int:
     return width_of(line.replace("\n", "").replace("\t", ""))
 
 
-def _sort_key(name: str) -> str:
-    """Without case, and with `_ - : .` in that order before digits."""
-    return name.lower().translate({ord("_"): 1, ord("-"): 2, ord(":"): 3, ord("."): 4})
+def _sort_key(group: str, entry: SkillEntry) -> tuple[list[str], str]:
+    """Without case or accents, and with `_ - : .` in that order before digits. A plugin's folders follow its files."""
+    name = unicodedata.normalize("NFD", entry.name.lower()).translate(_PUNCTUATION_FIRST)
+    folders = entry.name.lower().split(":")[:-1] if group == "plugin command" else []
+    return folders, name

@@ -9,11 +9,12 @@ from agentlint import UserError, paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.agents.agent import Agent
 from agentlint.claude.instructions.agent_listing import AgentEntry, agent_listing
-from agentlint.claude.instructions.conversation import Conversation, Sent, When, folder_served
+from agentlint.claude.instructions.briefing import Briefing, Sent, When, folder_served
 from agentlint.claude.instructions.file import length
 from agentlint.claude.instructions.library import Library, library_of
 from agentlint.claude.instructions.limits import LONGEST_NESTED_AGENTS_MD, Limits
-from agentlint.claude.instructions.mistakes import idle_mentions, lost_target, miss_of
+from agentlint.claude.instructions.mentions import idle_mentions, lost_target
+from agentlint.claude.instructions.mistakes import miss_of
 from agentlint.claude.instructions.patterns import cover, patterns_in
 from agentlint.claude.instructions.places import Unread, instruction_files
 from agentlint.claude.instructions.skill_listing import SkillEntry, SkillListing, why_unlisted
@@ -28,7 +29,7 @@ from agentlint.project.walk import Walk
 _PREVIEW = 2000
 
 
-class Part(NamedTuple):
+class SentText(NamedTuple):
     """A file whose text is sent."""
 
     path: str
@@ -51,10 +52,10 @@ class Survey:
         self.limits = Limits(session.settings, model)
         project = session.project
         library = library_of(project) if session.user_folder is None else Library(project, "")
-        self._started = Conversation(library, folder, session.settings, session.user_folder)
-        self._conversation = self._started.anew(keeps_start=self._is_instructed)
+        self._started = Briefing(library, folder, session.settings, session.user_folder)
+        self.briefing = self._started.anew(keeps_start=self._is_instructed)
         for path in touched:
-            self._conversation.touch(path)
+            self.briefing.touch(path)
 
     def _named_agent(self, name: str) -> Agent | None:
         if name not in self.session.agent_ids:
@@ -78,10 +79,10 @@ class Survey:
         return code(paths.relative(path, self.folder))
 
     @cached_property
-    def instructions(self) -> list[Part]:
-        return [self._part(sent) for sent in self._conversation.sent.values()]
+    def instructions(self) -> list[SentText]:
+        return [self._part(sent) for sent in self.briefing.sent.values()]
 
-    def _part(self, sent: Sent) -> Part:
+    def _part(self, sent: Sent) -> SentText:
         file, reason = sent.file, "read at the start"
         if sent.importer:
             reason = f"imported by {self._name(sent.importer.path)}"
@@ -97,19 +98,19 @@ class Survey:
                 text, reason = text[:_PREVIEW], f"{reason}, and it is so long that only a preview is sent"
         elif sent.when == "touch" and length(text) > limit:
             text, reason = text[:limit].rpartition("\n")[0], f"{reason}, and it is cut at {limit:,} characters"
-        return Part(file.path, length(text), sent.when, reason)
+        return SentText(file.path, length(text), sent.when, reason)
 
     @cached_property
     def left_out(self) -> dict[str, str]:
         """The reason for each path."""
-        conversation, real = self._conversation, self.session.project.files.real
-        found = {step.path: step.reason for step in conversation.left_out.values()}
+        briefing, real = self.briefing, self.session.project.files.real
+        found = {step.path: step.reason for step in briefing.left_out.values()}
         for sent in self._started.sent.values():
             found.setdefault(sent.file.path, f"{code(str(self.agent_name))} is sent no instructions at its start")
         for path, reason in (*self._dead_imports(), *self._elsewhere()):
             found.setdefault(path, reason)
-        is_sent = {*conversation.sent, *(sent.file.path for sent in conversation.sent.values())}
-        inside = conversation.library.boundary
+        is_sent = {*briefing.sent, *(sent.file.path for sent in briefing.sent.values())}
+        inside = briefing.library.boundary
         return {
             path: reason
             for path, reason in sorted(found.items())
@@ -117,8 +118,8 @@ class Survey:
         }
 
     def _dead_imports(self) -> Iterator[tuple[str, str]]:
-        library = self._conversation.library
-        for file in (sent.file for sent in self._conversation.sent.values() if sent.file.is_prose):
+        library = self.briefing.library
+        for file in (sent.file for sent in self.briefing.sent.values() if sent.file.is_prose):
             for mention in idle_mentions(file, library):
                 if miss := miss_of(mention, library):
                     yield miss.meant, f"its import in {self._name(file.path)} fails: {miss.cause}"
@@ -135,7 +136,7 @@ class Survey:
             if isinstance(document, Unread):
                 yield document.path, f"Claude Code reads {self._name(document.proper)}, and not this"
             elif folder != self.folder and paths.is_within(folder, self.folder):
-                step = self._conversation.working_in(folder).left_out.get(document.real_path)
+                step = self.briefing.working_in(folder).left_out.get(document.real_path)
                 yield document.path, step.reason if step else f"it waits for a file in {self._name(folder)} to be read"
         for name in facts.load("instructions")["other_tools"]:
             if project.files.entry(f"{self.folder}/{name}"):
@@ -158,20 +159,20 @@ class Survey:
         return (None if self.agent_name else built_in_style(self._chosen_style or "")) or "default"
 
     @cached_property
-    def prompts(self) -> list[Part]:
+    def prompts(self) -> list[SentText]:
         """The other texts that the files give: a style, an agent's prompt, memory, and the organization's text."""
         found = []
         if self.style:
-            found.append(Part(self.style.document.path, length(self.style.text), "start", "the output style"))
+            found.append(SentText(self.style.document.path, length(self.style.text), "start", "the output style"))
         if (agent := self._agent or self._main_agent) and agent.body:
-            found.append(Part(agent.document.path, length(agent.body.text.strip()), "start", "the agent's prompt"))
+            found.append(SentText(agent.document.path, length(agent.body.text.strip()), "start", "the agent's prompt"))
         if self._is_instructed and (managed := self.session.settings.value("claudeMd")) and managed.text:
-            found.append(Part(managed.tree.source.path, length(managed.text.strip()), "start", "`claudeMd`"))
+            found.append(SentText(managed.tree.source.path, length(managed.text.strip()), "start", "`claudeMd`"))
         if self.session.settings.is_on("autoMemoryEnabled", default=True):
             found += self._memories(agent)
         return found
 
-    def _memories(self, agent: Agent | None) -> Iterator[Part]:
+    def _memories(self, agent: Agent | None) -> Iterator[SentText]:
         project, user_folder = self.session.project, self.session.user_folder
         if agent and (folder := agent.memory_folder):
             if not folder.startswith("~"):
@@ -180,14 +181,14 @@ class Survey:
                 path = f"{user_folder}{folder.removeprefix('~/.claude')}/MEMORY.md"
                 source = project.workspace.source(path) if user_folder else None
             if source:
-                yield Part(source.path, length(part_given(source.text)), "start", "the agent's memory")
+                yield SentText(source.path, length(part_given(source.text)), "start", "the agent's memory")
         if user_folder and self._is_instructed:
             key = re.sub(r"[^A-Za-z0-9]", "-", main_checkout(project.workspace, self.folder))
             moved = self.session.settings.value("autoMemoryDirectory")
             folder = re.sub("^~", project.workspace.home, moved.text) if moved and moved.text else None
-            file = self._conversation.library.file_at(f"{folder or f'{user_folder}/projects/{key}/memory'}/MEMORY.md")
+            file = self.briefing.library.file_at(f"{folder or f'{user_folder}/projects/{key}/memory'}/MEMORY.md")
             if not file.is_empty:
-                yield Part(file.path, length(part_given(file.text)), "start", "the auto memory")
+                yield SentText(file.path, length(part_given(file.text)), "start", "the auto memory")
 
     @cached_property
     def agents(self) -> list[AgentEntry]:

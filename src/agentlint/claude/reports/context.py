@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint.claude.instructions.file import length
 from agentlint.claude.instructions.skill_listing import SkillEntry
-from agentlint.claude.instructions.survey import Part, Survey
+from agentlint.claude.instructions.survey import SentText, Survey
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.credentials import mask
 from agentlint.finding import count
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     note: str = ""
 
 
-class Section(NamedTuple):
+class Chart(NamedTuple):
     title: str
     characters: int
     rows: list[Row]
@@ -63,7 +63,7 @@ def _plugin_sizes(survey: Survey) -> Counter[str]:
     return totals
 
 
-def _part_json(part: Part) -> dict[str, object]:
+def _part_json(part: SentText) -> dict[str, object]:
     return {**part._asdict(), "path": shown_path(part.path), "reason": mask(part.reason)}
 
 
@@ -101,21 +101,21 @@ def context_json(survey: Survey) -> str:
     return dump(report)
 
 
-def _files_section(title: str, parts: Sequence[Part]) -> Section:
+def _files_section(title: str, parts: Sequence[SentText]) -> Chart:
     rows = [Row(shown_path(part.path), part.characters, part.reason) for part in parts]
-    return Section(title, sum(row.characters for row in rows), rows)
+    return Chart(title, sum(row.characters for row in rows), rows)
 
 
 def _with_built_ins(rows: list[Row], built_in: list[int]) -> list[Row]:
     return [*rows, Row(f"{len(built_in)} built in", sum(built_in))] if built_in else rows
 
 
-def _start_sections(survey: Survey) -> Iterator[Section]:
+def _start_sections(survey: Survey) -> Iterator[Chart]:
     yield _files_section("Instructions", [part for part in survey.instructions if part.when == "start"])
     yield _files_section("Prompts", survey.prompts)
     rows = [Row(entry.name, entry.characters) for entry in survey.agents if entry.document]
     built_in = [entry.characters for entry in survey.agents if not entry.document]
-    yield Section("Agent listing", _agents_size(survey), _with_built_ins(rows, built_in))
+    yield Chart("Agent listing", _agents_size(survey), _with_built_ins(rows, built_in))
     if skills := survey.skills:
         rows = [
             Row(each.name, length(each.line), "" if each.text else "name only")
@@ -123,20 +123,20 @@ def _start_sections(survey: Survey) -> Iterator[Section]:
             if each.document
         ]
         built_in = [length(each.line) for each in skills.entries if not each.document]
-        note = f"it needs {skills.wanted_width:,} of a budget of {skills.budget:,}"
-        yield Section("Skill listing", skills.characters, _with_built_ins(rows, built_in), note)
+        note = f"{skills.wanted_width / max(skills.budget, 1):.0%} of its budget of {skills.budget:,} columns"
+        yield Chart("Skill listing", skills.characters, _with_built_ins(rows, built_in), note)
 
 
-def _touch_section(survey: Survey) -> Section:
+def _touch_section(survey: Survey) -> Chart:
     files = _files_section("", [part for part in survey.instructions if part.when == "touch"])
     rows = [
         *files.rows,
         *(Row(each.name, length(each.line), "joins the skill listing") for each in survey.later_skills),
     ]
-    return Section("Added by --touch", sum(row.characters for row in rows), rows)
+    return Chart("Added by --touch", sum(row.characters for row in rows), rows)
 
 
-def _section_lines(section: Section, largest: int, terminal: Terminal, *, is_whole: bool) -> list[Line]:
+def _section_lines(section: Chart, largest: int, terminal: Terminal, *, is_whole: bool) -> list[Line]:
     rows = sorted(section.rows, key=lambda row: -row.characters)
     if not is_whole and len(rows) > _MOST_ROWS + 1:
         rest = rows[_MOST_ROWS:]
@@ -182,7 +182,7 @@ def context_text(survey: Survey, terminal: Terminal, *, is_whole: bool) -> str:
     sections = sorted((each for each in _start_sections(survey) if each.rows), key=lambda each: -each.characters)
     if plugins := _plugin_sizes(survey):
         rows = [Row(name, size) for name, size in plugins.items()]
-        sections.append(Section("Plugins", plugins.total(), rows, "their share of the above"))
+        sections.append(Chart("Plugins", plugins.total(), rows, "their share of the above"))
     if survey.touched:
         sections.append(_touch_section(survey))
     largest = max((section.characters for section in sections), default=0)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude import kinds
+from agentlint.claude.instructions.briefing import folder_served
 from agentlint.claude.instructions.chain import Chain, Member
-from agentlint.claude.instructions.conversation import folder_served
 from agentlint.claude.instructions.file import extension_of, length
-from agentlint.claude.instructions.mistakes import idle_mentions, miss_of
+from agentlint.claude.instructions.mentions import idle_mentions
+from agentlint.claude.instructions.mistakes import miss_of
 from agentlint.claude.instructions.places import CLAUDE_FILES
 from agentlint.finding import Problem, code
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
@@ -55,37 +56,34 @@ def agents_md_hidden(chain: Chain) -> Iterator[Problem]:
     to be for another tool.
     """
     root = chain.root
-    if not chain.is_for_claude or root.is_empty or chain.is_live or chain.conversation.bars.against(root.path):
+    is_off = chain.is_for_claude and not (root.is_empty or chain.is_template or chain.is_live)
+    if not is_off or chain.briefing.bars.against(root.path):
         return
-    if chain.is_template:
-        return
-    conversation, folder = chain.conversation, folder_served(root.path)
-    loaded = [sent.file for sent in conversation.sent.values()]
-    own = [file for file in loaded if file.path in (f"{folder}/{name}" for name in CLAUDE_FILES)]
-    shared = [file for file in own if file.document.name != "CLAUDE.local.md"]
-    misses = (miss_of(mention, chain.library) for file in own for mention in idle_mentions(file, chain.library))
+    places = [f"{folder_served(root.path)}/{name}" for name in CLAUDE_FILES]
+    beside = [sent.file for sent in chain.briefing.sent.values() if sent.file.path in places]
+    misses = (miss_of(mention, chain.library) for file in beside for mention in idle_mentions(file, chain.library))
     if any(miss and miss.meant == root.document.real_path for miss in misses):
         return  # The import is the mistake.
-    if pointer := next((file for file in shared if "AGENTS.md" in file.text), None):
-        if len(pointer.text) <= _LONGEST_POINTER and len(shared) == 1:
-            line = pointer.source.line_at(pointer.source.text.index("AGENTS.md"))
-            proper = code(f"@{paths.relative(root.document.real_path, pointer.folder)}")
-            message = "naming `AGENTS.md` does not import it, and this file keeps it from loading by itself"
-            yield Problem(line.find("AGENTS.md"), message, f"write {proper}")
-        return
-    switch = conversation.switch or (own[0].path if own else None)
-    if shared or not switch:
-        return
-    relative = paths.relative(root.path, paths.parent(switch).removesuffix("/.claude"))
-    is_convention = switch.endswith("CLAUDE.local.md") or any(
-        paths.name(real) == "AGENTS.md" for real in conversation.sent
-    )
-    is_announced = "/" in relative and any(relative in file.text for file in loaded)
-    if is_convention and not is_announced:
+    shared = [file for file in beside if file.document.name != "CLAUDE.local.md"]
+    switch = chain.briefing.switch or next((file.path for file in beside), None)
+    if switch and not shared:
+        yield from _switched_off(chain, switch)
+    elif len(shared) == 1 and "AGENTS.md" in shared[0].text and len(shared[0].text) <= _LONGEST_POINTER:
+        proper = code(f"@{paths.relative(root.document.real_path, shared[0].folder)}")
+        message = "naming `AGENTS.md` does not import it, and this file keeps it from loading by itself"
+        yield Problem(shared[0].body.find("AGENTS.md"), message, f"write {proper}")
+
+
+def _switched_off(chain: Chain, switch: str) -> Iterator[Problem]:
+    """It is a loss if the switch is one person's, or if the team has Claude Code read another `AGENTS.md`."""
+    sent = chain.briefing.sent
+    is_wanted = switch.endswith("/CLAUDE.local.md") or any(paths.name(real) == "AGENTS.md" for real in sent)
+    relative = paths.relative(chain.root.path, folder_served(switch))
+    is_announced = "/" in relative and any(relative in each.file.body.text for each in sent.values())
+    if is_wanted and not is_announced:
         name = code(paths.relative(switch, chain.scope.root))
         message = f"{name} switches `AGENTS.md` files off, so this one is never sent"
-        remedy = "put a `CLAUDE.md` beside it that holds `@AGENTS.md`"
-        yield Problem(root.source.first_line, message, remedy)
+        yield Problem(chain.root.source.first_line, message, "put a `CLAUDE.md` beside it that holds `@AGENTS.md`")
 
 
 def _is_long(member: Member) -> bool:
@@ -103,7 +101,7 @@ def instructions_cut(member: Member) -> Iterator[Problem]:
     from agentlint.claude.settings.merged import merged_settings
 
     chain, file = member
-    sent = chain.conversation.sent.get(file.document.real_path)
+    sent = chain.briefing.sent.get(file.document.real_path)
     if (sent and sent.when == "start") or not chain.is_judged or chain.scope.is_home:
         return
     limit = Limits(merged_settings(chain.scope)).facts["on_demand_limit"]

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from agentlint import paths
 from agentlint.claude import kinds
+from agentlint.claude.instructions.briefing import folder_served
 from agentlint.claude.instructions.chain import Chain, Member, chain_of, members
-from agentlint.claude.instructions.conversation import folder_served
 from agentlint.claude.instructions.file import InstructionFile, extension_of
-from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Step
-from agentlint.claude.instructions.mistakes import Mention, Miss, idle_mentions, lost_target, miss_of
+from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Encounter
+from agentlint.claude.instructions.mentions import idle_mentions, lost_target
+from agentlint.claude.instructions.mistakes import FailedImport, miss_of
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.document import Document
 from agentlint.rules import files as file_rules
@@ -28,7 +29,7 @@ class IdleMentions:
         self._judged = [(mention, miss_of(mention, library)) for mention in idle_mentions(self.file, library)]
 
     @cached_property
-    def misses(self) -> list[Miss]:
+    def misses(self) -> list[FailedImport]:
         """Less those whose file arrives in another way."""
         chain, found = self.chain, [miss for _, miss in self._judged if miss]
         if not (found and chain.is_judged) or chain.is_template:
@@ -37,7 +38,7 @@ class IdleMentions:
 
     @cached_property
     def lost(self) -> list[tuple[Span, str]]:
-        unexplained: Iterator[Mention] = (mention for mention, miss in self._judged if not miss)
+        unexplained = (mention for mention, miss in self._judged if not miss)
         found = [pair for mention in unexplained if (pair := lost_target(mention, self.chain.library))]
         return found if found and not self.chain.is_template and self.chain.is_live else []
 
@@ -140,7 +141,7 @@ def import_outside_project(idle: IdleMentions) -> Iterator[Problem]:
             yield Problem(span, message, "move the file into the repository, or import it from `~/.claude/CLAUDE.md`")
 
 
-def _import_of(importer: InstructionFile, step: Step) -> Span:
+def _import_of(importer: InstructionFile, step: Encounter) -> Span:
     offset = next(each.offset for each in importer.imports if each.target == step.path)
     word = importer.source.text[offset : offset + 300].split()[0]
     name = paths.name(step.path)
@@ -178,7 +179,7 @@ def import_escapes_scope(chain: Chain) -> Iterator[Problem]:
             continue
         name = _shown(chain, step.path)
         if is_rule and chain.root.patterns and not step.file.patterns:
-            sent = chain.conversation.sent.get(step.file.document.real_path)
+            sent = chain.briefing.sent.get(step.file.document.real_path)
             if sent and sent.importer and sent.importer.path == chain.root.path:
                 message = f"an import does not inherit `paths`, so {name} is sent whatever files are touched"
                 yield Problem(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from agentlint import paths
+from agentlint.claude.instructions.briefing import folder_served
 from agentlint.claude.instructions.chain import Chain
-from agentlint.claude.instructions.conversation import folder_served
 from agentlint.claude.instructions.flaws import flaw_in_paths, is_covered, is_idle_negation
 from agentlint.claude.instructions.patterns import Pattern, cover, patterns_in
 from agentlint.finding import Problem, code

@@ -25,13 +25,13 @@ def instructions_denied(settings: Settings) -> Iterator[Problem]:
     Claude Code then does not load the file, and says so only in its debug log. An allow rule does not undo it. To keep
     the model from changing such a file, deny `Edit`.
     """
-    from agentlint.claude.instructions.conversation import started_in
+    from agentlint.claude.instructions.briefing import started_in
 
     scope = settings.document.scope
-    conversation = started_in(scope)
+    briefing = started_in(scope)
     lost: dict[tuple[str | int, ...], list[str]] = {}
-    for step in conversation.left_out.values():
-        bar = conversation.bars.against(step.path)
+    for step in briefing.left_out.values():
+        bar = briefing.bars.against(step.path)
         denial = bar.denial if bar and bar.reason == step.reason else None
         if denial and denial.tree.source.path == settings.document.path:
             lost.setdefault(denial.pointer, []).append(code(paths.relative(step.path, scope.root)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude.instructions.conversation import started_in
+from agentlint.claude.instructions.briefing import started_in
 from agentlint.claude.instructions.places import AGENTS_FILES, CLAUDE_FILES, Unread
 from agentlint.claude.layout.excuses import is_put_away
 from agentlint.claude.layout.mentions import reader_of

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from agentlint import paths
 from agentlint.claude.instructions.excludes import Bars
 from agentlint.claude.instructions.file import InstructionFile
-from agentlint.claude.instructions.library import OUTSIDE, Library, Step, library_of
+from agentlint.claude.instructions.library import OUTSIDE, Encounter, Library, library_of
 from agentlint.claude.instructions.patterns import cover
 from agentlint.claude.instructions.places import AGENTS_FILES, CLAUDE_FILES
 from agentlint.finding import code, series
@@ -29,8 +29,8 @@ class Sent(NamedTuple):
     """Whether its `paths` brought it in."""
 
 
-class Conversation:
-    """It works in `folder`, and imports from within `reach`. With a `user_folder`, the user's files count too."""
+class Briefing:
+    """The conversation works in `folder`, and imports from within `reach`. A `user_folder` adds the user's files."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Conversation:
         self.bars = Bars(library.project, settings)
         self.sent: dict[str, Sent] = {}
         """By real path, in order."""
-        self.left_out: dict[str, Step] = {}
+        self.left_out: dict[str, Encounter] = {}
         """The same for the files that were met and not sent."""
         self.switch: str | None = None
         """The file that switches the `AGENTS.md` fallback off."""
@@ -60,7 +60,7 @@ class Conversation:
         )
         self._start()
 
-    def anew(self, *, keeps_start: bool = True) -> "Conversation":
+    def anew(self, *, keeps_start: bool = True) -> "Briefing":
         """Another that has got as far. Some subagents are sent nothing at their start."""
         other = copy(self)
         other.sent, other.left_out = dict(self.sent) if keeps_start else {}, dict(self.left_out)
@@ -75,7 +75,7 @@ class Conversation:
             found = self._send_folder(folder, seen, "start")
             self.switch = self.switch or found
         for folder in self._ancestors:
-            self._send_agents_files(folder, seen, "start", self.switch)
+            self._send(self._agents_files(folder, seen, self.switch), "start")
 
     def touch(self, path: str) -> None:
         """Adds what reading a file brings in. The file need not exist."""
@@ -88,7 +88,7 @@ class Conversation:
         for folder in self._ancestors:
             self._send_matching(self._rules(f"{folder}/.claude/rules", seen), folder, path)
 
-    def working_in(self, folder: str) -> "Conversation":
+    def working_in(self, folder: str) -> "Briefing":
         """Another that also has what any file in a folder brings in, whatever its name."""
         other = self.anew()
         other._enter(folder, set(), None)
@@ -97,12 +97,14 @@ class Conversation:
     def _enter(self, innermost: str, seen: set[str], touched: str | None) -> None:
         nested = _down_to(innermost)[self.folder.count("/") + 1 :]
         switches = {folder: self._send_folder(folder, seen, "touch", touched) for folder in nested}
-        # AGENTS_FILES are looked for in a pass of their own, which knows the CLAUDE_FILES on the way and no rule.
+        # AGENTS_FILES have a pass of their own, which drops all that the CLAUDE_FILES on the way lead to.
         known: set[str] = set()
         for path in (f"{folder}/{name}" for folder in nested for name in CLAUDE_FILES):
             self._follow(path, known)
+        seen = set()
         for folder in nested:
-            self._send_agents_files(folder, known, "touch", self.switch or switches[folder])
+            steps = self._agents_files(folder, seen, self.switch or switches[folder])
+            self._send((step for step in steps if not (step.file and step.file.document.real_path in known)), "touch")
 
     def _send_folder(self, folder: str, seen: set[str], when: When, touched: str | None = None) -> str | None:
         """Gives the first of its CLAUDE_FILES that loads. At the start, the local one comes after the rules."""
@@ -116,23 +118,21 @@ class Conversation:
             self._send_matching(rules, folder, touched)
         return next((step.path for step in (*before, *after) if step.file and not step.importer), None)
 
-    def _send_agents_files(self, folder: str, seen: set[str], when: When, switch: str | None) -> None:
+    def _agents_files(self, folder: str, seen: set[str], switch: str | None) -> Iterator[Encounter]:
         for path in (f"{folder}/{name}" for name in AGENTS_FILES):
             if not switch or self._takes_both:
-                self._send(self._follow(path, seen), when)
+                yield from self._follow(path, seen)
             elif self.library.files.entry(path):
                 if not self.switch:  # It is read all the same, and a deeper one cannot import what it does.
                     self._follow(path, seen)
-                reason = (
-                    f"it is read only where no `CLAUDE.md` is, and {code(paths.relative(switch, self.folder))} loads"
-                )
-                self._send([Step(path, None, None, reason)], when)
+                name = code(paths.relative(switch, self.folder))
+                yield Encounter(path, None, None, f"it is read only where no `CLAUDE.md` is, and {name} loads")
 
-    def _send_matching(self, steps: Iterable[Step], base: str, touched: str) -> None:
+    def _send_matching(self, steps: Iterable[Encounter], base: str, touched: str) -> None:
         relative = paths.relative(touched, base)
         self._send((each for each in steps if each.file and cover(each.file.patterns, relative)), "touch", matched=True)
 
-    def _send(self, steps: Iterable[Step], when: When, *, matched: bool = False) -> None:
+    def _send(self, steps: Iterable[Encounter], when: When, *, matched: bool = False) -> None:
         for step in steps:
             real = step.path if step.reason == OUTSIDE else self.library.files.real(step.path)
             if step.file:
@@ -141,7 +141,7 @@ class Conversation:
             elif real not in self.sent:
                 self.left_out.setdefault(real, step)
 
-    def _follow(self, path: str, seen: set[str], reach: str | None = None) -> list[Step]:
+    def _follow(self, path: str, seen: set[str], reach: str | None = None) -> list[Encounter]:
         def barred(path: str) -> str | None:
             is_managed = self._personal and paths.is_within(path, paths.parent(self._personal[0][0]))
             bar = None if is_managed else self.bars.against(path)
@@ -149,7 +149,7 @@ class Conversation:
 
         return self.library.follow(path, seen, self._reach if reach is None else reach, barred)
 
-    def _rules(self, folder: str, seen: set[str], reach: str | None = None) -> Iterator[Step]:
+    def _rules(self, folder: str, seen: set[str], reach: str | None = None) -> Iterator[Encounter]:
         """The rules in a folder and what they import, whatever their `paths`."""
         real = self.library.files.real
         unlinked = f"{real(paths.parent(folder))}/rules"
@@ -157,11 +157,11 @@ class Conversation:
             if not any(
                 paths.is_within(real(path), each) for each in (unlinked, self._reach if reach is None else reach)
             ):
-                yield Step(path, None, None, "it is a link that leaves the working folder")
+                yield Encounter(path, None, None, "it is a link that leaves the working folder")
             else:
                 yield from self._follow(path, seen, reach)
 
-    def _unscoped(self, steps: Iterable[Step]) -> Iterator[Step]:
+    def _unscoped(self, steps: Iterable[Encounter]) -> Iterator[Encounter]:
         """Each file is judged by its own `paths`, so what a scoped rule imports does not wait."""
         for step in steps:
             if step.file and step.file.patterns:
@@ -186,14 +186,14 @@ def _personal_places(user_folder: str) -> list[tuple[str, str]]:
 
 
 @kept
-def started_in(project: Scope) -> Conversation:
-    """The conversation by which `check` judges a project. People may start higher up, so it imports from anywhere."""
+def started_in(project: Scope) -> Briefing:
+    """The briefing by which `check` judges a project. People may start higher up, so it imports from anywhere."""
     library, settings = library_of(project), None
     if ".claude" in project.files.entries(project.root):  # Most of the model is imported only for the settings' sake.
         from agentlint.claude.settings.merged import merged_settings
 
         settings = merged_settings(project)
-    return Conversation(library, project.root, settings, reach=library.boundary)
+    return Briefing(library, project.root, settings, reach=library.boundary)
 
 
 def folder_served(path: str) -> str:
