@@ -31,7 +31,7 @@ def check(claude: Path) -> Iterator[Outcome]:
     yield compare("`effort` values", _enum("agent#/$defs/level"), release.agent_values("effort"))
     fields = schemas.load("plugin")["properties"]
     yield compare("plugin.json fields", fields, release.manifest_fields(fields))
-    yield from _listings(*release.listings())
+    yield from listings(*release.listings())
     settings = schemas.load("settings")
     yield from _settings("settings", settings, release.settings())
     yield from _settings("`permissions`", settings["properties"]["permissions"], release.settings("permissions"))
@@ -46,7 +46,7 @@ def compare(subject: str, ours: Collection[str], theirs: set[str] | None, either
     return Outcome(subject, "; ".join(f"{label} {', '.join(names)}" for label, names in shown.items() if names) or None)
 
 
-def _listings(agents: dict[str, str], skills: dict[str, str]) -> Iterator[Outcome]:
+def listings(agents: dict[str, str], skills: dict[str, str]) -> Iterator[Outcome]:
     """The built-in entries, each with its size, since the budget's arithmetic rests on them."""
     known = facts.load("instructions")
     ours = [f"{name} ({size})" for name, size in known["listed_agents"].items()]

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from agentlint.claude import facts
+from conformance import drift
 from support import agent, posix_only, run, write
 
 SETTINGS = ".claude/settings.json"
@@ -154,3 +156,26 @@ def test_the_text_gives_sizes_and_none_of_the_files_words(project):
     assert "13,499" in output
     assert "marmalade" not in output
     assert context()["style"] == "kit:brief"
+
+
+def test_a_built_in_skill_yields_only_to_a_namesake_that_is_listed(project):
+    project(
+        {".claude/skills/init/SKILL.md": skill("Mine."), ".claude/skills/loop/SKILL.md": skill("Mine.", "paths: a")}
+    )
+    owners = {each["name"]: each["path"] for each in context()["skills"]["entries"]}
+    assert (owners["init"], owners["loop"]) == (".claude/skills/init/SKILL.md", None)
+
+
+def test_a_plugins_entries_are_named_and_ordered_as_claude_code_does(project):
+    files = ["commands/alpha/c.md", "commands/Zoo.md", "commands/a_b.md", "skills/a.b/SKILL.md"]
+    project(dict.fromkeys(files, skill("Does it.")) | {".claude-plugin/plugin.json": {"name": "kit"}})
+    names = [each["name"] for each in context()["skills"]["entries"] if each["plugin"]]
+    assert names == ["kit:a_b", "kit:Zoo", "kit:alpha:c", "kit:a-b"]
+
+
+def test_drift_notices_a_built_in_entry_that_changes_its_size():
+    known = facts.load("instructions")
+    agents = {name: "x" * (size - len(f"- {name}: ")) for name, size in known["listed_agents"].items()}
+    skills = {name: "x" * (row["width"] + row.get("breaks", 0)) for name, row in known["listed_skills"].items()}
+    failures = [outcome.failure for outcome in drift.listings(agents, skills | {"init": "Starts."})]
+    assert failures == [None, "agentlint lacks init (7); not in this release: init (59)"]
