@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from agentlint.claude.instructions import markdown
 from agentlint.claude.instructions.chain import chain_of
+from agentlint.engine.single import check_file
 from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles, OverlayFiles
@@ -83,6 +84,7 @@ def test_an_import_alone_on_its_line_that_fails_is_an_error(project, text, cause
         ("The guides are in @docs/ and are short.", "a folder"),
         ("@docs", "a folder"),
         ("`@docs/testing.md`", "backticks"),
+        ("Follow `@docs/testing.md` at all times.", "backticks"),
     ],
 )
 def test_one_that_the_model_may_still_read_is_a_warning(project, text, cause):
@@ -99,6 +101,7 @@ def test_one_that_the_model_may_still_read_is_a_warning(project, text, cause):
         "Ask @docs or @readme, or write to team@docs.example.com.",
         "- @types/node\n- @pytest.fixture\n- @Override\n- @org/team\n- @v1.2.3\n- @/lib/format\n- @~/utils",
         "Write `@docs/testing.md` to import it, or \\@docs/testing.md not to.",
+        "@README.md\n\nRead `@docs/testing.md` when you need it.",
         "```\n@docs/testing.md\n@docs/gone.md\n```",
         "<!-- @docs/testing.md -->\n\n<div>\n<!-- @docs/testing.md -->\n</div>",
         "An import looks like @path/to/file.md or @<name>.md.",
@@ -267,6 +270,7 @@ def test_an_exclude(project, pattern, mended):
         ({".claude/rule/a.md": GUIDE}, ["instructions-not-discovered"]),
         ({".claude/rules/a.txt": GUIDE}, ["instructions-misnamed"]),
         ({".claude/rules.md": GUIDE}, ["instructions-misnamed"]),
+        ({".claude/output-styles/a.md": "Write as @a.md says.", "a.md": GUIDE}, ["import-not-supported"]),
         ({".claude/output-styles/a.txt": GUIDE}, ["instructions-misnamed"]),
         ({"CLAUDE.md": GUIDE, ".claude.local.md": GUIDE}, ["instructions-misnamed"]),
         ({"CLAUDE.md": "@.claude/CLAUDE.local.md", ".claude/CLAUDE.local.md": GUIDE}, []),
@@ -349,10 +353,25 @@ def test_nothing_outside_the_repository_is_opened(project, monkeypatch):
     assert [path for path in opened if path.endswith(".md") and not path.startswith(str(root))] == []
 
 
-def test_the_hook_reports_in_an_imported_file(project):
-    root = project({".git/HEAD": "", "CLAUDE.md": "@docs/a.md\n", "docs/a.md": "@docs/b.md\n", "docs/b.md": GUIDE})
-    event = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / "docs/a.md")}}
-    assert "dead-import" in run("hook", stdin=json.dumps(event)).output
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("api/CLAUDE.md", "@docs/b.md\n", ["dead-import"]),
+        ("docs/a.md", "@docs/b.md\n", ["dead-import"]),
+        ("docs/unimported.md", "@docs/b.md\n", []),
+        (".claude.local.md", GUIDE, ["instructions-misnamed"]),
+        (RULE, rule("globs: src/**"), ["rule-scope-key-ignored"]),
+        (".claude/output-styles/a.md", "---\nforce-for-plugin: true\n---\nx", ["style-not-forced"]),
+    ],
+)
+def test_the_hook_and_the_editor_cover_each_kind(project, path, text, expected):
+    root = project({".git/HEAD": "", "CLAUDE.md": "@docs/a.md\n", "docs/b.md": GUIDE})
+    unsaved = OverlayFiles(DiskFiles(), {(root / path).as_posix(): text.encode()})
+    assert [each.rule for each in check_file(unsaved, (root / path).as_posix())] == expected
+    project({path: text})
+    event = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / path)}}
+    output = run("hook", stdin=json.dumps(event)).output
+    assert all(name in output for name in expected) if expected else output == ""
 
 
 def test_a_clean_claude_md_needs_no_parser(project):

@@ -10,9 +10,10 @@ from agentlint.claude.instructions.library import Library
 from agentlint.claude.instructions.markdown import Markup
 from agentlint.claude.instructions.mentions import Mention
 from agentlint.finding import code
-from agentlint.project.files import FOLDER
+from agentlint.project.files import FILE, FOLDER
 from agentlint.source import Span
 
+IN_BACKTICKS = "it stands between backticks"
 _MAX_READINGS = 6
 # What people put between the `@` and the path, and before the path to stand for the project's root.
 _LEAD = r"""(?:(?:import|include|file)(?::\s*|\s+|(?=\())|\s+)?["'<(]{0,2}"""
@@ -112,8 +113,13 @@ def _is_meant_as_import(mention: Mention, reading: _Reading) -> bool:
         is_path = "/" in written or "." in written or written.isupper() or is_alone
     if not is_path or (re.search(r"[A-Za-z0-9]\Z", mention.before) and not is_markdown):
         return False
-    if mention.markup in (Markup.CODE_SPAN, Markup.INDENTED_CODE):
+    if mention.markup is Markup.INDENTED_CODE:
         return fills_line and is_markdown
+    if mention.markup is Markup.CODE_SPAN:
+        # Backticks are how to name an import without making one, so this is a slip only from one who makes none.
+        is_about_imports = "import" in (mention.before + mention.after).lower()
+        knows_how = any(files.kind(each.target) == FILE for each in mention.file.imports)
+        return is_markdown and mention.before.endswith("`") and not is_about_imports and not knows_how
     return mention.markup in (Markup.TEXT, Markup.HTML_BLOCK)
 
 
@@ -125,7 +131,7 @@ def _fault_of_place(mention: Mention) -> tuple[str, str] | None:
         return "its indent makes it a block of code", "remove the indent"
     if mention.markup is Markup.CODE_SPAN:
         return (
-            "it stands between backticks",
+            IN_BACKTICKS,
             "remove the backticks, or the `@` if the file is to be read only when needed",
         )
     if not mention.starts_import and mention.word and mention.before[-1:].strip():

@@ -10,7 +10,7 @@ from agentlint.claude.instructions.chain import Chain, Member, chain_of, members
 from agentlint.claude.instructions.file import InstructionFile, extension_of
 from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Encounter
 from agentlint.claude.instructions.mentions import idle_mentions, lost_target
-from agentlint.claude.instructions.mistakes import FailedImport, miss_of
+from agentlint.claude.instructions.mistakes import IN_BACKTICKS, FailedImport, miss_of
 from agentlint.finding import Fix, Problem, code
 from agentlint.project.document import Document
 from agentlint.rules import files as file_rules
@@ -34,7 +34,11 @@ class IdleMentions:
         chain, found = self.chain, [miss for _, miss in self._judged if miss]
         if not (found and chain.is_judged) or chain.is_template:
             return []
-        return [miss for miss in found if not chain.delivers(miss.meant) and not _waits_as_rule(miss.meant)]
+        unsent = [miss for miss in found if not chain.delivers(miss.meant) and not _waits_as_rule(miss.meant)]
+        quoted = [miss for miss in unsent if miss.cause == IN_BACKTICKS]
+        return [miss for miss in unsent if miss.cause != IN_BACKTICKS] + quoted[
+            :1
+        ]  # That is one habit, so one finding.
 
     @cached_property
     def lost(self) -> list[tuple[Span, str]]:

@@ -13,16 +13,17 @@ from agentlint.source import Span
 from agentlint.syntax.markdown import Markdown
 
 rule = RuleGroup("instructions")
-_LINE = r"@((?:\$\{\w+\}/)?[\w./-]+\.\w+)[ \t]*\r?(?:\n|\Z)"
+_WORD = r"@((?:\$\{\w+\}/)?[\w./-]{1,300}\.\w+)(?P<line_end>[ \t]*\r?(?:\n|\Z))?"
 _NOUNS = {kinds.AGENT: "an agent's prompt", kinds.OUTPUT_STYLE: "an output style", kinds.MEMORY: "a `MEMORY.md`"}
 
 
 def _import_lines(document: Document) -> Iterator[Span]:
-    """Each `@` word that fills its line and names a file."""
+    """Each `@` word that names a file. In a sentence it may only send the model to read it, except in a style."""
     source, scope = document.source, document.scope
     body = Markdown(document.frontmatter.body if document.frontmatter else Span(source, 0, len(source.text)))
-    for match in body.search("@", _LINE):
-        if body.before(match.start()).strip() in ("", "-", "*") and not body.is_fenced(match.start()):
+    for match in body.search("@", _WORD):
+        fills_line = match["line_end"] is not None and body.before(match.start()).strip() in ("", "-", "*")
+        if (fills_line or document.kind is kinds.OUTPUT_STYLE) and not body.is_code(match.start()):
             path = re.sub(r"^\$\{\w+\}/", "", match[1])
             places = (paths.join(base, path) for base in (scope.root, paths.parent(document.path)))
             if any(paths.is_within(place, scope.root) and scope.files.kind(place) == FILE for place in places):
