@@ -78,13 +78,12 @@ def abilities(
     root: Node,
     *,
     counts: Callable[[Node], object] = lambda node: True,
-    run: Callable[[Ability, str], Ability] = lambda ability, line: ability,
     meant: Callable[[str], str | None] | None = None,
 ) -> Iterator[Ability]:
     """Those of the keys that are neither harmless nor left to the host's model.
 
-    `counts` tells whether a known key takes effect. `run` adds what is known of a command's code. `meant` finds the
-    near misses, where the host knows them better than the schema does.
+    `counts` tells whether a known key takes effect. `meant` finds the near misses, where the host knows them better
+    than the schema does.
     """
     known = table(name)
     for key, kind, node in classed(name, root):
@@ -92,8 +91,7 @@ def abilities(
             parent = key.removesuffix(node.key).rstrip(".")
             yield from _unknown(known, key, node, meant(node.key) if meant else known.meant(parent, node.key))
         elif kind not in ("harmless", "modelled") and counts(node):
-            for ability in _known(known, key, kind, node):
-                yield run(ability, node.value) if kind == "code" and node.text else ability
+            yield from _known(known, key, kind, node)
 
 
 def _whole(aspect: Aspect, key: str, node: Node, note: str = "") -> Ability:

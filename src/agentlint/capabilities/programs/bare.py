@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import paths
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 Stretch = tuple[int, int]
 
+REMEMBERED = 1024
+"""Most files are the same in both states, so what is worked out is kept for so many."""
 _MAX_PARSED = 200_000
 _LANGUAGES = {
     "shell": "sh bash dash zsh ksh bats",
@@ -55,10 +58,11 @@ def shebang(text: str) -> str:
     return paths.name(line[1]) if line else ""
 
 
-def bare(path: str, data: bytes, language: str = "") -> Bare:
+@lru_cache(maxsize=REMEMBERED)
+def bare(file_ending: str, data: bytes, language: str = "") -> Bare:
     """`language` is that of the interpreter that is given the file, if one is."""
     text = data.decode("latin-1")  # One character for each byte, so that no two files read alike.
-    language = language or language_of(shebang(text)) or language_of(ending(path)) or ("other" if shebang(text) else "")
+    language = language or language_of(shebang(text)) or language_of(file_ending) or ("other" if shebang(text) else "")
     if len(text) > _MAX_PARSED:
         return Bare(text, language)
     if language == "shell":
@@ -70,7 +74,7 @@ def bare(path: str, data: bytes, language: str = "") -> Bare:
     if language == "script":
         comments = re.finditer(r"""(?m)^[ \t]*+#(?: [^\n"'`{$@>]*+)?$""", text)
         return Bare(_without(text, (each.span() for each in comments), ()), language)
-    return Bare(_json(text) if ending(path) == "json" else text, language)
+    return Bare(_json(text) if file_ending == "json" else text, language)
 
 
 def commands_in(script: Script) -> frozenset[str]:

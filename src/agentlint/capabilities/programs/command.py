@@ -2,24 +2,17 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of, shebang
+from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of
 from agentlint.capabilities.programs.following import Folders, Part, Reader, reader_for
+from agentlint.capabilities.programs.mentions import addresses_in, mentions_of
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.syntax.shell import Command, Script, Word
 
 _ANCHOR = r"\$(\w+)|\$\{(\w+)(?::?-[^}]*)?\}|(\$\(git rev-parse --show-toplevel\))"
-_SENDERS = frozenset({"curl", "wget", "nc", "ncat", "socat", "ssh", "scp", "sftp", "rsync", "ftp", "mail", "http"})
-_SENDING = (
-    r"\b(?:import|from) +(?:requests|httpx|aiohttp|urllib3?|socket|smtplib|http\.client|openai|anthropic)\b(?!\.parse)"
-    r"""|\bfetch\(|(?:require\(|from )['"](?:node:)?(?:https?|net|axios|ws)['"]"""
-    r"|Net::HTTP|Invoke-(?:WebRequest|RestMethod)|/dev/tcp/"
-    r"""|(?:run|call|Popen|system|exec|spawn)\w*\(\[?f?['"`](?:curl|wget)\b"""
-)
 
 
 class Program(NamedTuple):
@@ -60,31 +53,17 @@ def _programs(_: Scope) -> dict[tuple[str, Folders], Program]:
     return {}
 
 
-def _digest(code: Bare) -> str:
-    return sha256(code.text.encode(errors="backslashreplace")).hexdigest()
-
-
 def _program(reader: Reader, shape: Hashable, parts: Sequence[Part], line: list[Bare], moved: int = 0) -> Program:
     """The first `moved` parts are in `shape` by their code alone, so that their names do not count."""
-    digests = [_digest(reader.read(part)) for part in parts]
+    digests = [mentions_of(reader.read(part)).digest for part in parts]
     files: dict[str, str] = {}
     for part, digest in zip(parts, digests, strict=True):
         files[part.path] = files.get(part.path, "") + digest
     named = frozenset(zip((paths.name(part.path) for part in parts[moved:]), digests[moved:], strict=True))
     codes = [*line, *map(reader.read, parts)]
-    senders = [code for code in codes if code.commands & _SENDERS or (code.language and re.search(_SENDING, code.text))]
+    senders = [code for code in codes if mentions_of(code).sends]
     addresses = addresses_in(code.text for code in (*line, *senders))
     return Program((shape, named), files, codes, sends=bool(senders), addresses=addresses)
-
-
-def addresses_in(texts: Iterable[str]) -> list[str]:
-    """The hosts of the URLs in some texts."""
-    found = (
-        host
-        for text in texts
-        for host in re.findall(r"\b(?:http|ws)s?://(?:[^\s\"']*@)?([\w.-]*\w)(?=[:/?\s\"'`)\\]|$)", text)
-    )
-    return sorted(set(found))
 
 
 class _Line:
@@ -150,15 +129,15 @@ class _Line:
                 part = Part(path, language_of(interpreter))
                 code = self.reader.read(part)
                 can_start = index > 0 or code.language == "unread" or self.reader.files.is_executable(path)
-                found[word.start] = word.end, (_digest(code), ending(path), can_start)
-                if index == 1 and interpreter == shebang(code.text):  # It would be started by that anyway.
+                found[word.start] = word.end, (mentions_of(code).digest, ending(path), can_start)
+                if index == 1 and re.match(rf"#!\S*/(env )?{re.escape(interpreter)}\n", code.text):  # As if by itself.
                     found[command.words[0].start] = command.words[0].end, None
                 self.scripts.append(part)
                 self.is_anchored &= self.has_moved or bool(word.computed)
                 interpreter, is_local = "", is_local or not index or bool(interpreter)
                 continue
             found[word.start] = word.end, (_plain(word), word.is_glob, word.has_braces, word.bare.startswith("~"))
-            if not index and language_of(paths.name(word.value)):
+            if not index and language_of(paths.name(word.value)) not in ("", "other"):
                 interpreter = paths.name(word.value)
         if command.words and not is_local:
             self.outside.add(command.words[0].value)

@@ -1,6 +1,6 @@
 """The local files that a piece of code imports, starts or takes its settings from.
 
-Any path that the code names counts, whatever it does with it. That finds too much sooner than too little.
+A path counts wherever the code names it, whatever is done with it. That finds too much sooner than too little.
 """
 
 import json
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.capabilities.programs.bare import Bare, bare, ending, language_of
+from agentlint.capabilities.programs.mentions import Mentions, mentions_of, sources
 from agentlint.keeping import kept
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.project.scope import Scope
@@ -24,11 +25,6 @@ _RECIPES = {
     "just": ("justfile", "Justfile"),
     "task": ("Taskfile.yml",),
 }
-_LOADERS = {
-    "python": r"\bpython|sys\.executable|\buv\W{1,4}run\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
-    "javascript": r"\b(?:node|tsx|bun|deno|npx)\b(?![:.])|execPath|\bfork\(|\b(?:require|import)\((?!['\"])|\beval\(",
-}
-_VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
 
 
 class Folders(NamedTuple):
@@ -76,7 +72,7 @@ class Reader:
                 data = self.files.read(real)
                 if paths.name(part.path) == "package.json" and part.role:
                     return bare("", _package_script(data, part.role).encode(errors="replace"), "shell")
-                return bare(part.path, data, part.role)
+                return bare(ending(part.path), data, part.role)
         return Bare(self.files.version(real), "unread")
 
     def reach(self, parts: Iterable[Part], start: str) -> list[Part]:
@@ -85,7 +81,8 @@ class Reader:
         seen = set(found)
         for part in found:
             if (part, start) not in self._named:
-                self._named[part, start] = self.named_in(self.read(part), paths.parent(part.path), start)
+                folder = paths.parent(self.files.real(part.path))
+                self._named[part, start] = self.named_in(self.read(part), folder, start)
             fresh = [each for each in self._named[part, start] if each not in seen]
             seen.update(fresh)
             found += fresh
@@ -93,17 +90,15 @@ class Reader:
 
     def named_in(self, code: Bare, folder: str, start: str) -> list[Part]:
         """What one piece of code names. `folder` is where it lies."""
-        if code.language == "unread":
-            return []
-        words = _path_words(code)
+        mentions = mentions_of(code)
+        words = mentions.words
         roots = list(dict.fromkeys([folder, start, *self._roots]))
         # Code may put a path together, or add a folder to those that it imports from.
         inner = (path for word in words for path in self._places(word, [*roots, paths.parent(folder)]))
         roots += [path for path in dict.fromkeys(inner) if self.files.kind(path) == FOLDER][:50]
         found = [part for word in words for part in self._files(word, code, folder, roots)]
-        if code.language:
-            found += self._recipes(code.text)
-            found += map(Part, self._modules(code, folder, roots))
+        found += self._recipes(mentions)
+        found += map(Part, self._modules(mentions.modules, folder, roots))
         return list(dict.fromkeys(found))
 
     def is_file(self, path: str) -> bool:
@@ -117,7 +112,8 @@ class Reader:
     def _places(self, word: str, roots: list[str]) -> Iterator[str]:
         """Where a word may lead. An absolute path may be that of a checkout somewhere else."""
         steps = word.lstrip("/").split("/")
-        for skipped in range(min(len(steps) - 1, 10) or 1) if word.startswith("/") else (0,):
+        is_absolute = word.startswith("/") and len(steps) > 1
+        for skipped in range(min(len(steps) - 1, 10) if is_absolute else 1):
             for root in roots:
                 if steps[skipped] in (".", "..") or steps[skipped] in self.files.entries(root):
                     path = paths.join(root, "/".join(steps[skipped:]))
@@ -134,7 +130,7 @@ class Reader:
                 continue
             if self._may_run(path, code, folder) if self.is_code(path) else self._is_setting(path, word, folder):
                 yield Part(path)
-            elif not self.is_code(path) and (is_sourced or "/" in word) and _sources(code, word):
+            elif not self.is_code(path) and (is_sourced or "/" in word) and sources(code, word):
                 yield Part(path, "shell")
         if code.language == "javascript" and word.startswith(("./", "../")):
             stem = paths.join(folder, re.sub(r"\.[mc]?js$", "", word))
@@ -146,10 +142,9 @@ class Reader:
 
     def _may_run(self, path: str, code: Bare, folder: str) -> bool:
         """Hooks often name a project's source files, to guard them or to speak of them, and have no way to run them."""
-        loader = _LOADERS.get(language_of(ending(path)))
-        if not loader or self._is_near(path, folder) or self.read(Part(path)).text.startswith("#!"):
+        if language_of(ending(path)) not in mentions_of(code).cannot_run:
             return True
-        return bool(re.search(loader, re.sub(r"\A#!.*", "", code.text)))
+        return self._is_near(path, folder) or self.read(Part(path)).text.startswith("#!")
 
     def _matches(self, pattern: str, folder: str, roots: list[str]) -> Iterator[Part]:
         """The files of the set-up that a glob or a name with a variable may stand for."""
@@ -177,27 +172,23 @@ class Reader:
         """These are compared for what they say."""
         return {document.path for document in self.scope.documents}
 
-    def _recipes(self, text: str) -> Iterator[Part]:
+    def _recipes(self, mentions: Mentions) -> Iterator[Part]:
         """What a task runner would look up."""
         if not (root := self.folders.working):
             return
-        for name in re.findall(
-            r"\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+)*(?: +run)?(?: +--?[\w-]+)* +(\w[\w:.-]*)", text
-        ):
+        for name in mentions.package_scripts:
             if self.is_file(path := f"{root}/package.json") and self.read(Part(path, name)).text:
                 yield Part(path, name)
-        for runner in re.findall(
-            rf"""(?m)(?:^|[;&|(]|\[['"]|\b(?:if|then|exec|!) )\s*({"|".join(_RECIPES)})\b""", text
-        ):
+        for runner in mentions.runners:
             yield from (Part(path) for name in _RECIPES[runner] if self.is_file(path := f"{root}/{name}"))
 
-    def _modules(self, code: Bare, folder: str, roots: list[str]) -> Iterator[str]:
+    def _modules(self, modules: list[str], folder: str, roots: list[str]) -> Iterator[str]:
         """The files of the Python modules that it imports or runs, with the packages on the way."""
         above = [folder]
         while len(above) < 5 and self.scope.may_read(paths.parent(above[-1])):
             above.append(paths.parent(above[-1]))
         search = list(dict.fromkeys([*roots, *above, *(f"{root}/src" for root in self._roots)]))
-        for module in _module_names(code):
+        for module in modules:
             level = len(module) - len(module.lstrip("."))
             for path in above[level - 1 : level] if level else search:
                 for step in module.lstrip(".").split("."):
@@ -215,34 +206,6 @@ def reader_for(folders: Folders) -> Reader:
 @kept
 def _readers(_: Scope) -> dict[Folders, Reader]:
     return {}
-
-
-def _path_words(code: Bare) -> list[str]:
-    """Each word that may be a path. A variable becomes `*`, and one at the start is left out."""
-    text = code.text.encode("latin-1", "replace").decode(errors="replace") if code.language != "python" else code.text
-    text = re.sub(_VARIABLE, "*", text.replace('"', "") if code.language == "shell" else text)
-    words = dict.fromkeys(re.findall(r"[\w.@+*/-]{1,300}", re.sub(r"\\+(?=\w{2})", "/", text)))
-    spaced = re.findall(r"""["']([\w./*-]++(?: [\w./-]++){1,4})["']""", code.text)
-    # As in `join(__dirname, "lib", "rules")` and `root / "tools" / "lib"`.
-    runs = re.findall(r"""(?:__dirname|['"][\w.-]++['"])(?: ?[,/] ?['"][\w./-]++['"]){1,9}+""", code.text)
-    joined = ["/".join([".", *re.findall(r"""['"]([\w./-]+)['"]""", run)]) for run in runs]
-    return [re.sub(r"^\*+(?=/)", ".", word) for word in (*words, *spaced, *joined) if word.strip("/*")]
-
-
-def _sources(code: Bare, word: str) -> bool:
-    return bool(
-        re.search(rf"(?m)(?:^|[\s;&|(])(?:source|\.|sh|bash) [^\n;&|]*{re.escape(paths.name(word))}", code.text)
-    )
-
-
-def _module_names(code: Bare) -> Iterator[str]:
-    for name in re.findall(r"""\b(?:python[\d.]*|run|executable)\W{1,5}-m\W{1,5}([\w.]+)""", code.text):
-        yield f"{name}.__main__"
-    if code.language == "python" or "python" in code.text:
-        for package, names in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +([\w., *]+|\([^()]*\))", code.text):
-            prefix = package if package.endswith(".") or not package else f"{package}."
-            yield from (prefix + name for name in re.findall(r"(?:^|[,(])\s*([\w.*]+)", names))
-        yield from re.findall(r"""(?:import_module|__import__|run_module)\(['"]([\w.]+)""", code.text)
 
 
 def _package_script(data: bytes, name: str) -> str:

@@ -165,7 +165,7 @@ def _agent_named(name: str, beside: Document) -> Holder:
 @kept
 def _agents_in_reach(scope: Scope) -> dict[str, Agent]:
     """With those of the plugins that a project enables and that lie in the repository."""
-    from agentlint.claude.capabilities.shared import local_plugin
+    from agentlint.claude.capabilities.plugins import local_plugin
 
     session = session_of(scope)
     switches = (each for plugins in session.settings.values("enabledPlugins") for each in plugins.entries)

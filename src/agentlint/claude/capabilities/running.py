@@ -1,7 +1,7 @@
 """What runs unasked, apart from hooks: servers, a plugin's programs, and the variables that steer them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from agentlint import paths
 from agentlint.capabilities import keys
@@ -40,8 +40,14 @@ def running(ability: Ability, *programs: Program) -> Ability:
     )
 
 
-def of_keys(schema: str, root: Node, scope: Scope) -> Iterator[Ability]:
-    return keys.abilities(schema, root, run=lambda ability, line: running(ability, program_of(line, folders_of(scope))))
+def of_keys(schema: str, root: Node, scope: Scope, counts: Callable[[Node], bool] = bool) -> Iterator[Ability]:
+    """Those of the classed keys, each command with its code."""
+    for ability in keys.abilities(schema, root, counts=counts):
+        if ability.aspect is PROGRAM and ability.node and ability.node.text:
+            named = ability._replace(key=ability.text.partition(":")[0])
+            yield running(named, program_of(ability.node.text, folders_of(scope)))
+        else:
+            yield ability
 
 
 def of_server(server: Server) -> Ability:
@@ -102,12 +108,14 @@ def _files_in(scope: Scope, folder: str) -> list[str]:
     return [path for path in found if scope.files.kind(path) != FOLDER]
 
 
-def of_variable(node: Node, scope: Scope, *, is_read: bool) -> Iterator[Ability]:
-    """An entry of the settings' `env`. Only its name is ever quoted. `is_read` says that a guard may look at it."""
-    name, value = node.key, str(node.value)
+def is_harmless(variable: str) -> bool:
     safe = facts.load("permissions")["variables"]
-    if not is_read and (_is_among(name, "harmless") or name in safe["safe"] or name in safe["locale"]):
-        return
+    return _is_among(variable, "harmless") or variable in safe["safe"] or variable in safe["locale"]
+
+
+def of_variable(node: Node, scope: Scope) -> Iterator[Ability]:
+    """An entry of the settings' `env`. Only its name is ever quoted."""
+    name, value = node.key, str(node.value)
     if _is_among(name, "limits"):
         if value.lower() not in _OFF:
             yield Ability(LIMIT, f"env.{name}", node)

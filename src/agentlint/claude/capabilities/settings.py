@@ -1,0 +1,81 @@
+"""What a project's settings grant, forbid and run, apart from their hooks."""
+
+import re
+from collections.abc import Iterator
+
+from agentlint.capabilities import keys
+from agentlint.capabilities.records import GATE, GRANT, GUARD, LIMIT, NEAR_MISS, OPAQUE, Ability
+from agentlint.claude import hooks
+from agentlint.claude.capabilities import running
+from agentlint.claude.capabilities.abilities import of_approved_scripts, of_hooks
+from agentlint.claude.capabilities.plugins import has_guards, local_plugin
+from agentlint.claude.capabilities.rules import of_rules
+from agentlint.claude.settings.settings import Settings
+from agentlint.keeping import kept
+from agentlint.project.scope import Scope
+from agentlint.syntax.node import Node, Pointer
+
+# From the one that offers a skill least. Without an entry it is offered in full.
+_SKILL_OVERRIDES = ["off", "user-invocable-only", "name-only"]
+
+
+def of_settings(files: list[Settings], scope: Scope) -> Iterator[Ability]:
+    """The strongest file comes first. Lists add up, and any other value replaces those of weaker files."""
+    taken: set[Pointer] = set()
+    for file in files:
+        yield from of_rules(file.written, file.refusal)
+        if not file.refusal:
+            yield from of_approved_scripts(file.written, scope)
+            yield from _of_keys(file, scope, taken)
+
+
+def _of_keys(file: Settings, scope: Scope, taken: set[Pointer]) -> Iterator[Ability]:
+    """`taken` holds the places that stronger files have set, and gains those that this one sets."""
+
+    def is_first(node: Node) -> bool:
+        if node.pointer in taken:
+            return False
+        if not (node.is_list or node.is_map):
+            taken.add(node.pointer)
+        return True
+
+    def counts(node: Node) -> bool:
+        steps = [str(step) for step in node.pointer]
+        return bool(file.get(steps[0]) and file.get(*steps)) and is_first(node)
+
+    root = file.root
+    yield from running.of_keys("settings", root, scope, counts)
+    for event in root["hooks"].entries:
+        if event.items and not hooks.is_event(event.key):
+            key = (event.key, keys.canonical(event.value))
+            yield Ability(NEAR_MISS, f"hooks.{event.key}", event, key, note="agentlint does not know this event")
+    if (switch := root["disableAllHooks"]) and counts(switch) and switch.value:
+        yield Ability(OPAQUE, "disableAllHooks", switch, note="it stops the guards of the user and of plugins too")
+    # Which variables a project may set differs between releases, so each one counts.
+    for variable in filter(is_first, root["env"].entries):
+        if not running.is_harmless(variable.key) or variable.key in _words_of_guards(scope):
+            yield from running.of_variable(variable, scope)
+    for override in filter(counts, root["skillOverrides"].entries):
+        if override.text in _SKILL_OVERRIDES:
+            stricter = [(override.key, each) for each in _SKILL_OVERRIDES[: _SKILL_OVERRIDES.index(override.text)]]
+            text = f"skillOverrides.{override.key}: {override.text}"
+            yield Ability(LIMIT, text, override, (override.key, override.text), stricter)
+    for switch in filter(counts, root["enabledPlugins"].entries):
+        yield from _of_switch(switch, scope)
+
+
+@kept
+def _words_of_guards(scope: Scope) -> set[str]:
+    """The variables that the guards of a project may read are among them."""
+    found = (each for document in scope.documents for each in of_hooks(document) if each.aspect in (GUARD, GATE))
+    sources = (scope.read(path) for path in {path: None for each in found for path in each.files})
+    return {word for source in sources if source for word in re.findall(r"\b[A-Z][A-Z0-9_]+\b", source.text)}
+
+
+def _of_switch(switch: Node, scope: Scope) -> Iterator[Ability]:
+    if switch.value is False:
+        yield Ability(LIMIT, f"enabledPlugins.{switch.key}: false", switch)
+        return
+    yield Ability(GRANT, f"enabledPlugins: {switch.key}", switch)
+    if (plugin := local_plugin(switch.key, scope)) and has_guards(plugin):
+        yield Ability(LIMIT, f"the guards of {switch.key}", switch)
