@@ -1,6 +1,7 @@
 """The things that have capabilities: each agent, skill and command, each plugin, and each project's session."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import inf
 
 from agentlint.capabilities.records import (
@@ -130,10 +131,14 @@ class SharedHolder(_ClaudeHolder):
             super().__init__(kind, "", self.documents[0], abilities=found, choices=choices)
         self.runs_as = _main_agent(scope)
 
-    @property
-    def settings_files(self) -> int:
-        """How many of its settings files load."""
-        return sum(each.kind is kinds.SETTINGS and not settings_of(each).refusal for each in self.documents)
+    @cached_property
+    def skipped(self) -> dict[Document, str]:
+        """Those of its files that count for nothing, each with the reason."""
+        reasons = (
+            (each, settings_of(each).refusal if each.kind is kinds.SETTINGS else each.fault and each.fault.text)
+            for each in self.documents
+        )
+        return {document: reason for document, reason in reasons if reason}
 
     def cause_of_loss(self, old: Node) -> Why:
         if not self.can_act:
@@ -206,11 +211,9 @@ def holders(documents: Iterable[Document]) -> Iterator[Holder]:
 def _project_that_reads(servers: Document) -> Scope | None:
     """A session that starts in a plugin's folder reads its `.mcp.json` even if the plugin does not."""
     scope = servers.scope
-    if (
-        not isinstance(scope, Plugin)
-        or servers.path != f"{scope.root}/.mcp.json"
-        or not (servers.fault or plugin.refusal(scope))
-    ):
+    if not isinstance(scope, Plugin) or servers.path != f"{scope.root}/.mcp.json":
+        return None
+    if not servers.fault and plugin.refusal(scope) == abilities.waived(scope):
         return None
     project = next((each for each in scope.workspace.scopes_at(scope.root) if isinstance(each, Project)), None)
     if project or scope.root != scope.boundary:

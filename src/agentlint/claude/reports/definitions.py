@@ -7,8 +7,10 @@ from typing import Any
 from agentlint.capabilities.records import Holder, Tools
 from agentlint.claude.capabilities.holders import AgentHolder, SharedHolder, SkillHolder
 from agentlint.claude.capabilities.tools import by_power
+from agentlint.claude.kinds import SETTINGS
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.reports.unasked import is_live, unasked_lines, unasked_rows
+from agentlint.claude.session.session import session_of
 from agentlint.claude.skills.skill import Skill
 from agentlint.credentials import mask
 from agentlint.finding import count, series
@@ -75,6 +77,8 @@ def definitions_text(holders: Sequence[Holder], strays: Sequence[Stray], termina
     sections: dict[str, list[Holder]] = {}
     missing = [(stray.path, stray.meant, stray.why) for stray in strays]
     for holder in holders:
+        if isinstance(holder, SharedHolder) and not holder.absence:
+            missing += ((document.path, document.kind.name, why) for document, why in holder.skipped.items())
         if why := absence(holder):
             missing.append((holder.document.path, holder.kind, why))
         if not why or (holder.absence and holder.can_act and holder.scope.is_plugin):
@@ -115,7 +119,10 @@ def _summary(loaded: Sequence[Holder], missing: int) -> str:
     aspects = Counter(each.aspect.name for holder in loaded for each in holder.abilities if is_live(each))
     totals["hook"] = aspects["guard"] + aspects["gate"] + aspects["hook"]
     totals["server"] = aspects["server"]
-    totals["settings file"] = sum(holder.settings_files for holder in loaded if isinstance(holder, SharedHolder))
+    pools = [holder for holder in loaded if isinstance(holder, SharedHolder)]
+    totals["settings file"] = sum(
+        each.kind is SETTINGS and each not in one.skipped for one in pools for each in one.documents
+    )
     nouns = (*KINDS, "hook", "server", "settings file")
     sentences = [f"Loaded: {series(count(totals[noun], noun) for noun in nouns if totals[noun]) or 'nothing'}."]
     if totals["agent"]:
@@ -195,7 +202,14 @@ def _tools(holder: Holder, tools: Tools) -> str:
 def _invokers(skill: Skill) -> list[str]:
     """The model cannot choose a plugin's skill or command that has no description."""
     is_described = skill.description or (skill.declaration and skill.declaration["description"].text)
-    may_run = {"model": skill.model_may_run and (is_described or not skill.plugin), "user": skill.user_may_run}
+    override = None if skill.plugin else session_of(skill.document.scope).settings.value("skillOverrides", skill.name)
+    offer = override.text if override else "on"
+    may_run = {
+        "model": skill.model_may_run
+        and (is_described or not skill.plugin)
+        and offer not in ("off", "user-invocable-only"),
+        "user": skill.user_may_run and offer != "off",
+    }
     return [who for who, may in may_run.items() if may]
 
 

@@ -41,7 +41,8 @@ def _unasked(holders: Sequence[Holder]) -> list[tuple[str, Holder, Ability]]:
 
 def _modes(holder: Holder) -> Iterator[Ability]:
     mode = holder.choices.get("mode")
-    if holder.can_act and mode and mode.text in ("acceptEdits", "auto"):
+    lenient = ("acceptEdits", "auto") if holder.kind == "agent" else ("acceptEdits", "auto", "bypassPermissions")
+    if holder.can_act and mode and mode.text in lenient:
         yield Ability(GRANT, f"mode: {mode.text}", mode.node)
 
 
