@@ -267,6 +267,7 @@ def test_an_exclude(project, pattern, mended):
         ({"agents.md": GUIDE}, ["instructions-misnamed"]),
         ({"AGENT.md": GUIDE, SETTINGS: {}}, ["instructions-misnamed"]),
         ({"AGENTS.md": GUIDE, "AGENTS.local.md": GUIDE}, ["instructions-misnamed"]),
+        ({"agent.md": agent("tools: Read"), SETTINGS: {}}, []),
         ({".claude/rule/a.md": GUIDE}, ["instructions-not-discovered"]),
         ({".claude/rules/a.txt": GUIDE}, ["instructions-misnamed"]),
         ({".claude/rules.md": GUIDE}, ["instructions-misnamed"]),

@@ -19,7 +19,8 @@ from agentlint.syntax.globs import Paths
 
 def document_at(files: Files, path: str) -> Document | None:
     """What a walk takes the file for. Naming a Markdown file makes it a definition, but editing one does not."""
-    document = next((each for each in discover(Workspace(HOSTS, files), [path]).documents if each.counts), None)
+    found = (each for each in discover(Workspace(HOSTS, files), [path]).documents if each.counts)
+    document = max(found, key=lambda each: each.scope.is_collection, default=None)  # A guess must bear a second look.
     if not document or not document.scope.is_collection:
         return document
     folder = paths.parent(path)

@@ -57,9 +57,10 @@ def instructions_misnamed(unread: Unread) -> Iterator[Problem]:
         return
     scope = unread.scope
     has_own = any(scope.files.entry(f"{scope.root}/{name}") for name in (*CLAUDE_FILES, *AGENTS_FILES))
-    if unread.name.lower().startswith("agent"):  # Other tools have files of such names.
+    if unread.name.lower().startswith("agent"):  # Agents and other tools' files have such names too.
         is_for_claude = has_own or ".claude" in scope.files.entries(scope.root) or unread.name.lower() == "agents.md"
-        if not is_for_claude or (has_own and unread.proper.endswith("/AGENTS.md")):
+        is_an_agent = unread.source.text.startswith("---")
+        if is_an_agent or not is_for_claude or (has_own and unread.proper.endswith("/AGENTS.md")):
             return
     if "/.claude/styles/" not in unread.path or unread.source.text.startswith("---"):
         yield _problem(unread)
