@@ -25,11 +25,8 @@ def document_at(files: Files, path: str) -> Document | None:
         return document
     folder = paths.parent(path)
     flat = Workspace(HOSTS, files, Config(exclude=(Paths(folder, ["*/"]),)))
-    return (
-        document
-        if any(each.path == path and each.has_its_shape for each in discover(flat, [folder]).documents)
-        else None
-    )
+    same = (each for each in discover(flat, [folder]).documents if each.path == path and each.kind is document.kind)
+    return document if any(each.has_its_shape for each in same) else None
 
 
 def check_file(files: Files, path: str) -> list[Finding]:
