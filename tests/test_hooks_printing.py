@@ -3,6 +3,7 @@
 import pytest
 
 from hook_support import ROOT, command, in_settings, loud, loud_rules, on, with_script
+from support import rules
 
 PY = "import json, os, re, sys\nevent = json.load(sys.stdin)\ncommand = event['tool_input']['command']\n"
 JS = 'const event = JSON.parse(require("fs").readFileSync(0, "utf8"));\nconst { command } = event.tool_input;\n'
@@ -81,6 +82,7 @@ BEFORE_A_CALL = {
         ("a.sh", f"""if [ -n "$CURSOR_VERSION" ]; then echo '{{"permission": "deny"}}'; else echo '{DENY}'; fi"""),
         ("a.sh", "jq '{hookSpecificOutput: {hookEventName: \"PreToolUse\", updatedInput: (.tool_input + {a: 1})}}'"),
         ("a.sh", SH + 'echo "$command" | while read -r part; do exit 2; done || exit 2'),
+        ("a.sh", "python3 - <<END\nprint('$(python3 -c 'import sys; print(sys.stdin.read())' <<< x)')\nEND"),
         ("a.py", PY + "try:\n    sys.exit(2)\nexcept Exception:\n    sys.exit(0)"),
         ("a.sh", "curl -s localhost | python3 -c 'import json, sys; print(json.load(sys.stdin)[\"input\"])' >> log"),
     ],
@@ -249,6 +251,13 @@ BLOCK = """echo '{"decision": "block", "reason": "Go on."}'"""
         ("Stop", f'[ "$(jq .stop_hook_active)" = true ] || {BLOCK}', None),
         ("Stop", f"[ -f .asked ] && exit 0\ntouch .asked\n{BLOCK}", None),
         ("Stop", "npm test >&2 || exit 2", None),
+        ("Stop", """echo '{"decision": "block", "continue": false}'""", "guard-decision-discarded"),
+        ("Stop", """echo '{"ok": false, "reason": "Go on."}'""", "guard-decision-discarded"),
+        ("PostToolUse", "jq -r .tool_response.stderr >> log", "hook-test-never-true"),
+        ("PostToolUse", "jq -r '.tool_response.stdout + .tool_response.stderr' >> log", None),
+        ("PostToolUse", "echo '" + specific('"updatedToolOutput": "ok"', "PostToolUse") + "'", "hook-field-ignored"),
+        ("PostToolUse", 'FILE="${1:-}"\nblack -q "$FILE"', "hook-expects-argument"),
+        ("PostToolUse", 'FILE="${1:-.}"\nblack -q "$FILE"', None),
         ("Stop", """echo '{"decision": "approve"}'""", None),
         ("Stop", 'echo "Remember to run the tests."', "hook-message-lost"),
         ("WorktreeCreate", 'echo "Making a worktree"', "worktree-hook-gives-no-path"),
@@ -272,6 +281,12 @@ def test_the_command_may_move_a_script_s_output(project, rest):
     assert loud_rules() == []
 
 
+@pytest.mark.parametrize("redirect", ["2>/dev/null", "2>&1"])
+def test_the_command_may_lose_a_script_s_reason(project, redirect):
+    project(in_settings(on(handler=f"sh {ROOT}/a.sh {redirect}")) | {"a.sh": 'echo "No deleting." >&2\nexit 2\n'})
+    assert loud_rules() == ["block-reason-lost"]
+
+
 def test_a_script_for_several_events_is_judged_where_all_of_them_agree(project):
     line = command(f"sh {ROOT}/a.sh")
     hooks = on("SessionStart", handler=line) | on("PostToolUse", handler=line)
@@ -281,7 +296,7 @@ def test_a_script_for_several_events_is_judged_where_all_of_them_agree(project):
     assert set(loud_rules()) == {"invalid-hook-output"}
 
 
-def test_a_script_too_intricate_to_follow_draws_nothing(project):
-    functions = "".join(f"f{level}() {{ f{level + 1}; f{level + 1}; }}\n" for level in range(40))
+def test_a_script_too_intricate_to_follow_is_said_to_be_so(project):
+    functions = "".join(f"f{level}() {{ f{level + 1}; f{level + 1}; }}\n" for level in range(40)) + "f40() { echo; }\n"
     project(with_script("a.sh", functions + 'echo "Remember the freeze."\nf0\n'))
-    assert loud_rules() == []
+    assert rules() == ["hook-script-not-read"]

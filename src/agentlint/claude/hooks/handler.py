@@ -24,7 +24,6 @@ class Handler(Keeper):
         self.node = node
         self.type = node["type"].text or ""
         self.is_async = self.type == "command" and node["async"].value is True
-        self.blocks_on_failure = node["onFailure"].text == "block"
         self.violations = self.owner.block.handler_violations(node)
         self.faults = fatal(self.violations)
 
@@ -43,6 +42,11 @@ class Handler(Keeper):
         """What it runs: a command line, a URL, a server and its tool, or a prompt. It may hold a credential."""
         keys = ("command", "args", "url", "server", "tool", "prompt")
         return " ".join(string.value for key in keys for string in self.node[key].strings)
+
+    @property
+    def blocks_on_failure(self) -> bool:
+        """`onFailure` cannot keep the model from stopping."""
+        return self.node["onFailure"].text == "block" and self.effects.block != "resumes"
 
     @property
     def is_malformed(self) -> bool:

@@ -67,6 +67,7 @@ class Invocation:
         self.is_exec = bool(handler.node["args"])
         """With `args`, even an empty list, there is no shell."""
         self.words = [self.node, *handler.node["args"].items]
+        self._sources: dict[tuple[str, str, str], Source | None] = {}
 
     @cached_property
     def line(self) -> Code | None:
@@ -132,8 +133,17 @@ class Invocation:
         return path if path and self.owner.scope.may_read(self.owner.scope.files.real(path)) else None
 
     def source(self, launch: Launch) -> Source | None:
-        path = self.path(launch)
-        return self.owner.scope.read(path) if path else None
+        key = launch.anchor, launch.relative, launch.interpreter
+        if key not in self._sources:
+            path = self.path(launch)
+            self._sources[key] = self.owner.scope.read(path) if path else None
+        return self._sources[key]
+
+    def file_at(self, word: Word) -> Source | None:
+        """The file of the project or the plugin that a word of shell code names."""
+        found = _anchored(_as_path(word), ("", ""))
+        is_shared = found and found[0] in ("", PROJECT, PLUGIN)
+        return self.source(Launch(*found, "cat", self.node, None)) if found and is_shared else None
 
     def script(self, launch: Launch) -> Code | None:
         source = self.source(launch)

@@ -1,6 +1,7 @@
 """What the JSON objects that a handler's code prints are meant to say, whether or not Claude Code reads them so."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentlint.claude import facts
@@ -72,6 +73,7 @@ def is_undecided(data: Mapping[Any, Any]) -> bool:
     return is_open or any(value is UNKNOWN and key in (SPECIFIC, *DECISION_KEYS) for key, value in entries(data))
 
 
+@lru_cache(maxsize=1024)
 def answer_to(event: str, printed: Print) -> HookAnswer:
     """What Claude Code makes of the part of a print that is written out, if nothing else is on stdout."""
     if not printed.data or printed.to_stderr or printed.not_json:

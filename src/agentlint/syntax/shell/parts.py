@@ -95,6 +95,9 @@ class Command:
 
 
 def read_word(node: Node, text: str) -> Word:
+    start, end = node.byte_range
+    if node.type == "word" and "\\" not in (plain := text[start:end]):
+        return Word(plain, start, end, plain, plain, ())
     value: list[str] = []
     bare: list[str] = []
     computed: list[Token] = []
@@ -125,7 +128,6 @@ def read_word(node: Node, text: str) -> Word:
         else:
             value.append(written)
             bare.append(written)
-    start, end = node.start_byte, node.end_byte
     return Word(text[start:end], start, end, "".join(value), "".join(bare), tuple(computed))
 
 

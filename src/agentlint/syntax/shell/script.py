@@ -72,10 +72,15 @@ class Script:
             self.errors.append(Token("", 0, 0))
         # One byte for each character keeps the offsets equal. The shell gives no meaning to those replaced.
         self.root = _parser().parse(re.sub(r"[^\x01-\x7f]", ".", text).encode()).root_node
-        stack = [(self.root, _Scope(_Sequence()))]
+        stack, has_error = [(self.root, _Scope(_Sequence()))], self.root.has_error
         while stack:
-            stack += reversed(list(self._visit(*stack.pop())))
-        if self.root.has_error and not self.errors:
+            node, scope = stack.pop()
+            kind = node.type
+            self._nodes[kind].append(node)
+            # Most nodes are plain tokens, which need no more.
+            if node.child_count or kind in _OPERATORS or has_error or scope.depth > MAX_DEPTH:
+                stack += reversed(self._visit(node, kind, scope))
+        if has_error and not self.errors:
             self.errors.append(self.token(self.root))
 
     def nodes(self, *types: str) -> list[Node]:
@@ -90,25 +95,26 @@ class Script:
         """The syntax that bash has and a POSIX shell lacks."""
         return [self.token(node) for node in self.nodes(*_BASH_TOKENS)]
 
-    def _visit(self, node: Node, scope: _Scope) -> Iterator[tuple[Node, _Scope]]:
-        kind, sequence = node.type, scope.sequence
-        self._nodes[kind].append(node)
+    def _visit(self, node: Node, kind: str, scope: _Scope) -> list[tuple[Node, _Scope]]:
+        """The children that are to be visited."""
+        sequence = scope.sequence
         if node.is_error or node.is_missing or scope.depth > MAX_DEPTH:
             self.errors.append(self.token(node))
             if scope.depth > MAX_DEPTH:
-                return
+                return []
         if kind in _OPERATORS:
             if sequence.last:
                 sequence.last.after = kind
             sequence.last, sequence.operator = None, kind
         elif kind in _JOINS:
-            yield from self._joined(node, scope)
+            return list(self._joined(node, scope))
         elif node.child_count:
-            yield from self._nested(node, scope)
+            return self._nested(node, kind, scope)
+        return []
 
     def _joined(self, node: Node, scope: _Scope) -> Iterator[tuple[Node, _Scope]]:
         children = node.children
-        plain = scope._replace(trailing=())
+        plain = scope._replace(trailing=()) if scope.trailing else scope
         if node.type != "redirected_statement":
             yield from ((child, plain) for child in children[:-1])
             yield from ((child, scope) for child in children[-1:])
@@ -119,8 +125,8 @@ class Script:
             self._add_command(node, [], scope)
         yield from ((child, scope if child == body else plain) for child in children)
 
-    def _nested(self, node: Node, scope: _Scope) -> Iterator[tuple[Node, _Scope]]:
-        kind, children = node.type, node.children
+    def _nested(self, node: Node, kind: str, scope: _Scope) -> list[tuple[Node, _Scope]]:
+        children = node.children
         quoted, inherited = scope.quoted or kind in _NO_SPLITTING or children[0].type == "[[", scope.inherited
         if kind in _COMMANDS:
             self._add_command(node, children, scope)
@@ -138,7 +144,7 @@ class Script:
             if variable := node.child_by_field_name("variable"):
                 self.assignments.append(Assignment(self.token(variable).text, None, *variable.byte_range))
         inner = _Scope(_Sequence(), scope.within | {kind}, scope.depth + 1, quoted, kind in _COMMANDS, inherited)
-        return ((child, inner) for child in children)
+        return [(child, inner) for child in children]
 
     def _add_command(self, node: Node, children: list[Node], scope: _Scope) -> None:
         command = Command(node, scope.within)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from agentlint.claude.hooks.code import steps
 from agentlint.claude.hooks.code.parts import Code
 from agentlint.claude.hooks.code.steps import Function, Step
-from agentlint.claude.hooks.code.values import Special, Unknown, Value, derived, one_of, truth_of, words_of
-from agentlint.claude.hooks.code.ways import Recorder, TooIntricateError, Way, meet
+from agentlint.claude.hooks.code.values import Special, Unknown, Value, derived, one_of, options_of, truth_of, words_of
+from agentlint.claude.hooks.code.ways import Recorder, Way, meet
 
-_MAX_STEPS = 40_000
+_LONG_FUNCTION = 100
 
 
 class _Departure(NamedTuple):
@@ -41,7 +41,7 @@ class ControlFollower(Recorder):
         }
         self.in_loop = False
         self._running: list[Function] = []
-        self._steps_left = _MAX_STEPS
+        self._barren: dict[Function, Value] = {}
         self._tested: list[Value] = []
         self._returns: list[_Departure] = []
         self._breaks: list[_Departure] = []
@@ -54,11 +54,6 @@ class ControlFollower(Recorder):
             return step
         self.spend(1)
         return follow(step) if self.way else Unknown.ANY
-
-    def spend(self, effort: int) -> None:
-        self._steps_left -= effort
-        if self._steps_left < 0:
-            raise TooIntricateError
 
     def truth(self, value: Value) -> bool | None:
         """In a loop, a value may hold only for the first round."""
@@ -144,9 +139,8 @@ class ControlFollower(Recorder):
         ends = []
         for way, handler in zip(failing, step.handlers, strict=True):
             # The error may have come after any of the body's assignments.
-            for name, held in passed.variables.items() if way and passed else ():
-                assert way
-                way.variables[name] = one_of([way.variables.get(name, held), held])
+            if way and passed:
+                way.allow_values_of(passed)
             self.way = meet([way, *(each.way.copy() for each in thrown)])
             self.after_error(handler, was_thrown=bool(thrown))
             ends.append(self.way)
@@ -202,7 +196,7 @@ class ControlFollower(Recorder):
         if not self.way or function in self._running:
             return [_Departure(self.way, Unknown.ANY, on_error=self.on_error)] if self.way else []
         variables = self.way.variables
-        hidden = {name: variables.pop(name, Unknown.ANY) for name in function.own_names}
+        hidden = {name: variables.pop(name) for name in function.own_names if name in variables}
         for index, (name, default) in enumerate(function.parameters):
             is_given = index < len(arguments) or name in keywords or "*" in keywords
             given = arguments[index] if index < len(arguments) else keywords.get(name, keywords.get("*"))
@@ -216,13 +210,26 @@ class ControlFollower(Recorder):
         departures = self._returns
         self._returns, self.in_loop = outer
         for each in departures:
+            for name in function.own_names:
+                each.way.variables.pop(name, None)
             each.way.variables.update(hidden)
         return departures
 
     def call(self, function: Function, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """A long function in which nothing was found is followed only once."""
+        if function in self._barren:
+            return derived([self._barren[function], *arguments])
+        steps_left, found = self.steps_left, self._found()
         departures = self.enter(function, arguments, keywords)
         self.way = meet(each.way for each in departures)
-        return one_of([each.value for each in departures]) if departures else Unknown.ANY
+        value = one_of([each.value for each in departures]) if departures else Unknown.ANY
+        if steps_left - self.steps_left > _LONG_FUNCTION and found == self._found():
+            self._barren[function] = derived(options_of(value))
+        return value
+
+    def _found(self) -> int:
+        code = self.code
+        return len(code.prints) + len(code.endings) + len(code.swallowed_exits) + len(code.fields)
 
     def _redirected(self, step: steps.Redirected) -> Value:
         outer = self.streams

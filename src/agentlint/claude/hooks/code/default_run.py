@@ -12,7 +12,7 @@ _PASSING_ON = ("cat", "jq", "echo", "printf", "sed", "tr", "tee")
 
 def default_endings(code: Code, event: str, tool: str) -> list[Exit]:
     """Several where something other than the call decides. Empty if the code cannot be followed."""
-    run = Code(code.text, code.span, code.language)
+    run = Code(code.text, code.language)
     run.is_followed = code.is_followed
     try:
         _DefaultFollower(run, {("hook_event_name",): event, ("tool_name",): tool}).take(code.steps)

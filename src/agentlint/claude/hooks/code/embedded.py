@@ -21,7 +21,7 @@ def embedded_program(code: Code, command: Command) -> steps.Function | None:
         return None
     text, start = found
     # The padding makes its offsets those of the script.
-    inner = Code(f"{'#' if language == 'python' else ' ':<{start - 1}}\n{text}", code.span, language)
+    inner = Code(f"{'#' if language == 'python' else ' ':<{start - 1}}\n{text}", language)
     import_module(f"agentlint.claude.hooks.code.{language}").read(inner)
     if not inner.is_followed:
         return None

@@ -2,7 +2,7 @@
 
 from agentlint.claude.hooks.code import steps
 from agentlint.claude.hooks.code.control import ControlFollower
-from agentlint.claude.hooks.code.parts import Code, Comparison, Exit, Field
+from agentlint.claude.hooks.code.parts import Code, Comparison, Field
 from agentlint.claude.hooks.code.steps import Function
 from agentlint.claude.hooks.code.values import (
     HOLE,
@@ -34,10 +34,11 @@ def follow(code: Code) -> None:
     try:
         Follower(code).take(code.steps)
     except (TooIntricateError, RecursionError):
-        code.is_partial, code.is_followed = True, False
+        code.is_partial = code.is_too_intricate = True
+        code.is_followed = False
     if not code.is_followed:
         for printed in code.prints:
-            printed.endings.append(Exit(frozenset({None})))
+            printed.statuses.add(None)
 
 
 class Follower(ControlFollower):
@@ -221,10 +222,11 @@ class Follower(ControlFollower):
         return InputPart() if text == RAW_INPUT else derived([text])
 
     def _read_input(self, step: steps.ReadInput) -> Value:
+        is_spent = self._stdin is Special.SPENT_INPUT
         if self.way and not self._is_fed:
-            if self.way.has_read_input and not (self.on_error or step.may_find_nothing):
-                self.code.second_read = self.code.second_read or (step.start, step.end)
-            self.way.has_read_input = True
+            is_spent, self.way.has_read_input = self.way.has_read_input, True
+        if is_spent and not (self.on_error or step.may_find_nothing):
+            self.code.second_read = self.code.second_read or (step.start, step.end)
         return self._stdin
 
     def _embedded(self, step: steps.Embedded) -> Value:

@@ -34,12 +34,8 @@ class Print:
         """Whether it depends on an argument or a switch for debugging."""
         self.beside: list[Print] = []
         """What goes to stdout whenever this does."""
-        self.endings: list[Exit] = []
-        """The exits that may follow it."""
-
-    @property
-    def statuses(self) -> set[int | None]:
-        return {status for ending in self.endings for status in ending.statuses}
+        self.statuses: set[int | None] = set()
+        """Those with which the code may end after it."""
 
 
 class Exit(NamedTuple):
@@ -123,11 +119,13 @@ class LoadFault(NamedTuple):
 
 
 class Code:
-    """An inline command or a script. `span` turns offsets into a place in its file."""
+    """An inline command or a script."""
 
-    def __init__(self, text: str, span: Callable[[int, int], Span], language: str) -> None:
+    span: Callable[[int, int], Span]
+    """Turns offsets into a place in its file."""
+
+    def __init__(self, text: str, language: str) -> None:
         self.text = text
-        self.span = span
         self.language = language
         self.is_posix = False
         """Whether it runs under `/bin/sh`."""
@@ -153,6 +151,7 @@ class Code:
         self.is_followed = False
         """Whether `prints` and `endings` hold every way through it."""
         self.is_too_large = False
+        self.is_too_intricate = False
 
     @property
     def exits(self) -> list[Exit]:

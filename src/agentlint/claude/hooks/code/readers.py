@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from copy import copy
+from functools import lru_cache, partial
 from importlib import import_module
 
 from agentlint.claude import facts
@@ -19,7 +20,15 @@ MAX_LENGTH = 200_000
 
 def read(text: str, language: str, span: Callable[[int, int], Span], runner: str = "") -> Code:
     """`runner` is the interpreter, or `LINE` for a handler's `command`."""
-    code = Code(text if len(text) <= MAX_LENGTH else "", span, language)
+    code = copy(_read(text, language, runner))
+    code.span = span
+    return code
+
+
+@lru_cache(maxsize=64)
+def _read(text: str, language: str, runner: str) -> Code:
+    """Handlers often share a command, and plugins a script."""
+    code = Code(text if len(text) <= MAX_LENGTH else "", language)
     code.is_line, code.is_posix = runner == LINE, runner in (LINE, "sh", "dash")
     code.is_too_large = len(text) > MAX_LENGTH
     if language and code.text:

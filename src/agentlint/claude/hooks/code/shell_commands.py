@@ -1,7 +1,7 @@
 """Reads one simple command of a shell script, and its words."""
 
 import re
-from itertools import repeat
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from agentlint.claude import facts
@@ -10,72 +10,40 @@ from agentlint.claude.hooks.code.embedded import embedded_program
 from agentlint.claude.hooks.code.objects import read_filter
 from agentlint.claude.hooks.code.parts import Code, Import
 from agentlint.claude.hooks.code.shell_input import jq_fields, operands, takes_stdin
+from agentlint.claude.hooks.code.shell_output import (
+    changes_of,
+    end_of,
+    is_quiet_search,
+    output_of,
+    prints_what_it_finds,
+    redirected,
+)
+from agentlint.claude.hooks.code.shell_words import WordReader
 from agentlint.claude.hooks.code.steps import Name, Step
 from agentlint.claude.hooks.code.values import HOLE, Special, Unknown
 from agentlint.claude.launch import program
-from agentlint.syntax.shell import Command, Redirect, Script, Word
-from agentlint.syntax.shell.parts import read_word
+from agentlint.syntax.shell import Command, Script, Word
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    pass
 
-_DESCRIPTORS = {"/dev/stdout": 1, "/dev/stderr": 2}
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 _HOOK_INPUT = object()
 _MAX_EMBEDDED = 20
 _OWN_FOLDER = r"""\$\((cd +"?\$\()?dirname +(-- +)?"?\$\{?(0|BASH_SOURCE(\[0\])?)\}?"?\)("? *(&&|;) *pwd( -P)?\))?"""
 
 
-class CommandReader:
+class CommandReader(WordReader):
     """`stdin` is the step whose value is piped to the command that is being read."""
 
     def __init__(self, code: Code, script: Script, *, includes_others: bool) -> None:
-        self.code = code
-        self.script = script
+        super().__init__(code, script)
         self.includes_others = includes_others
         self.commands = {command.node.id: command for command in script.commands}
         self.functions = {script.token(node.named_children[0]).text for node in script.nodes("function_definition")}
-        self.substitutions = {node.end_byte: node for node in script.nodes("command_substitution")}
+        self._assigned = {each.start: each.value for each in script.assignments}
         self.own_names: set[str] = set()
         self.stdin: Step = _HOOK_INPUT
-        # What a command line embeds is read as code of its own.
-        self._embeddings = repeat(True, 0 if code.is_line else _MAX_EMBEDDED)
-
-    def substitution(self, node: "Node") -> Step:
-        raise NotImplementedError
-
-    def text_of(self, node: "Node") -> Step:
-        return self.word(read_word(node, self.code.text))
-
-    def pattern_of(self, node: "Node") -> Step:
-        return self._pattern(read_word(node, self.code.text))
-
-    def _pattern(self, word: Word) -> Step:
-        if word.computed or re.search(r"[?\[(|]", word.bare):
-            return steps.Derived([self.word(word)])
-        return re.sub(r"\*+", HOLE, word.value) if "*" in word.bare else word.value
-
-    def word(self, word: Word) -> Step:
-        if not word.computed:
-            return _unescaped(word.value) if word.text.startswith("$'") else word.value
-        parts: list[Step] = []
-        rest = word.value
-        for token in word.computed:
-            before, _, rest = rest.partition(token.text)
-            node = self.substitutions.get(token.end) if token.text.startswith(("$(", "`")) else None
-            parts += before, self.substitution(node) if node else _expansion(token.text)
-        return steps.Joined([*parts, rest])
-
-    def _here_document(self, redirect: Redirect) -> Step:
-        if redirect.target and re.search(r"""["'\\]""", redirect.target.text):
-            return redirect.body
-        pieces = re.split(r"(\\[$`\\]|\$\w+|\$\{[^}\n]*\}|\$\(.*\)|`[^`\n]*`)", redirect.body)
-        return steps.Joined(
-            [
-                (piece[1] if piece[0] == "\\" else _expansion(piece)) if at % 2 else piece
-                for at, piece in enumerate(pieces)
-            ]
-        )
+        self._embeddings_left = _MAX_EMBEDDED
 
     def _input(self, command: Command) -> Step:
         """What the command gets on stdin."""
@@ -83,7 +51,7 @@ class CommandReader:
             if redirect.operator == "<<<" and redirect.target:
                 return self.word(redirect.target)
             if redirect.operator.startswith("<<"):
-                return self._here_document(redirect)
+                return self.here_document(redirect)
             if redirect.operator == "<" and getattr(redirect.target, "value", "") != "/dev/stdin":
                 return Unknown.ANY
         if self.stdin is not _HOOK_INPUT:
@@ -103,8 +71,8 @@ class CommandReader:
         if command.name in ("[", "[[", "test"):
             return self._test([word for word in command.words[1:] if word.text not in ("]", "]]")], command)
         test = steps.Equals(self.command(command), 0)
-        if _prints_what_it_finds(command):
-            return steps.And(test, [_redirected(command, _output_of(command)), True])
+        if prints_what_it_finds(command):
+            return steps.And(test, [redirected(command, output_of(command)), True])
         return test
 
     def _test(self, words: list[Word], command: Command) -> Step:
@@ -118,7 +86,7 @@ class CommandReader:
             value = self.word(words[-1])
             return steps.Not(value) if texts[0] == "-z" else value
         if len(words) == 3 and texts[1] in ("=", "==", "!=", "-eq", "-ne"):
-            right = self._pattern(words[2]) if command.name == "[[" and not words[2].computed else self.word(words[2])
+            right = self.pattern(words[2]) if command.name == "[[" and not words[2].computed else self.word(words[2])
             test = steps.Equals(self.word(words[0]), right, words[2].start, words[2].end)
             return steps.Not(test) if texts[1] in ("!=", "-ne") else test
         return Unknown.FROM_MODE if texts[:1] == ["-t"] else steps.Derived([self.word(word) for word in words])
@@ -129,9 +97,9 @@ class CommandReader:
         if not command.words or command.name in ("local", "export", "declare", "readonly", "typeset"):
             return self._assignments(command)
         if command.name == "exec" and len(command.words) == 1:
-            return steps.Redirected(_changes(command))
+            return steps.Redirected(changes_of(command))
         step = self._builtin(command)
-        return _redirected(command, self._program(command) if step is None else step)
+        return redirected(command, self._program(command) if step is None else step)
 
     def _assignments(self, command: Command) -> Step:
         found: list[Step] = []
@@ -141,7 +109,8 @@ class CommandReader:
             value = node.child_by_field_name("value")
             if command.name in ("local", "declare", "typeset"):
                 self.own_names.add(name[1])
-            step = self.text_of(value) if value else ""
+            word = self._assigned.get(node.start_byte)
+            step = self.word(word) if word else ""
             if value and value.type == "array":
                 step = steps.NewList([self.text_of(each) for each in value.named_children])
             if name[3] or name[2]:
@@ -177,79 +146,57 @@ class CommandReader:
         if name in ("source", ".") and words:
             self._note_source(command, words[0])
         if name in ("echo", "printf"):
-            text = self._echo(words) if name == "echo" else self._printf(words)
-            return steps.Write(text, Special.STDOUT, command.start, _end_of(command))
+            text = self.echo(words) if name == "echo" else self.printf(words)
+            return steps.Write(text, Special.STDOUT, command.start, end_of(command))
         return None
+
+    @cached_property
+    def _own_folder_names(self) -> set[str]:
+        """The variables that hold nothing but the script's own folder."""
+        held = [
+            (each.name, each.value and re.fullmatch(_OWN_FOLDER, each.value.value)) for each in self.script.assignments
+        ]
+        return {name for name, is_own in held if is_own} - {name for name, is_own in held if not is_own}
 
     def _note_source(self, command: Command, word: Word) -> None:
         """Only a file that is named from the script's own folder."""
         start = re.match(rf"(?:{_OWN_FOLDER}|\$\{{?(?P<name>\w+)\}}?)/(?P<rest>[\w./-]+)$", word.value)
-        values = [each.value for each in self.script.assignments if start and each.name == start["name"]]
-        is_own = start and (
-            not start["name"] or (len(values) == 1 and values[0] and re.fullmatch(_OWN_FOLDER, values[0].value))
-        )
-        if start and is_own:
+        if start and (not start["name"] or start["name"] in self._own_folder_names):
             is_optional = bool(command.within - {"program"}) or bool({command.before, command.after} & {"&&", "||"})
             self.code.imports.append(Import(start["rest"], word.start, word.end, "source", is_optional))
-
-    def _echo(self, words: list[Word]) -> Step:
-        flags = "".join(word.value for word in words[:2] if re.fullmatch(r"-[neE]+", word.value))
-        parts = [self.word(word) for word in words if not re.fullmatch(r"-[neE]+", word.value)]
-        text = steps.Joined([piece for part in parts for piece in (part, " ")][:-1])
-        return _with_escapes(text) if "e" in flags or self.code.is_posix else text
-
-    def _printf(self, words: list[Word]) -> Step:
-        words = [word for word in words if word.value != "--"]
-        if not words or words[0].computed:
-            return steps.Joined([self.word(word) for word in words])
-        values = [self.word(word) for word in words[1:]]
-        parts: list[Step] = []
-        for at, piece in enumerate(re.split(r"(%[-\d.]*[a-zA-Z%])", words[0].value)):
-            if piece == "%%" or not at % 2:
-                parts.append(_unescaped(piece).replace('\\"', '"'))
-            else:
-                value = values.pop(0) if values else ""
-                parts.append(value if piece == "%s" else steps.Derived([value]))
-        return steps.Joined(parts + values)
 
     def _program(self, command: Command) -> Step:
         name, stdin = program(command.name or ""), self._input(command)
         if name == "cat" and takes_stdin(command):
-            end = _end_of(command) + sum(len(each.body) for each in command.redirects)
+            end = end_of(command) + sum(len(each.body) for each in command.redirects)
             return steps.Write(stdin, Special.STDOUT, command.start, end)
         if name == "jq" and (printed := self._jq(command, stdin)) is not None:
             return printed
         known = facts.load("hooks")["shell"]
         if name == "exec":
             return steps.Quit(steps.Foreign("", [stdin]))
-        is_silent = name in known["silent"] or _is_quiet_search(command)
+        is_silent = name in known["silent"] or is_quiet_search(command)
         may_exit = name in ("source", ".", "eval") or (
             self.includes_others and name not in known["ordinary"] and not is_silent
         )
-        if self._reads_program_from_stdin(command):
-            self.code.second_read = self.code.second_read or (command.start, command.end)
-        if (
-            name in ("python", "node")
-            and next(self._embeddings, None)
-            and (inner := embedded_program(self.code, command))
-        ):
-            is_fed = self.stdin is not _HOOK_INPUT or any(each.operator.startswith("<") for each in command.redirects)
-            return steps.Embedded(inner, stdin if is_fed else None)
+        if name in ("python", "node") and (embedded := self._embedded(command, stdin)):
+            return embedded
         called = steps.Foreign(name, [stdin, *map(self.word, command.words)], not is_silent, may_exit)
         is_noisy = re.match(known["noisy"], " ".join(word.value for word in command.words[:6]))
-        return [_output_of(command), called] if is_noisy else called
+        return [output_of(command), called] if is_noisy else called
 
-    def _reads_program_from_stdin(self, command: Command) -> bool:
-        """Whether Python gets its code in a here-document, and that code looks for the hook's input on stdin."""
-        bodies = "".join(each.body for each in command.redirects if not each.descriptor)
-        is_bare = all(word.value.startswith("-") for word in command.words[1:2]) and "-c" not in (
-            word.value for word in command.words
-        )
-        return (
-            program(command.name or "") == "python"
-            and is_bare
-            and bool(re.search(r"json\.load\(sys\.stdin\)|sys\.stdin\.read\(\)", bodies))
-        )
+    def _embedded(self, command: Command, stdin: Step) -> steps.Embedded | None:
+        is_in_document = all(word.value == "-" for word in command.words[1:2])
+        # What a command line hands to `-c` is read as code of its own.
+        if (self.code.is_line and not is_in_document) or not self._embeddings_left:
+            return None
+        self._embeddings_left -= 1
+        if not (inner := embedded_program(self.code, command)):
+            return None
+        if is_in_document:
+            return steps.Embedded(inner, Special.SPENT_INPUT)
+        is_fed = self.stdin is not _HOOK_INPUT or any(each.operator.startswith("<") for each in command.redirects)
+        return steps.Embedded(inner, stdin if is_fed else None)
 
     def _jq(self, command: Command, stdin: Step) -> Step:
         """None for a filter that is not understood."""
@@ -258,7 +205,7 @@ class CommandReader:
             return None
         given = zip(words, words[1:], words[2:], strict=False)
         variables = {f"${name.value}": self.word(value) for option, name, value in given if option.value == "--arg"}
-        place = command.start, _end_of(command)
+        place = command.start, end_of(command)
         if built := read_filter(filters[0].value, variables):
             return [stdin, steps.Write(steps.ToJson(built), Special.STDOUT, *place)]
         if not takes_stdin(command):
@@ -284,60 +231,3 @@ def _member(holder: Step, path: str, start: int, end: int) -> Step:
     for key in outer:
         holder = steps.Member(holder, key)
     return steps.Member(holder, last, start, end)
-
-
-def _expansion(text: str) -> Step:
-    if plain := re.fullmatch(r"\$(?:([\w@*?#]+)|\{([\w@*]+)\})", text):
-        return steps.Setting(plain[1] or plain[2])
-    if defaulted := re.fullmatch(r"\$\{(\w+):?-([^$`\\]*)\}", text):
-        return steps.Or(steps.Setting(defaulted[1]), defaulted[2].strip("\"'"))
-    return steps.Derived([steps.Setting(name) for name in re.findall(r"\$\{?[#!]?(\w+)", text)])
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\([ntr\\])", lambda match: _ESCAPES[match[1]], text)
-
-
-def _with_escapes(step: Step) -> Step:
-    if isinstance(step, steps.Joined):
-        return steps.Joined([_with_escapes(part) for part in step.parts])
-    return _unescaped(step) if isinstance(step, str) else step
-
-
-def _end_of(command: Command) -> int:
-    return max([command.end, *(each.end for each in command.redirects)])
-
-
-def _changes(command: Command) -> list[tuple[int, int | None]]:
-    changes: list[tuple[int, int | None]] = []
-    for each in command.redirects:
-        if ">" in each.operator:
-            target = each.target.value if each.target else ""
-            source = (
-                int(target) if each.operator == ">&" and re.fullmatch("[0-9]", target) else _DESCRIPTORS.get(target)
-            )
-            descriptors = (1, 2) if each.operator.startswith("&") else (int(each.descriptor[:2] or 1),)
-            changes += ((descriptor, source) for descriptor in descriptors)
-    return changes
-
-
-def _redirected(command: Command, step: Step) -> Step:
-    changes = _changes(command)
-    return steps.Redirected(changes, step) if changes else step
-
-
-def _is_quiet_search(command: Command) -> bool:
-    is_quiet = any(re.fullmatch(r"-[a-zA-Z]*q[a-zA-Z]*|--quiet|--silent", word.value) for word in command.words)
-    return command.name in ("grep", "egrep", "rg") and is_quiet
-
-
-def _prints_what_it_finds(command: Command) -> bool:
-    words = [word.value for word in command.words[:2]]
-    return (command.name in ("grep", "egrep", "rg", "which") and not _is_quiet_search(command)) or words == [
-        "command",
-        "-v",
-    ]
-
-
-def _output_of(command: Command) -> Step:
-    return steps.Write("", Special.STDOUT, command.start, command.end, program(command.name or ""))

@@ -14,6 +14,8 @@ HOLE = "\ue000"
 INPUT_HOLE = "\ue001"
 _MAX_OPTIONS = 8
 _MAX_TEXT = 4000
+# The objects within an answer whose own keys matter.
+_NESTING_KEYS = ("hookSpecificOutput", "decision", "updatedInput")
 
 
 class Unknown(Enum):
@@ -28,6 +30,7 @@ class Special(Enum):
     STDOUT = 1
     STDERR = 2
     UNDEFINED = auto()  # JavaScript leaves a key with this value out of its JSON.
+    SPENT_INPUT = auto()  # The stdin of a program that came from there itself.
     OWN_OBJECT = auto()  # `self`, `this`, or an instance of one of the script's classes.
 
 
@@ -181,20 +184,24 @@ def truth_of(value: Value) -> bool | None:
     return True if isinstance(value, JsonText) else None
 
 
-def as_data(value: Value, arms: Arms, depth: int = 5) -> list[Any]:
+def as_data(value: Value, arms: Arms, depth: int = 5, *, is_leaf: bool = False) -> list[Any]:
     """What a value may be in JSON, with `...` for what only a run would tell."""
     if isinstance(value, Choice) and not value.is_tested and depth:
         # A blank is a default, which a test of the value's truth has most likely ruled out.
         solid = [each for each in value.options if not is_blank(each)]
-        return [data for each in solid for data in as_data(each, arms, depth - 1)][:_MAX_OPTIONS] or [...]
+        return [data for each in solid for data in as_data(each, arms, depth - 1, is_leaf=is_leaf)][:_MAX_OPTIONS] or [
+            ...
+        ]
     if isinstance(value, Items):
         return [[...]]
     if not isinstance(value, Record) or not depth:
         return [value if is_exact(value) else ...]
+    if is_leaf:
+        return [{...: ...}]
     objects: list[dict[Any, Any]] = [{...: ...} if value.is_open else {}]
     for key in value.names()[:50]:
         if (held := value.get(key, arms)) is not Special.UNDEFINED:
-            options = as_data(held, arms, depth - 1)
+            options = as_data(held, arms, depth - 1, is_leaf=key not in _NESTING_KEYS)
             # Two choices may well go together, so only one of them is spelled out.
             if len(options) > 1 and len(objects) > 1:
                 options = [...]

@@ -21,7 +21,8 @@ from agentlint.claude.hooks.code.values import (
     words_of,
 )
 
-_MAX_PRINTS = 1000
+_MAX_PRINTS = 500
+_MAX_STEPS = 40_000
 
 
 class TooIntricateError(Exception):
@@ -45,6 +46,12 @@ class Way:
         other.__dict__.update(self.__dict__, variables=self.variables.copy())
         return other
 
+    def allow_values_of(self, other: "Way") -> None:
+        variables = self.variables
+        for name, value in other.variables.items():
+            if (own := variables.setdefault(name, value)) is not value:
+                variables[name] = one_of([own, value])
+
 
 def meet(ways: Iterable[Way | None]) -> Way | None:
     """None stands for a way that has ended."""
@@ -53,12 +60,9 @@ def meet(ways: Iterable[Way | None]) -> Way | None:
         return None
     met = open_ways[0]
     for other in open_ways[1:]:
-        variables = met.variables
-        for name, value in other.variables.items():
-            if variables.get(name, Unknown.ANY) is not value:
-                variables[name] = one_of([variables.get(name, Unknown.ANY), value])
-        for name in variables.keys() - other.variables.keys():
-            variables[name] = one_of([variables[name], Unknown.ANY])
+        for name in met.variables.keys() ^ other.variables.keys():
+            (other if name in met.variables else met).variables[name] = Unknown.ANY
+        met.allow_values_of(other)
         shared = (at for at, pair in enumerate(zip(met.arms, other.arms, strict=False)) if pair[0] != pair[1])
         met.arms = met.arms[: next(shared, min(len(met.arms), len(other.arms)))]
         met.possible |= other.possible
@@ -81,7 +85,13 @@ class Recorder:
         self.streams: dict[int, Destination] = {1: Special.STDOUT, 2: Special.STDERR}
         self.on_error = False
         self.in_other_mode = False
+        self.steps_left = _MAX_STEPS
         self._arm_numbers = count()
+
+    def spend(self, effort: int) -> None:
+        self.steps_left -= effort
+        if self.steps_left < 0:
+            raise TooIntricateError
 
     @property
     def arms(self) -> Arms:
@@ -144,12 +154,15 @@ class Recorder:
 
     def ending(self, status: Value, start: int = 0, end: int = 0, message: str = "") -> Exit:
         way = self.way or Way()
-        said = [each for each in way.possible if each.arms == way.arms and not each.program]
+        self.spend(len(self.code.prints) // 10)
+        said = [
+            each for each in self.code.prints if each in way.possible and each.arms == way.arms and not each.program
+        ]
         return Exit(
             frozenset(map(_status, options_of(status))),
             start,
             end,
-            tuple(sorted(said, key=self.code.prints.index)),
+            tuple(said),
             message,
             self.on_error,
             self.in_other_mode,
@@ -161,7 +174,7 @@ class Recorder:
     def note(self, ending: Exit) -> None:
         self.code.endings.append(ending)
         for printed in ending.possible:
-            printed.endings.append(ending)
+            printed.statuses |= ending.statuses
 
 
 def _alternatives(value: Value) -> list[Value]:

@@ -17,6 +17,11 @@ from agentlint.finding import code as quoted
 from agentlint.rules.registry import ERROR, WARNING
 from agentlint.spelling import respelling
 
+_FROM_ARGUMENT = (
+    r"(?im)^(?:const |let )?(\w{0,20}(?:file|path|command|cmd|tool|input|prompt)\w{0,20}) ?= ?"
+    r"""(?:"?\$(?:1|\{1(?::?-)?\})|sys\.argv\[1\]|process\.argv\[2\])"""
+)
+
 
 @hook_rule("hook-variable-never-set", ERROR, disarms=True)
 def hook_variable_never_set(handler: Handler) -> Iterator[Problem]:
@@ -182,6 +187,11 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
             if re.fullmatch(r"tool_response\.(exit_?|return_?|status_?)?code", field.path, re.IGNORECASE):
                 message = "Bash's response has no exit code, and a command that fails does not fire `PostToolUse`"
                 yield Problem(code.span(field.start, field.end), message, "to see failures, use `PostToolUseFailure`")
+            elif re.fullmatch(r"tool_response\.(stderr|output|content|result)", field.path) and not re.search(
+                r"stdout['\"\s)|]|\.stdout\b(?!\.)|// *\.tool_response", code.text
+            ):
+                message = f"all that a command prints is in `tool_response.stdout`, so {quoted(field.path)} is empty"
+                yield Problem(code.span(field.start, field.end), message, "read `tool_response.stdout`")
 
 
 def _never_equal(code: Code, path: str, text: str) -> tuple[str, str] | None:
@@ -202,3 +212,25 @@ def _never_equal(code: Code, path: str, text: str) -> tuple[str, str] | None:
     if path == "permission_mode" and text == "manual" and "default" not in code.text:
         return "that mode is sent as `default`", "write `default`"
     return None
+
+
+@hook_rule("hook-expects-argument", WARNING, once=True, unless=[hook_variable_never_set])
+def hook_expects_argument(handler: Handler) -> Iterator[Problem]:
+    """A script takes the file, the command or the prompt from its first argument, and the hook passes none.
+
+    Claude Code adds no arguments. The input arrives as JSON on stdin, which the script never reads.
+    """
+    call, keys = handler.invocation, handler.group.section.event.input_keys
+    if (
+        not call
+        or not keys
+        or keys.isdisjoint({"tool_input", "prompt"})
+        or any(code.reads_stdin for code in call.codes)
+    ):
+        return
+    for launch in call.launches:
+        last = launch.command.words[-1].value if launch.command else call.words[-1].value
+        if last.endswith(paths.name(launch.relative)) and (code := call.script(launch)):
+            for match, _ in code.find(_FROM_ARGUMENT):
+                message = f"the hook passes no argument, so {quoted(match[1])} never holds anything of the call"
+                yield Problem(code.span(*match.span(1)), message, "read the JSON on stdin")

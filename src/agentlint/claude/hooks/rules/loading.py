@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from agentlint import paths
@@ -52,7 +53,7 @@ def hook_script_cannot_load(handler: Handler) -> Iterator[Problem]:
     """
     effect = handler.failure().replace("this handler", "its handler")
     for script in _scripts(handler):
-        for fault in (*script.code.load_faults, *_module_system(script), *_missing_files(script)):
+        for fault in chain(script.code.load_faults, _module_system(script), _missing_files(script)):
             message = f"{fault.reason}, so {effect if fault.is_total else 'the script fails there'}"
             yield problem_class(is_total=fault.is_total)(
                 script.code.span(fault.start, fault.end), message, fault.remedy
@@ -80,8 +81,9 @@ def _module_system(script: _Script) -> Iterator[LoadFault]:
             if each.statement == "require"
         )
     if system == "module" or imports:
+        defined = set(re.findall(r"\b(__dirname|__filename|require) *=[^=]", code.text))
         for match, _ in code.find(r"(?<![\w.])(?<!typeof )(__dirname|__filename|require\.main)\b"):
-            if not re.search(rf"\b{re.escape(match[1].partition('.')[0])} *=[^=]", code.text):
+            if match[1].partition(".")[0] not in defined:
                 yield LoadFault(*match.span(), f"an ES module has no `{match[1]}`", "use `import.meta`", is_total=False)
 
 
@@ -165,14 +167,16 @@ def _imports(script: _Script, name: str) -> bool:
 
 @hook_rule("hook-script-not-read", INFO, when=_scripts)
 def hook_script_not_read(handler: Handler) -> Iterator[Problem]:
-    """A hook's script is longer than agentlint reads.
+    """A hook's script is longer or more intricate than agentlint reads.
 
-    Nothing is known of what it prints or exits with, so the lack of findings says nothing about it.
+    What it prints and exits with is not known, so a lack of findings says nothing about it.
     """
     call = handler.invocation
     for launch in call.launches if call else ():
-        if call and (code := call.script(launch)) and code.is_too_large:
-            message = (
-                f"{quoted(paths.name(launch.relative))} has over {readers.MAX_LENGTH:,} characters, so it was not read"
-            )
+        code, name = call and call.script(launch), quoted(paths.name(launch.relative))
+        if code and code.is_too_large:
+            message = f"{name} has over {readers.MAX_LENGTH:,} characters, so it was not read"
+            yield Problem(launch.span, message, "try it with `agentlint trace --run`")
+        elif code and code.is_too_intricate:
+            message = f"{name} has too many ways through it, so only some were read"
             yield Problem(launch.span, message, "try it with `agentlint trace --run`")

@@ -7,6 +7,7 @@ from agentlint.claude import facts
 from agentlint.claude.hooks.answers import UNKNOWN, effects_of
 from agentlint.claude.hooks.code import Code, Print
 from agentlint.claude.hooks.handler import Handler
+from agentlint.claude.hooks.invocation import locate
 from agentlint.claude.hooks.printed import (
     SPECIFIC,
     PrintedObject,
@@ -19,7 +20,8 @@ from agentlint.claude.hooks.printed import (
 )
 from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
 from agentlint.claude.hooks.rules.declaring import hook_rule
-from agentlint.claude.hooks.rules.outputs import guard_decision_discarded, hook_field_ignored
+from agentlint.claude.hooks.rules.fields import hook_field_ignored
+from agentlint.claude.hooks.rules.outputs import guard_decision_discarded
 from agentlint.claude.hooks.rules.statuses import guard_exits_1, hook_never_blocks
 from agentlint.finding import Problem
 from agentlint.finding import code as quoted
@@ -65,32 +67,50 @@ def _may_answer(printed: Print) -> bool:
     )
 
 
-@hook_rule("block-reason-lost", ERROR, once=True)
+def _silenced_reasons(handler: Handler) -> Iterator[Problem]:
+    """The command is one script, whose stderr it sends elsewhere."""
+    call = handler.invocation
+    if (
+        not call
+        or handler.is_async
+        or len(call.commands) != 1
+        or not (code := next(map(call.script, call.launches), None))
+    ):
+        return
+    has_reason = any(each.status == 2 and any(one.to_stderr for one in each.said) for each in code.exits)
+    outputs = [each for each in call.commands[0].redirects if ">" in each.operator]
+    if has_reason and [each.descriptor for each in outputs] == ["2"]:
+        message = "this keeps the script's stderr from Claude Code, so its blocks come without their reason"
+        yield Problem(locate(call.node, outputs[0].start, outputs[0].end), message, "remove it")
+
+
+@hook_rule("block-reason-lost", ERROR, once=True, unless=OBSTACLE_RULES)
 def block_reason_lost(handler: Handler) -> Iterator[Problem]:
-    """A hook exits with 2, and prints its reason to stdout.
+    """A hook exits with 2, and its reason is not on stderr.
 
     After exit 2 only stderr is passed on. The model is told "No stderr output", so it cannot mend what it did and tends
     to try again.
     """
     if handler.effects.block == "ignored" or not handler.effects.is_observed:
         return
+    yield from _silenced_reasons(handler)
+    reader = "the model" if handler.effects.tells_reason else "the user"
     for code in heard_codes(handler):
         for ending in code.exits:
-            others = [each for each in ending.possible if each.statuses == {2} or each in ending.said]
-            is_told = any(
-                each.to_stderr or answer_to(handler.event, each).reason or not (each.text or each.data or each.program)
-                for each in others
-            )
+            if ending.status != 2 or ending.in_other_mode:
+                continue
             lost = [each for each in ending.said if each.statuses == {2} and _holds_words(each)]
-            if (
-                ending.status == 2
-                and lost
-                and not (is_told or ending.in_other_mode or any(is_undecided(each.data or {}) for each in lost))
-            ):
-                reader = "the model" if handler.effects.tells_reason else "the user"
+            of_this_block = (each for each in ending.possible if each.statuses == {2} or each.arms == lost[0].arms)
+            if lost and not any(_may_tell_reason(each, handler.event) for each in of_this_block):
                 first = next((each for each in lost if re.search(r"\w", each.text)), lost[0])
                 message = f"after exit 2 only stderr is passed on, so {reader} never gets this reason"
                 yield Problem(code.span(first.start, first.end), message, "print it to stderr")
+
+
+def _may_tell_reason(printed: Print, event: str) -> bool:
+    if printed.data is None:
+        return printed.to_stderr or not (printed.text or printed.program)
+    return printed.to_stderr or is_undecided(printed.data) or bool(answer_to(event, printed).reason)
 
 
 def _why_lost(printed: Print, event: str) -> str | None:
@@ -120,12 +140,18 @@ def _how_to_tell(event: str) -> str:
 
 
 def _lost_texts(handler: Handler, code: Code) -> Iterator[Problem]:
+    # Where a run also answers in a way that is heard, the same words may be in that.
+    excused: set[Print] = set()
+    answers = set(filter(_may_answer, code.prints))
+    for ending in code.endings:
+        if not answers.isdisjoint(ending.possible):
+            excused |= ending.possible
+        elif handler.effects.stdout == "model" and not all(each.to_stderr for each in ending.possible):
+            excused.update(each for each in ending.possible if each.to_stderr)
     for printed in code.prints:
-        if printed.on_error or printed.in_other_mode or not _is_plain(printed) or not _is_for_a_reader(printed.text):
+        if printed in excused or printed.on_error or printed.in_other_mode:
             continue
-        companions = {each for ending in printed.endings for each in ending.possible}
-        has_stdout = handler.effects.stdout == "model" and any(not each.to_stderr for each in companions)
-        if any(map(_may_answer, companions)) or (printed.to_stderr and has_stdout):
+        if not _is_plain(printed) or not _is_for_a_reader(printed.text):
             continue
         reasons = [_why_lost(printed, event) for event in handler.events_served(code)]
         if all(reasons):
@@ -181,6 +207,26 @@ def hook_message_lost(handler: Handler) -> Iterator[Problem]:
     for found in printed_objects(handler):
         if found.code in handler.own_codes and not found.code.serves_other_hosts:
             yield from _lost_fields(handler, found)
+
+
+@hook_rule("hook-context-too-long", WARNING, once=True, unless=OBSTACLE_RULES)
+def hook_context_too_long(handler: Handler) -> Iterator[Problem]:
+    """A hook prints a file that is longer than the 10,000 characters that reach the model.
+
+    The model gets a short preview and the path of a file, which it need not read.
+    """
+    call, limit = handler.invocation, facts.load("hooks")["max_context"]
+    if not call or handler.effects.stdout != "model" or not handler.effects.tells_context:
+        return
+    for code in heard_codes(handler):
+        for command in code.shell.commands if code.shell else ():
+            is_printed = (
+                command.after != "|" and not command.redirects and command.within <= {"program", "if_statement"}
+            )
+            for word in command.words[1:] if command.name == "cat" and is_printed else ():
+                if (source := call.file_at(word)) and len(source.text.strip()) > limit:
+                    message = f"this file has over {limit:,} characters, so the model gets only a preview of it"
+                    yield Problem(code.span(word.start, word.end), message, "shorten it, or make it a skill")
 
 
 @hook_rule("worktree-hook-gives-no-path", ERROR, unless=OBSTACLE_RULES)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agentlint.claude import facts
-from agentlint.claude.hooks.answers import UNKNOWN, FieldFault, FieldFaultKind, effects_of, field_faults
+from agentlint.claude.hooks.answers import FieldFault, FieldFaultKind, effects_of, field_faults
 from agentlint.claude.hooks.code import Print
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.printed import (
@@ -18,15 +18,11 @@ from agentlint.claude.hooks.printed import (
     refusing_key,
 )
 from agentlint.claude.hooks.rules.declaring import hook_rule
-from agentlint.claude.hooks.tool_inputs import tool_inputs
 from agentlint.finding import Problem
 from agentlint.finding import code as quoted
 from agentlint.rules.registry import ERROR, WARNING
-from agentlint.spelling import respelling
 
 _DENIAL = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
-_WORTH_HAVING = ("additionalContext", "updatedInput", "updatedToolOutput", "updatedMCPToolOutput", "systemMessage")
-_REASONS = ("reason", "permissionDecisionReason")
 
 
 class _Loss(NamedTuple):
@@ -58,7 +54,7 @@ def _as_loss(fault: FieldFault, found: PrintedObject, event: str) -> _Loss:
     return _Loss(word, fault.reason, remedy)
 
 
-def _void(found: PrintedObject, event: str) -> _Loss | None:
+def why_void(found: PrintedObject, event: str) -> _Loss | None:
     if reason := found.printed.not_json:
         return _Loss("{", reason, "let jq, `json.dumps` or `JSON.stringify` write it")
     faults = (each for each in field_faults(found.data, event) if each.kind is not FieldFaultKind.UNREAD)
@@ -75,7 +71,7 @@ def _crowded_out(found: PrintedObject) -> _Loss | None:
                 f"{quoted(other.program)} on line {line} prints to stdout too",
                 "send its output to stderr, or to /dev/null",
             )
-        if other.data is not None:
+        if other.data is not None and not other.data.get("async"):
             return _Loss("{", f"line {line} prints a second object to stdout", "print one object, and then exit")
         if re.match(r"""[^\w{$%"…]*[A-Za-z]{2}""", other.text):
             return _Loss("{", f"line {line} prints other text to stdout", "send that text to stderr")
@@ -94,13 +90,15 @@ def _lost_refusal(found: PrintedObject, key: str, event: str) -> _Loss | None:
     if _refuses(printed, event):
         if data.get("async") is True:
             return _Loss("async", '`"async": true` sends the hook to the background', "remove it")
+        if data.get("continue") is False and event == "Stop":
+            return _Loss("continue", '`"continue": false` stops the model whatever else is said', "remove it")
         return _crowded_out(found)
     # Beside a refusal that counts, one in another form is for another program, or for the log.
     is_spare = printed.in_other_mode or code.serves_other_hosts or any(_refuses(each, event) for each in code.prints)
     if printed.to_stderr:
         is_decision = key in DECISION_KEYS and not is_spare and set(data) <= {*facts.load("answers")["fields"], key}
         return _Loss("{", "a decision is read from stdout, not stderr", "print it to stdout") if is_decision else None
-    if (void := _void(found, event)) or is_spare or is_undecided(data):
+    if (void := why_void(found, event)) or is_spare or is_undecided(data):
         return void
     if key not in DECISION_KEYS and not effects.can_block:
         return None
@@ -149,7 +147,7 @@ def _lost_output(found: PrintedObject, event: str) -> _Loss | None:
     answer = answer_to(event, found.printed)
     # Where plain text reaches the model, context does so even as a part of such text.
     is_at_stake = answer.decision or answer.updated_input or (answer.context and effects_of(event).stdout != "model")
-    return _void(found, event) or (_crowded_out(found) if is_at_stake else None)
+    return why_void(found, event) or (_crowded_out(found) if is_at_stake else None)
 
 
 @hook_rule("invalid-hook-output", WARNING, when=printed_objects)
@@ -164,98 +162,3 @@ def invalid_hook_output(handler: Handler) -> Iterator[Problem]:
             losses = [_lost_output(found, event) for event in handler.events_served(found.code)]
             if (loss := losses[0]) and all(losses):
                 yield Problem(found.place(loss.word), f"{loss.reason}, so this output is discarded", loss.remedy)
-
-
-def _ignored_fields(found: PrintedObject, event: str) -> Iterator[tuple[str, str, str]]:
-    """Each key that is passed over at a cost, with the message and the remedy."""
-    effects, answer = effects_of(event), answer_to(event, found.printed)
-    given = {
-        key for each in found.code.prints if each.data and not each.to_stderr for key in _read_keys(each.data, event)
-    }
-    for fault in field_faults(found.data, event):
-        key = str(fault.path[-1])
-        value = (found.data[SPECIFIC] if len(fault.path) > 1 else found.data).get(key)
-        meant = respelling(key, (*_WORTH_HAVING, *_REASONS, *DECISION_KEYS))
-        if fault.kind is not FieldFaultKind.UNREAD or not value or not meant:
-            continue
-        remedy = fault.remedy if meant == key else f"write `{meant}`, {_home_of(meant)}"
-        if meant in _REASONS and answer.decision == "deny" and not answer.reason:
-            yield (
-                key,
-                f"{fault.reason}, so the model is not told why",
-                fault.remedy if len(fault.path) == 1 and effects.has_field(key) else _reason_remedy(found, event),
-            )
-        elif (
-            meant in DECISION_KEYS
-            and value in ("allow", "approve")
-            and effects.can_approve
-            and given.isdisjoint(DECISION_KEYS)
-        ):
-            yield (
-                key,
-                f"{fault.reason}, so this approval does nothing",
-                "remove it, or to skip the prompt, " + _how_to_approve(event),
-            )
-        elif meant in _WORTH_HAVING and meant not in given:
-            is_plain = meant == "additionalContext" and not effects.has_field(meant) and effects.stdout == "model"
-            yield key, f"{fault.reason}, so it is dropped", "print the text plainly" if is_plain else remedy
-    if "additionalContext" in answer.specific and not effects.tells_context:
-        yield "additionalContext", f"`additionalContext` does not reach the model on `{event}`", "use `SessionStart`"
-
-
-def _read_keys(data: dict[Any, Any], event: str) -> set[str]:
-    """Those that stand where Claude Code reads them."""
-    specific = data.get(SPECIFIC)
-    inner = [key for key in specific if effects_of(event).has_field(key)] if isinstance(specific, dict) else []
-    return {*inner, *(key for key in data if key in facts.load("answers")["fields"])}
-
-
-def _home_of(key: str) -> str:
-    return "at the top level" if key in facts.load("answers")["fields"] else f"in `{SPECIFIC}`"
-
-
-def _reason_remedy(found: PrintedObject, event: str) -> str:
-    if event == "PermissionRequest":
-        return "write `message`, beside `behavior`"
-    key = "reason" if found.data.get("decision") == "block" else "permissionDecisionReason"
-    return f"write `{key}`, {_home_of(key)}"
-
-
-def _how_to_approve(event: str) -> str:
-    field = '"decision": {"behavior": "allow"}' if event == "PermissionRequest" else '"permissionDecision": "allow"'
-    return f'put `{field}` in `{SPECIFIC}`, with `"hookEventName": "{event}"`'
-
-
-@hook_rule("hook-field-ignored", ERROR, when=printed_objects)
-def hook_field_ignored(handler: Handler) -> Iterator[Problem]:
-    """A field of a hook's JSON stands at the wrong level, is misspelled, or belongs to another event.
-
-    Claude Code passes over it without a word, so the context, reason, approval or new input in it is lost. A copy for
-    another program is left alone if the hook also prints the field where Claude Code reads it.
-    """
-    for found in printed_objects(handler):
-        printed, events = found.printed, handler.events_served(found.code)
-        if printed.to_stderr or printed.in_other_mode or printed.statuses == {2} or not handler.effects.is_observed:
-            continue
-        if found.code.serves_other_hosts or any(_void(found, event) for event in events):
-            continue
-        if all(any(_ignored_fields(found, each)) for each in events):
-            for key, message, remedy in _ignored_fields(found, handler.event):
-                yield Problem(found.key_place(key), message, remedy)
-
-
-@hook_rule("hook-rewrite-incomplete", ERROR, when=printed_objects)
-def hook_rewrite_incomplete(handler: Handler) -> Iterator[Problem]:
-    """A hook's `updatedInput` holds only the fields that it changes.
-
-    It replaces the whole input, and a call that then lacks a required field is refused.
-    """
-    for found in printed_objects(handler):
-        rewrite = answer_to(handler.event, found.printed).updated_input
-        written = dict(found.data[SPECIFIC]).get("updatedInput") if rewrite is not None else None
-        if not isinstance(written, dict) or UNKNOWN in written or not (inputs := tool_inputs(handler)):
-            continue
-        missing = [[key for key in each.required if key not in written] for each in inputs]
-        if all(missing):
-            message = f"`updatedInput` replaces the whole input and lacks `{missing[0][0]}`, so the call is refused"
-            yield Problem(found.key_place("updatedInput"), message, "start from a copy of `tool_input`")
