@@ -8,7 +8,7 @@ import pytest
 
 from agentlint.finding import Severity
 from agentlint.hosts import all_rules
-from agentlint.rules.fixtures import Fixture
+from agentlint.rules.docs import Page
 from conformance import HarnessError, drift, install, probe, programs, question, replay, sandbox
 from conformance.differential import calls, headers, tool_lists
 from conformance.inside.model import MAIN, SUB, ScriptedModel
@@ -36,8 +36,8 @@ def sessions(monkeypatch):
 
 
 def test_nine_in_ten_error_rules_with_a_claim_are_observed():
-    errors = [rule.id for rule in all_rules().values() if rule.severity is Severity.ERROR]
-    evidence = [Fixture.of(rule).evidence for rule in errors]
+    errors = [rule for rule in all_rules().values() if rule.severity is Severity.ERROR]
+    evidence = [Page(rule).fixture.evidence for rule in errors]
     assert evidence.count("observed") >= 9 * evidence.count("documented")
 
 

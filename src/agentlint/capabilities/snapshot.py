@@ -34,14 +34,18 @@ def _other_plugin(documents: list[Document]) -> Holder:
 
 def _unmodelled(document: Document) -> Iterator[Ability]:
     """A file in another host's format is compared as a whole, and so are the scripts that a file names."""
-    from agentlint.capabilities.programs import Folders, program_of, spelled
-
-    root, scope = document.root, document.scope
+    root = document.root
     if document.is_native and document.kind.schema:
         found = list(keys.abilities(document.kind.schema, root))
     else:
         found = [Ability(UNJUDGED, document.name, root, keys.canonical(root.value))] if root else []
-    for ability in found:
-        words = (string.value for string in ability.node.strings) if ability.node else ()
-        program = program_of(spelled(words), Folders(scope, own=scope.root))
-        yield ability._replace(key=(ability.key, frozenset(program.files.values())), files=program.files)
+    return (with_code(ability, document.scope) for ability in found)
+
+
+def with_code(ability: Ability, scope: Scope) -> Ability:
+    """The ability, made to differ whenever a script that its value names does."""
+    from agentlint.capabilities.programs import Folders, program_of, spelled
+
+    words = (string.value for string in ability.node.strings) if ability.node else ()
+    program = program_of(spelled(words), Folders(scope, own=scope.root))
+    return ability._replace(key=(ability.key, frozenset(program.files.values())), files=program.files)

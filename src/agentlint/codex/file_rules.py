@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.agent_files import rules as shared
 from agentlint.claude import kinds as claude_kinds
 from agentlint.codex import kinds
@@ -63,6 +64,8 @@ def codex_component_dropped(document: Document) -> Iterator[Problem]:
         for inline in root["hooks"].one_or_many:
             yield from _unwrapped_hooks(inline)
         yield from _miswrapped_servers(root["mcpServers"])
+    elif _is_replaced(document):
+        return
     elif document.source.encoding == "utf-8-sig":
         message = "the file starts with a byte order mark, so Codex loads nothing from it"
         yield Problem(Span(document.source, 0, 1), message, "save it as UTF-8 without a byte order mark")
@@ -80,6 +83,13 @@ def duplicate_key(document: Document) -> Iterator[Problem]:
         if field := document.root.at(pointer):
             message = f"{code(field.key)} is given twice, so {document.kind.loss}"
             yield Problem(field.key_span, message, "merge the two")
+
+
+def _is_replaced(document: Document) -> bool:
+    """Whether it is a default file in whose place the manifest gives something else."""
+    field = document.scope.of(kinds.MANIFEST)[0].root["hooks" if document.kind is claude_kinds.HOOKS else "mcpServers"]
+    named = (paths.join(document.scope.root, each.text or "") for each in field.one_or_many)
+    return field.value is not None and bool(field) and document.path not in named
 
 
 def _unwrapped_hooks(block: Node) -> Iterator[Problem]:

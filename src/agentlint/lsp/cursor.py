@@ -6,6 +6,7 @@ from typing import NamedTuple
 from agentlint.source import Source, Span
 
 _YAML_LINE = r"""([ \t]*(?:-[ \t]+)*)(?:["']?([\w.$-]+)["']?:(?:[ \t]|$))?"""
+_TOML_BLOCK = r"""(?s)("{3}|'{3}).*?\1"""
 _JSON_TOKEN = r'"((?:[^"\\\n]|\\.)*+)("?)|[][{}:,]'
 
 
@@ -58,6 +59,19 @@ def in_json(source: Source, offset: int) -> Cursor:
     takes_key = stack[-1:] == [("{", None)]
     keys = tuple(key for _, key in stack if key is not None)
     return Cursor(keys, _word(source, offset), takes_key, not takes_key, not is_quoted)
+
+
+def in_toml(source: Source, offset: int) -> Cursor | None:
+    """None in a comment, in a table's header and in a string of several lines."""
+    line = source.line_at(offset)
+    above = re.sub(_TOML_BLOCK, "", source.text[: line.start])
+    written = re.fullmatch(r'\s*(?:[\w-]*|([\w.-]+)\s*=\s*("?)[\w.-]*)', source.text[line.start : offset])
+    if not written or re.search("\"{3}|'{3}", above):
+        return None
+    tables = re.findall(r"(?m)^[ \t]*\[\[?([\w.-]+)\]", above)
+    keys = tuple(key for dotted in (*tables[-1:], written[1]) if dotted for key in dotted.split("."))
+    takes_value = bool(written[1])
+    return Cursor(keys, _word(source, offset), not takes_value, takes_value, takes_value and not written[2])
 
 
 def _word(source: Source, offset: int) -> Span:

@@ -69,7 +69,7 @@ class EditorServer(LanguageServer):
         document = buffer and document_at(self.files(), buffer.source.path)
         if not buffer or not document:
             return None
-        locate = cursor.in_header if document.kind.has_header else cursor.in_json
+        locate = {"frontmatter": cursor.in_header, "toml": cursor.in_toml}.get(document.kind.syntax, cursor.in_json)
         known: Known = {}
         with suppress(UserError):  # The diagnostics show it.
             known = config.load(buffer.source.path).known

@@ -27,20 +27,20 @@ def _is_private(document: Document) -> bool:
 
 @rule("literal-credential", WARNING)
 def literal_credential(document: Document) -> Iterator[Problem]:
-    """A JSON file or a header that others get holds a token, a key or a password.
+    """A JSON or TOML file, or a header, that others get holds a token, a key or a password.
 
     Anyone with the repository or the plugin has it too. Files that git ignores, and `settings.local.json`, are left
     alone unless they are committed. agentlint stars credentials out in all its output.
     """
     source = document.source
     part = document.frontmatter.header if document.frontmatter else Span(source, 0, len(source.text))
-    if not (document.frontmatter or document.name.endswith(".json")):
+    if not (document.frontmatter or document.name.endswith((".json", ".jsonc", ".toml"))):
         return
     for index, (start, end) in enumerate(credentials.find(part.text)):
         if index == 0 and _is_private(document):
             return
         span = Span(source, part.start + start, part.start + end)
-        keys = re.findall(r"""([\w.-]++)["']?\s?:\s""", source.text[max(span.start - 200, 0) : span.start])
+        keys = re.findall(r"""([\w.-]++)["']?\s?[:=]\s""", source.text[max(span.start - 200, 0) : span.start])
         message = f"{code(keys[-1]) if keys else 'this'} holds a literal credential in a shared file"
         yield Problem(span, message, "revoke it, then read it from the environment")
 
