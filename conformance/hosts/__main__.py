@@ -9,7 +9,7 @@ import click
 
 from agentlint.rules.fixtures import Fixture
 from conformance import HarnessError, replay
-from conformance.hosts import probe, releases
+from conformance.hosts import headers, probe, releases
 from conformance.hosts.lists import COMPARISONS
 from conformance.outcome import Outcome, side_by_side, tally
 
@@ -24,7 +24,7 @@ HOSTS = click.Choice(list(releases.PACKAGES))
 def main(context: click.Context, hosts: tuple[str, ...], rules: tuple[str, ...], version: str | None) -> None:
     """Check agentlint's claims against Codex, OpenCode, Copilot CLI and Gemini CLI.
 
-    With no command, replay each host's observed fixtures and compare its lists of names.
+    With no command, replay each host's observed fixtures, and compare its lists of names and its parser with ours.
     """
     context.obj = version
     if context.invoked_subcommand:
@@ -38,6 +38,7 @@ def main(context: click.Context, hosts: tuple[str, ...], rules: tuple[str, ...],
         parts[f"{host} {release.version}, fixtures"] = side_by_side(replay_one, fixtures)
         if not rules:
             parts[f"{host} {release.version}, lists"] = COMPARISONS[host](release, control)
+            parts[f"{host} {release.version}, ways to write a file"] = headers.compare(release)
     sys.exit(bool(tally(parts)))
 
 

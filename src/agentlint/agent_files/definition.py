@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from agentlint import schemas
+from agentlint import paths, schemas
 from agentlint.agent_files import vocabulary
 from agentlint.capabilities.records import Ability
 from agentlint.finding import code
 from agentlint.project.document import Document
+from agentlint.project.scope import is_readme
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.source import Span
 from agentlint.spelling import near_miss
@@ -26,6 +27,8 @@ class AgentDefinition:
     """`root` holds its fields. It is a false node if the file does not parse."""
 
     schema: ClassVar[str]
+    classes: ClassVar[str] = ""
+    """Its table in `schemas/access/`, if that is not named after the schema."""
     loss: ClassVar[str]
     """What a violation of the schema costs, as a clause."""
     tools_for: ClassVar[Mapping[str, tuple[str, ...]]]
@@ -111,7 +114,7 @@ class AgentDefinition:
 
     @property
     def may_run_elsewhere(self) -> bool:
-        """Whether another program reads the file too, so that `diff` counts it even if this host does not load it."""
+        """Whether another program reads the file too, so that the gates count it even if this host drops it."""
         return False
 
     @property
@@ -164,7 +167,7 @@ class AgentDefinition:
 
     @property
     def abilities(self) -> Sequence[Ability]:
-        """What it grants or forbids, beside its tools and servers."""
+        """What it grants or forbids, beside its tools, its servers and its classed keys."""
         return ()
 
     def tools_remedy(self, own_names: Sequence[str]) -> str:
@@ -209,3 +212,8 @@ class AgentDefinition:
 def by_name(agents: Sequence[AgentDefinition]) -> dict[str, AgentDefinition]:
     """For each name, the first agent that is not refused."""
     return {agent.name: agent for agent in reversed(agents) if not agent.refusal}
+
+
+def is_documentation(path: str) -> bool:
+    """Whether its name, such as `README.md` or `CONVENTIONS.md`, says that it is for people."""
+    return is_readme(path) or paths.name(path).removesuffix(".md").isupper()

@@ -18,14 +18,14 @@ class AgentHost(Host):
         raise NotImplementedError
 
     def governed(self, document: "Document") -> Iterable["Governed"]:
-        from agentlint.agent_files.records import governed
+        from agentlint.agent_files.governed import governed
 
         return [record for agent in self.agents(document) for record in governed(agent)]
 
     def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
-        from agentlint.agent_files.records import AgentHolder
+        from agentlint.agent_files.holders import DefinitionHolder
 
-        return [AgentHolder(agent) for document in documents for agent in self.agents(document)]
+        return [DefinitionHolder(agent) for document in documents for agent in self.agents(document)]
 
     def offer(
         self, keys: Sequence[str], known: Known, tools: Iterable[str] = (), models: Iterable[str] = ()

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.agent_files.definition import AgentDefinition
+from agentlint.agent_files.definition import AgentDefinition, is_documentation
 from agentlint.finding import Label, Problem, code, series
 from agentlint.keeping import kept
 from agentlint.project.document import Stray
-from agentlint.project.scope import Scope, is_readme
+from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.files import faults
 from agentlint.rules.registry import ERROR, RuleGroup
@@ -82,10 +82,6 @@ def value_cut_at_hash(agent: AgentDefinition) -> Iterator[Problem]:
     header = agent.document.frontmatter
     if header and " #" in header.text:
         yield from cut_at_hash(agent.root["description"])
-
-
-def is_documentation(path: str) -> bool:
-    return is_readme(path) or path.rpartition("/")[2].partition(".")[0].isupper()
 
 
 @agents("no-frontmatter", ERROR)

@@ -1,15 +1,17 @@
 """Codex as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from agentlint.agent_files.host import AgentHost
 from agentlint.codex import kinds
 from agentlint.project.host import Known
+from agentlint.project.kinds import FileKind
 
 if TYPE_CHECKING:
     from agentlint.agent_files.definition import AgentDefinition
     from agentlint.capabilities.records import Holder
+    from agentlint.config import Policy
     from agentlint.project.document import Document
     from agentlint.project.scope import Scope
     from agentlint.project.workspace import Site
@@ -48,10 +50,12 @@ class Codex(AgentHost):
         return [agent for agent in agents_in(document) if agent.stands_for_the_whole]
 
     def holders(self, documents: Sequence["Document"]) -> Iterable["Holder"]:
-        from agentlint.codex.agents.agent import other_settings
+        from agentlint.codex.holders import other_holders
 
-        settings = (other_settings(document) for document in documents if document.kind is kinds.CONFIG)
-        return [*super().holders(documents), *settings]
+        return [*super().holders(documents), *(holder for document in documents for holder in other_holders(document))]
+
+    def kinds_under(self, policy: "Policy") -> Collection[FileKind]:
+        return kinds.AGENT, kinds.CONFIG
 
     def open_words(self, keys: Sequence[str], known: Known) -> dict[str, str]:
         from agentlint.codex.agents.models import EFFORTS

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from agentlint.agent_files.definition import AgentDefinition, Leftover, by_name
+from agentlint.agent_files.definition import AgentDefinition, Leftover, by_name, is_documentation
 from agentlint.agent_files.encoding import unless_utf8
 from agentlint.agent_files.header import StandardHeader
-from agentlint.agent_files.records import unjudged
 from agentlint.agent_files.vocabulary import ListedTool, listed_tools
 from agentlint.capabilities.records import INVOKER, Ability
 from agentlint.copilot import kinds
@@ -31,6 +30,7 @@ class CopilotAgent(AgentDefinition):
     loss = kinds.AGENT.loss
     tools_for: ClassVar = {
         "Bash": ("bash",),
+        "PowerShell": ("powershell",),
         "Write": ("create",),
         "Edit": ("edit",),
         "Agent": ("task",),
@@ -89,7 +89,7 @@ class CopilotAgent(AgentDefinition):
 
     @property
     def may_run_elsewhere(self) -> bool:
-        return not self.is_borrowed
+        return not self.is_borrowed and not (self.document.fault and is_documentation(self.document.path))
 
     @cached_property
     def listed(self) -> list[ListedTool]:
@@ -121,11 +121,8 @@ class CopilotAgent(AgentDefinition):
 
     @property
     def abilities(self) -> list[Ability]:
-        root = self.root
-        found = [unjudged(root[key]) for key in ("hooks", "github", "agents") if root[key]]
-        if root["disable-model-invocation"].value is not True and root["infer"].value is not False:
-            found.append(Ability(INVOKER, "the model"))
-        return found
+        is_manual = self.root["disable-model-invocation"].value is True or self.root["infer"].value is False
+        return [] if is_manual else [Ability(INVOKER, "the model")]
 
 
 @kept

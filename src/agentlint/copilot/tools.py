@@ -6,7 +6,7 @@ OWN = ("bash", "create", "edit", "task", "web_fetch", "web_search", "view", "gre
 DOCUMENTED = ("read", "search", "edit", "execute", "agent", "web", "todo")
 
 _NAMES = {
-    SHELL: "execute shell bash powershell runCommands runInTerminal",
+    SHELL: "execute shell bash runCommands runInTerminal",
     FILES: "edit write MultiEdit NotebookEdit",
     ("create",): "create createFile createDirectory",
     ("edit",): "editFiles",
@@ -16,7 +16,7 @@ _NAMES = {
     ("web_search",): "WebSearch web_search",
     ("view",): "read view readFile NotebookRead read_file",
     SEARCH: "search codebase",
-    ("grep",): "grep textSearch grep_search rg",
+    ("grep",): "grep textSearch grep_search",
     ("glob",): "glob fileSearch file_search",
     ("update_todo",): "todo todos TodoWrite update_todo",
 }
@@ -25,7 +25,7 @@ SPELLINGS = [name for names in _NAMES.values() for name in names.split()]
 
 _HELPERS = """
     read_bash write_bash stop_bash list_bash read_agent list_agents write_agent skill sql session_store_sql ask_user
-    apply_patch tool_search_tool fetch_copilot_cli_documentation report_intent store_memory lsp
+    apply_patch tool_search_tool fetch_copilot_cli_documentation report_intent store_memory lsp powershell rg
 """
 _OF_THE_EDITOR = """
     vscode browser changes problems usages runTests runTasks runNotebooks testFailure findTestFiles searchResults

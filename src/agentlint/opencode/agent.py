@@ -143,7 +143,7 @@ class OpenCodeAgent(AgentDefinition):
 
     @property
     def absence(self) -> str | None:
-        if refusal := self.refusal:
+        if refusal := next((part.refusal for part in self.parts if part.refusal), None):
             return f"{refusal}, so {self.loss}"
         if self.is_disabled:
             return "it is disabled"

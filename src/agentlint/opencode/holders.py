@@ -2,26 +2,55 @@
 
 from collections.abc import Iterator, Sequence
 
+from agentlint import paths
+from agentlint.agent_files.holders import DefinitionHolder, other_settings
 from agentlint.agent_files.host import AgentHost
-from agentlint.agent_files.records import AgentHolder, unjudged_settings
-from agentlint.capabilities.records import ALLOW, ASK, DENY, HARMLESS, UNSURE, Ability, Aspect, Holder, Move
+from agentlint.capabilities.records import (
+    ALLOW,
+    ASK,
+    DENY,
+    HARMLESS,
+    LIMIT,
+    UNJUDGED,
+    UNSURE,
+    Ability,
+    Aspect,
+    Holder,
+    Move,
+)
 from agentlint.opencode import kinds
 from agentlint.opencode.agent import TOOLS, OpenCodeAgent
 from agentlint.opencode.permissions import is_no_looser
 from agentlint.project.document import Document
+from agentlint.project.scope import Scope
 
 _ASPECTS = {aspect.name: aspect for aspect in (ALLOW, ASK, DENY)}
 _ORDER = Aspect("order", "now has", UNSURE, "no longer has", UNSURE, "changes")
 
 
 def holders(documents: Sequence[Document], host: AgentHost) -> Iterator[Holder]:
+    of_projects: dict[Scope, tuple[Document, list[Ability]]] = {}
     for document in documents:
-        yield from (_RuledHolder(agent) for agent in host.agents(document) if isinstance(agent, OpenCodeAgent))
-        if document.kind is kinds.CONFIG:
-            yield unjudged_settings(document, judged=("$schema", "agent", "agents"))
+        agents = [agent for agent in host.agents(document) if isinstance(agent, OpenCodeAgent)]
+        yield from map(_RuledHolder, agents)
+        if abilities := list(_of_the_project(document, agents)):
+            of_projects.setdefault(document.scope, (document, []))[1].extend(abilities)
+    yield from (Holder("project", "", first, abilities=abilities) for first, abilities in of_projects.values())
 
 
-class _RuledHolder(AgentHolder):
+def _of_the_project(document: Document, agents: list[OpenCodeAgent]) -> Iterator[Ability]:
+    for agent in agents:
+        if agent.replaces_built_in and agent.is_disabled:
+            yield Ability(LIMIT, f"{agent.name}: disabled", agent.root["disable"] or None)
+    if document.kind is kinds.CONFIG:
+        ordered = filter(None, (document.root[key] for key in ("permission", "tools")))
+        more = (Ability(UNJUDGED, field.key, field, (field.key, repr(field.value))) for field in ordered)
+        # A later file overrides an earlier one, so a key that moves to another is not the same.
+        place = paths.relative(document.path, document.scope.root).replace(".jsonc", ".json")
+        yield from (each._replace(key=(place, each.key)) for each in other_settings(document, *more))
+
+
+class _RuledHolder(DefinitionHolder):
     def __init__(self, agent: OpenCodeAgent) -> None:
         super().__init__(agent)
         self.rules = agent.agent_rules

@@ -6,8 +6,6 @@ from typing import ClassVar
 
 from agentlint import paths
 from agentlint.agent_files.definition import AgentDefinition, by_name
-from agentlint.agent_files.records import unjudged, unjudged_settings
-from agentlint.capabilities.records import Ability, Holder
 from agentlint.codex import kinds
 from agentlint.codex.agents.models import LEVELS, efforts_of
 from agentlint.codex.layout import role_file
@@ -21,7 +19,6 @@ from agentlint.syntax.node import Node
 BUILT_INS = ("default", "explorer", "worker")
 REQUIRED = ("name", "description", "developer_instructions")
 _TOP_LEVEL = (*REQUIRED, "model", "model_reasoning_effort", "nickname_candidates", "sandbox_mode")
-_HARMLESS = (*REQUIRED, "model", "model_reasoning_effort", "model_reasoning_summary", "model_verbosity", "personality")
 
 
 class AnyCodexAgent(AgentDefinition):
@@ -160,18 +157,12 @@ class CodexAgent(AnyCodexAgent):
     def offered(self) -> list[str]:
         return [tool for tool in super().offered if tool != "apply_patch" or self.supported_efforts]
 
-    @property
-    def abilities(self) -> list[Ability]:
-        """Few of the configuration's keys were seen to take effect in an agent, but the manual says that all do."""
-        entries = (entry for entry in self.root.entries if entry.key not in (*_HARMLESS, "nickname_candidates"))
-        switches = (each for each in self.root["features"].entries if each.key != "shell_tool")
-        return [unjudged(entry) for entry in (*entries, *switches) if entry.pointer != ("features",)]
-
 
 class CodexRole(AnyCodexAgent):
     """An `[agents.NAME]` table."""
 
     schema = "codex-config#/$defs/role"
+    classes = "codex-config.role"
 
     @property
     def name(self) -> str:
@@ -216,21 +207,12 @@ class CodexRole(AnyCodexAgent):
     def absence(self) -> str | None:
         return "its `config_file` does not exist" if self.is_file_missing else super().absence
 
-    @property
-    def abilities(self) -> list[Ability]:
-        return [unjudged(self.root["config_file"])] if self.root["config_file"] else []
-
 
 @kept
 def agents_in(document: Document) -> list[AnyCodexAgent]:
     if document.kind is kinds.AGENT:
         return [CodexAgent(document)]
     return [CodexRole(document, role) for role in _roles(document)]
-
-
-def other_settings(config: Document) -> Holder:
-    limits = [unjudged(entry) for entry in config.root["agents"].entries if not entry.is_map]
-    return unjudged_settings(config, judged=("agents",), more=limits)
 
 
 def project_setting(scope: Scope, key: str) -> Node | None:
