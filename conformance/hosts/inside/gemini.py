@@ -18,7 +18,7 @@ class Gemini(Program):
         write(HOME / ".gemini/settings.json", settings)
         write(HOME / ".gemini/trustedFolders.json", {"/project": "TRUST_FOLDER"})
         accepted = {  # The user's "yes" to each project agent, which Gemini CLI asks for on first sight.
-            name: hashlib.sha256(path.read_bytes()).hexdigest()
+            name: hashlib.sha256(path.read_bytes().decode(errors="replace").encode()).hexdigest()
             for path in sorted(Path(".gemini/agents").glob("*.md"))
             for name in re.findall(r"""(?m)^name:\s*["']?([\w-]+)""", path.read_text(errors="replace"))[:1]
         }
