@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agentlint.hosts import HOSTS
 from agentlint.rules.fixtures import Fixture
 from support import agent, findings, posix_only, run, write
 
@@ -106,7 +107,8 @@ def test_check_writes_nothing(project):
 
 PROJECTS = [
     {name: path.read_bytes() for name, path in fixture.files("bad").items()}
-    for fixture in Fixture.every()
+    for host in HOSTS
+    for fixture in Fixture.every(host.name)
     if not fixture.setup
 ]
 SPLINTERS = [

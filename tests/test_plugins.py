@@ -105,7 +105,7 @@ def test_a_marketplace(project, top, entry, rule):
 )
 def test_another_hosts_manifest(project, host, fields, rule):
     project(FILES | {f"{host}/plugin.json": {"name": "kit"} | fields})
-    assert rules() == [rule] * bool(rule)
+    assert rules("--ignore", "file-not-read") == ([rule] if rule else [])
 
 
 @pytest.mark.parametrize(

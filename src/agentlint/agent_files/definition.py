@@ -10,6 +10,7 @@ from agentlint.capabilities.records import Ability
 from agentlint.finding import code
 from agentlint.project.document import Document
 from agentlint.project.scope import is_readme
+from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.source import Span
 from agentlint.spelling import near_miss
@@ -106,7 +107,7 @@ class AgentDefinition:
         if not self.violations:
             return None
         first = self.violations[0]
-        return f"{code(first.node.key or self.document.name)} is {'refused' if first.node else 'missing'}"
+        return explain(first, self.loss_of(first)).message
 
     @property
     def refused_values(self) -> list[Node]:
@@ -149,8 +150,8 @@ class AgentDefinition:
 
     @property
     def offered(self) -> list[str]:
-        """The tools that the model is sure to be offered."""
-        return [tool for tool, has in self.tools.items() if has and not tool.endswith("*")]
+        """The tools that the model is offered by name, if their servers run."""
+        return [tool for tool, has in self.tools.items() if has and tool != "*"]
 
     def entry_for(self, tool: str) -> Span | None:
         """The place that gives it a tool. None for one that it inherits."""

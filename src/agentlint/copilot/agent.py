@@ -108,7 +108,7 @@ class CopilotAgent(AgentDefinition):
 
     @property
     def offered(self) -> list[str]:
-        return [tool for tool in OWN if self.tools[tool]]
+        return [tool for tool in super().offered if tool in OWN or self.as_mcp_tool(tool)]
 
     def entry_for(self, tool: str) -> Span | None:
         return self._entries[tool].span if tool in self._entries else None

@@ -144,7 +144,7 @@ class OpenCodeAgent(AgentDefinition):
     @property
     def absence(self) -> str | None:
         if refusal := next((part.refusal for part in self.parts if part.refusal), None):
-            return f"{refusal}, so {self.loss}"
+            return refusal
         if self.is_disabled:
             return "it is disabled"
         return "its model has no provider, which fails every spawn" if self.lacks_provider else None
@@ -184,7 +184,7 @@ class OpenCodeAgent(AgentDefinition):
 
     @property
     def offered(self) -> list[str]:
-        return [tool for tool in TOOLS if self.tools[tool]]
+        return [tool for tool in super().offered if tool in TOOLS or self.as_mcp_tool(tool)]
 
     def entry_for(self, tool: str) -> Span | None:
         last = permissions.last_rule(self.own_rules, tool)
