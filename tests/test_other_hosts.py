@@ -78,6 +78,8 @@ ROLE = '[agents.finder]\ndescription = "Finds call sites."\n'
     ({CONFIG: f'{ROLE}config_file = "a.toml"', ".codex/a.toml": 'color = "red"'}, "invalid-agent-field"),
     ({CONFIG: f'{ROLE}config = "a.toml"'}, "misspelled-key"),
     ({CONFIG: ROLE, CODEX: HEAD + PROMPT}, "duplicate-agent-name"),
+    ({CONFIG: 'model = "gpt-5.4"', CODEX: f'{HEAD}{PROMPT}model_reasoning_effort = "minimal"'}, ""),
+    ({CONFIG: 'model = "gpt-5.5"', CODEX: f'{HEAD}{PROMPT}model_reasoning_effort = "max"'}, "unsupported-effort"),
     ({CONFIG: "model = "}, "invalid-toml"),
 )
 def test_codex_finds_its_agents(project, given, expected):
@@ -161,7 +163,14 @@ def test_a_gemini_agents_keys(project, given, expected):
     ({GEMINI: agent(body="")}, "agent-cannot-start"),
     ({GEMINI: agent(body="Use \\${id} and ${HOME}.\n")}, "agent-cannot-start"),
     ({GEMINI: agent(body="${query} ${today} ${a.b} ${x:-1} $HOME {{x}}\n")}, ""),
-    ({".gemini/agents/_draft.md": "---\nname: [\n", ".gemini/agents/README.md": "Agents.\n"}, ""),
+    (
+        {
+            ".gemini/agents/_draft.md": agent(),
+            ".gemini/agents/archive/a.md": agent(),
+            ".gemini/agents/README.md": "Agents.\n",
+        },
+        "",
+    ),
     ({".gemini/agents/finder.toml": HEAD}, "agent-not-discovered"),
     ({GEMINI: f"```markdown\n{agent()}```\n"}, "frontmatter-not-first"),
     ({GEMINI: agent().replace("---\n", "--- \n")}, ""),
@@ -204,6 +213,9 @@ def test_gemini_finds_and_starts_its_agents(project, given, expected):
     ("disallowedTools: Bash", "misspelled-key"),
     ("permissions:\n  - action: edit", "misspelled-key"),
     ("top_k: 5\nhidden: true\ntextVerbosity: low", ""),
+    ("bash: deny", "misspelled-key"),
+    ("tools: {edit: true, multiedit: false}", ""),
+    ("permission: {edit: allow, write: deny}", "deny-matches-nothing"),
     ("model: sonnet", "invalid-model"),
     ("model: sonnet\ndisable: true", ""),
 )
@@ -227,10 +239,11 @@ def configured(key="agent", **fields):
     ({"opencode.json": {"permission": {"edit": "deny"}}, OPENCODE: agent("permission: {write: deny}")}, ""),
     ({"opencode.jsonc": '{"agent": {"a": {"steps": {env:STEPS}, /* "x" */ "prompt": "http://a, ]",},},}'}, ""),
     ({"opencode.json": '{"agent": {"a": {"mode": subagent}}}'}, "invalid-json"),
+    ({".opencode/tools/search.ts": "", OPENCODE: agent("tools: {search: false}")}, ""),
     ({"opencode.json": ""}, ""),
     ({".opencode/opencode.json": {"agent": []}}, "invalid-agent-map"),
     ({OPENCODE: "---\ndescription: Finds call sites.\n"}, ""),
-    ({OPENCODE: "---\ndescription: Finds call sites.\nprompt: List them.\n---\n"}, "prompt-not-read"),
+    ({OPENCODE: "---\ndescription: Finds call sites.\nprompt: List them.\n---\n"}, "unsupported-key?"),
 )
 def test_opencode_merges_its_files(project, given, expected):
     assert drawn(project, given) == expected

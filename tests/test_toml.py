@@ -53,6 +53,8 @@ def test_each_value_lies_where_its_text_is(ending):
 @pytest.mark.parametrize(
     ("text", "line", "shown"),
     [
+        ("a = 1\rb = 2\r", 1, "a = 1"),
+        ("a =\u00a01", 1, "\u00a0"),
         ('a = 1\r\nb = "\\q"', 2, "\\q"),
         ("a = 1\n\na = 2\n", 3, "a = 2"),
         ("a = yes\n", 1, "y"),

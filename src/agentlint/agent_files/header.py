@@ -12,6 +12,7 @@ from agentlint.syntax.header_faults import not_found, not_yaml
 from agentlint.syntax.node import Cause, Fault, Layout, Tree
 
 MAX_HEADER = 256 * 1024
+_CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]"
 _BARE_STAR = r"""\s*(?:- +|tools: +\[?|permission: +\{)?(\*[^:,\]"\\]*?)\s*(?::(?: |$)|[,\]]|$)"""
 
 
@@ -61,7 +62,15 @@ class StandardHeader(Header):
         is_unclosed = self.header.end == len(self.source.text)
         if is_unclosed:
             return Tree(self.source, fault=not_found(self.source, self.fields))
-        return Tree(self.source, fault=self._bare_star(offset) or not_yaml(self.header, offset, offset, self.fields))
+        fault = self._control_character() or self._bare_star(offset)
+        return Tree(self.source, fault=fault or not_yaml(self.header, offset, offset, self.fields))
+
+    def _control_character(self) -> Fault | None:
+        found = re.compile(_CONTROL).search(self.source.text, self.header.start, self.header.end)
+        if not found:
+            return None
+        cause = f"the control character U+{ord(found[0]):04X} is not valid YAML"
+        return Fault(Cause.YAML, Span(self.source, *found.span()), cause, "remove it")
 
     def _bare_star(self, offset: int) -> Fault | None:
         """A key or a value that starts with `*` is an alias in YAML, and patterns often do."""

@@ -7,6 +7,7 @@ from agentlint import paths
 from agentlint.agent_files.definition import AgentDefinition, is_documentation
 from agentlint.finding import Label, Problem, code, series
 from agentlint.keeping import kept
+from agentlint.project.archives import is_archive, is_blank
 from agentlint.project.document import Stray
 from agentlint.project.scope import Scope
 from agentlint.rules import edits
@@ -25,15 +26,19 @@ agents, frontmatter, layout = (RuleGroup(group).shared for group in ("agents", "
 def agent_not_discovered(stray: Stray) -> Iterator[Problem]:
     """An agent lies where its host does not look, or has the wrong extension.
 
-    Nothing is said. A file that has a twin which loads, or that another definition names, is left alone.
+    Nothing is said. A file that has a twin which loads, that another definition names, or that is called a draft or
+    a template, is left alone.
     """
-    if stray.meant == "agent" and not is_reached_otherwise(stray):
+    if stray.meant == "agent" and not is_excused(stray):
         yield Problem(stray.source.first_line, f"{stray.why}, so this agent will not load", stray.remedy)
 
 
-def is_reached_otherwise(stray: Stray) -> bool:
+def is_excused(stray: Stray) -> bool:
+    """Whether it has a twin that loads, is named by a file that loads, or is called a draft or a template."""
     stems, mentioned = _loaded(stray.scope)
-    return stray.name.partition(".")[0] in stems or stray.name in mentioned
+    words = re.findall(r"[^\W_]+", paths.relative(stray.path, stray.scope.root))
+    is_put_aside = any(is_archive(word) or is_blank(word) for word in words)
+    return stray.name.partition(".")[0].lstrip("_") in stems or stray.name in mentioned or is_put_aside
 
 
 @kept

@@ -46,7 +46,7 @@ def file_not_read(stray: Stray) -> Iterator[Problem]:
 
     A plugin's `agents/` folder adds none, in TOML or in Markdown. An agent that a skill names is left alone.
     """
-    if stray.meant == "plugin agent" and not shared.is_reached_otherwise(stray):
+    if stray.meant == "plugin agent" and not shared.is_excused(stray):
         yield Problem(stray.source.first_line, f"{stray.why}, so this one will not load", stray.remedy)
 
 

@@ -11,9 +11,11 @@ class GeminiProject(AgentFolders):
     def _find(self) -> Iterator[Document]:
         place = kinds.AGENT.in_project[0]
         for document in self.search(kinds.AGENT, place, ".md"):
-            if "/_" in document.path.removeprefix(self.root):  # That is how one is put aside.
-                continue
-            if document.kind is kinds.AGENT and document.subfolders:
+            if "/_" in document.path.removeprefix(self.root):
+                if document.kind is kinds.AGENT and not document.subfolders:
+                    why = "Gemini CLI skips a file whose name starts with `_`"
+                    yield Stray(document.path, self, "skipped agent", why, "rename it if it is in use", DESCRIBES_AGENT)
+            elif document.kind is kinds.AGENT and document.subfolders:
                 why, remedy = f"Gemini CLI does not search the subfolders of `{place}`", f"move it to `{place}`"
                 yield Stray(document.path, self, "agent", why, remedy, DESCRIBES_AGENT)
             else:

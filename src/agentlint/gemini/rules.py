@@ -7,6 +7,7 @@ from agentlint.agent_files import rules as shared
 from agentlint.agent_files.vocabulary import is_claude_alias, work_of
 from agentlint.finding import Label, Problem, code
 from agentlint.gemini.agent import BUILT_INS, GIVEN, MODEL_ALIASES, WITHHELD, GeminiAgent, agents_in
+from agentlint.project.document import Stray
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup, adopt
 from agentlint.spelling import near_miss
@@ -16,6 +17,16 @@ rule = RuleGroup("agents")
 adopt(__name__, *shared.OF_HEADERS, *shared.OF_FIELDS, shared.invalid_yaml, shared.no_frontmatter)
 adopt(__name__, shared.copied_claude_agent, shared.missing_description, shared.invalid_agent_name)
 adopt(__name__, shared.agent_not_discovered, shared.duplicate_agent_name)
+
+
+@RuleGroup("layout")("file-not-read", WARNING)
+def file_not_read(stray: Stray) -> Iterator[Problem]:
+    """A whole agent lies in a file whose name starts with `_`, which Gemini CLI skips.
+
+    A name that says so, such as `_template.md` or `_draft-review.md`, is left alone.
+    """
+    if stray.meant == "skipped agent" and not shared.is_excused(stray):
+        yield Problem(stray.source.first_line, f"{stray.why}, so this agent will not load", stray.remedy)
 
 
 @rule("unknown-tool", ERROR, fixable=True)

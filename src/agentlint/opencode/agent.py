@@ -25,6 +25,7 @@ OTHER_PERMISSIONS = (
     *("list", "websearch", "codesearch", "lsp", "question", "todoread", "external_directory", "doom_loop"),
     *("plan_enter", "plan_exit"),
 )
+_LISTS_OF_TOOLS = ("disallowedTools", "disallowed-tools", "allowedTools", "allowed-tools", "allowed_tools")
 _BUILT_IN_RULES = {
     "build": [],
     "general": [],
@@ -61,8 +62,7 @@ class OpenCodeAgent(AgentDefinition):
     }
     how_to_limit = "deny the tool under `permission`, as in `edit: deny`"
     other_shapes: ClassVar = dict.fromkeys(
-        ("disallowedTools", "disallowed-tools", "allowedTools", "allowed-tools", "allowed_tools"),
-        "write a map under `permission`, as in `edit: deny`",
+        (*_LISTS_OF_TOOLS, "bash", "edit", "write", "webfetch"), "write a map under `permission`, as in `edit: deny`"
     )
 
     @property
@@ -105,7 +105,8 @@ class OpenCodeAgent(AgentDefinition):
             (entry, meant)
             for entry, meant in found
             if not (meant == "prompt" and self.is_markdown)
-            and not (meant == "permission" and self.own_rules and entry.key in self.other_shapes)
+            and not (meant == "permission" and self.own_rules and entry.key in _LISTS_OF_TOOLS)
+            and not (meant == "permission" and entry.value in (True, ALLOW))
             and not (meant == "disable" and entry.value is False)
             and not (meant == "steps" and self.turn_limit)
         ]
@@ -177,7 +178,7 @@ class OpenCodeAgent(AgentDefinition):
     def tools(self) -> Mapping[str, bool]:
         named = dict.fromkeys(rule.tool for rule in self.rules[-permissions.MAX_COMPARED :])
         names = dict.fromkeys((*TOOLS, *(name for name in named if name not in OTHER_PERMISSIONS), "*"))
-        tools = {name: not permissions.is_removed(self.rules, name) for name in names}
+        tools = {name: not permissions.removes(last) for name, last in permissions.last_rules(self.rules, names)}
         if self.field("mode").text != "primary" and self.name not in ("build", "plan"):
             tools |= {name: False for name in ONLY_IF_NAMED if name not in named}
         return tools

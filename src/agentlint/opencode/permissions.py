@@ -1,7 +1,7 @@
 """OpenCode's `permission` and `tools` as one list of rules, of which the last that matches wins."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -89,13 +89,21 @@ def merged(earlier: Sequence[PermissionRule], later: Sequence[PermissionRule]) -
     return [rule for patterns in by_tool.values() for rule in patterns.values()]
 
 
+def last_rules(rules: Sequence[PermissionRule], tools: Iterable[str]) -> Iterator[tuple[str, PermissionRule | None]]:
+    """Each tool, with the last rule that is about it."""
+    places = {rule.tool: index for index, rule in enumerate(rules)}
+    wildcards = [name for name in places if "*" in name or "?" in name]
+    for tool in tools:
+        found = [places[name] for name in (tool, *wildcards) if name in places and covers(name, tool)]
+        yield tool, rules[max(found)] if found else None
+
+
 def last_rule(rules: Sequence[PermissionRule], tool: str) -> PermissionRule | None:
-    return next((rule for rule in reversed(rules) if covers(rule.tool, tool)), None)
+    return next(last_rules(rules, [tool]))[1]
 
 
-def is_removed(rules: Sequence[PermissionRule], tool: str) -> bool:
-    """Whether the tool is wholly denied, so that the model is not offered it."""
-    last = last_rule(rules, tool)
+def removes(last: PermissionRule | None) -> bool:
+    """Whether a tool's last rule denies it wholly, so that the model is not offered it."""
     return last is not None and last.pattern == "*" and last.action == DENY
 
 

@@ -43,6 +43,13 @@ def _diagnose(source: Source, error: tomli.TOMLDecodeError) -> Fault:
         return Fault(Cause.TOML, line, "a key or a table is given twice, which is not valid TOML", "merge the two")
     if text.startswith("---"):
         return Fault(Cause.TOML, source.first_line, "Markdown is not TOML", 'write each field as `key = "value"`')
+    if line.text.startswith("```"):
+        return Fault(Cause.TOML, line, "a Markdown code fence is not TOML", "remove the fences")
+    if here.text == "\r" and not text.startswith("\r\n", at):
+        return Fault(Cause.TOML, line, "lines end in a bare CR, which is not valid TOML", "save it with LF or CRLF")
+    if not here.text.isprintable() and here.text not in "\r\n\t":
+        cause = f"the invisible character U+{ord(here.text):04X} is not valid TOML here"
+        return Fault(Cause.TOML, here, cause, "remove it, or replace it with a plain space")
     if error.msg.startswith("Unterminated string"):
         opening = text.rfind('"""')
         span = Span(source, opening, opening + 3) if opening >= 0 else here

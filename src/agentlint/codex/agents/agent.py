@@ -130,8 +130,9 @@ class CodexAgent(AnyCodexAgent):
 
     @property
     def supported_efforts(self) -> tuple[str, ...] | None:
-        """Without a model of its own, all that some parent's model takes. None where Codex does not check."""
-        return efforts_of(self.model) if self.root["model"] else LEVELS
+        """Without a model here or in `config.toml`, all that some model takes. None where Codex does not check."""
+        model = self.root["model"] or project_setting(self.scope, "model")
+        return efforts_of(model.text or "") if model else LEVELS
 
     @property
     def has_unsupported_effort(self) -> bool:

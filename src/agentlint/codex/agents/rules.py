@@ -92,9 +92,7 @@ def unsupported_effort(agent: CodexAgent) -> Iterator[Problem]:
     if agent.has_unsupported_effort and not agent.scope.knows("models", agent.model):
         supported = agent.supported_efforts or LEVELS
         meant = near_miss(str(node.text), supported)
-        subject = code(agent.model) if agent.root["model"] else "no model"
-        verb = "does not support" if agent.root["model"] else "supports"
-        message = f"{subject} {verb} the effort {code(str(node.text))}, so every spawn fails in Codex"
+        message = f"the agent's model has no effort {code(str(node.text))}, so every spawn fails in Codex"
         remedy = f"did you mean {code(meant)}?" if meant else f"write {series(map(code, supported), 'or')}"
         yield Problem(node.span, message, remedy, fix=edits.set_value(node, meant) if meant else None)
 

@@ -18,6 +18,9 @@ rule = RuleGroup("agents")
 adopt(__name__, *shared.OF_HEADERS, *shared.OF_FIELDS, shared.invalid_yaml)
 adopt(__name__, shared.copied_claude_agent, shared.agent_not_discovered)
 
+_BARE_PATH = r"(?:@|file:(?://)?)?([^\s{}]+\.(?:md|txt))"
+_PROMPT_KEYS = ("prompt", "system", "instructions", "systemPrompt", "system_prompt")
+_READ_ONLY = (("readonly", True), ("readOnly", True), ("read_only", True), ("permissionMode", "plan"))
 _NOT_UNDER_AGENTS = {
     "permissions": "OpenCode does not start",
     "permission": "it limits nothing",
@@ -74,22 +77,33 @@ def invalid_model(agent: OpenCodeAgent) -> Iterator[Problem]:
 
 @rule("prompt-not-read", ERROR, fixable=True)
 def prompt_not_read(agent: OpenCodeAgent) -> Iterator[Problem]:
-    """An agent's `prompt` does not give it the text that was meant.
+    """An agent's `prompt` in `opencode.json` is a bare path.
 
-    A bare path is sent as the prompt itself: only `{file:PATH}` reads a file. A Markdown file's body replaces any
-    `prompt`, even when it is empty.
+    The path is sent as the prompt itself. Only `{file:PATH}` reads a file.
     """
     node = agent.root["prompt"]
-    if not node.text or agent.is_of_next_version or agent.is_disabled:
+    is_in_use = node.text and not (agent.is_markdown or agent.is_of_next_version or agent.is_disabled)
+    if is_in_use and (path := re.fullmatch(_BARE_PATH, str(node.text).strip())):
+        reference = f"{{file:{path[1]}}}"
+        message = f"OpenCode sends {code(str(node.text))} as the prompt, and does not read the file"
+        yield Problem(node.span, message, f"write {code(reference)}", fix=edits.set_value(node, reference))
+
+
+@rule("unsupported-key", WARNING)
+def unsupported_key(agent: OpenCodeAgent) -> Iterator[Problem]:
+    """A key promises what OpenCode does not do: `readonly`, `permissionMode: plan`, or a prompt in a Markdown header.
+
+    A Markdown file's body is its whole prompt, even when it is empty.
+    """
+    if agent.refusal or agent.is_disabled:
         return
-    if agent.is_markdown:
-        if not agent.prompt:
-            message = "the empty body replaces `prompt`, so OpenCode gives this agent no instructions"
-            yield Problem(node.key_span, message, "put the text below the frontmatter")
-    elif path := re.fullmatch(r"(?:@|file:(?://)?)?([^\s{}]+\.(?:md|txt))", node.text.strip()):
-        fix = edits.set_value(node, f"{{file:{path[1]}}}")
-        message = f"OpenCode sends {code(node.text)} as the prompt, and does not read the file"
-        yield Problem(node.span, message, f"write {code(f'{{file:{path[1]}}}')}", fix=fix)
+    for field in agent.root.entries:
+        if (field.key, field.value) in _READ_ONLY and agent.tools["edit"]:
+            message = f"OpenCode ignores {code(field.key)}, so this agent can change files"
+            yield Problem(field.key_span, message, agent.how_to_limit)
+        elif agent.is_markdown and field.key in _PROMPT_KEYS and field.text and field.text.strip() not in agent.prompt:
+            message = f"OpenCode takes only the body for the prompt, so the agent never gets {code(field.key)}"
+            yield Problem(field.key_span, message, "put the text below the frontmatter")
 
 
 @rule("agent-file-not-found", ERROR)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from agentlint.agent_files.vocabulary import work_of
 from agentlint.finding import Label, Problem, code, series
+from agentlint.keeping import kept
 from agentlint.opencode import permissions
 from agentlint.opencode.agent import OTHER_PERMISSIONS, TOOLS, OpenCodeAgent
 from agentlint.opencode.permissions import ALLOW, DENY, LOOSENESS, PermissionRule
+from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import near_miss
 from agentlint.syntax.node import Node
@@ -26,13 +28,28 @@ def _tool_entry(each: PermissionRule) -> Node:
 
 
 def _misnamed(agent: OpenCodeAgent) -> Iterator[tuple[PermissionRule, str]]:
-    """The rules whose name is none of OpenCode's, each with the tool that was meant."""
-    known = (*TOOLS, *OTHER_PERMISSIONS)
+    """The rules whose name is none of OpenCode's, each with the tool that was meant.
+
+    Beside a rule for that tool, a name that only sounds like it is taken for some other tool's.
+    """
+    known, named = (*TOOLS, *OTHER_PERMISSIONS), {each.tool for each in agent.agent_rules}
     for each in agent.own_rules:
-        if each.tool not in known and "*" not in each.tool and not agent.scope.knows("tools", each.tool):
-            by_work = agent.tools_for.get(work_of(each.tool) or "", ())
-            if meant := near_miss(each.tool, known) or next(iter(by_work), None):
+        name = each.tool
+        if name in known or "*" in name or name in _custom_tools(agent.scope) or agent.scope.knows("tools", name):
+            continue
+        if meant := near_miss(name, known):
+            yield each, meant
+            continue
+        for meant in agent.tools_for.get(work_of(name) or "", ()):
+            if meant not in named or name.lower() == "write":
                 yield each, meant
+
+
+@kept
+def _custom_tools(scope: Scope) -> set[str]:
+    """The project's own, each named after its file."""
+    folders = (f"{scope.root}/.opencode/{name}" for name in ("tool", "tools"))
+    return {name.partition(".")[0] for folder in folders for name in scope.files.entries(folder)}
 
 
 def _naming_remedy(name: str, meant: str) -> str:
@@ -67,7 +84,10 @@ def unknown_tool(agent: OpenCodeAgent) -> Iterator[Problem]:
     lost = {
         each.tool: (each, meant)
         for each, meant in _misnamed(agent)
-        if each.action != DENY and meant not in named and meant in TOOLS and permissions.is_removed(agent.rules, meant)
+        if each.action != DENY
+        and meant not in named
+        and meant in TOOLS
+        and permissions.removes(permissions.last_rule(agent.rules, meant))
     }
     for each, meant in lost.values():
         message = f"{code(each.tool)} is no name for a tool here, so OpenCode still denies {code(meant)}"
@@ -108,7 +128,7 @@ def tool_listed_and_denied(agent: OpenCodeAgent) -> Iterator[Problem]:
         if tool not in TOOLS or not last or not last.node:
             continue
         is_broader_switch = last.tool != tool and last.node.parent.key == "tools"
-        is_on = not permissions.is_removed(agent.own_rules, tool)
+        is_on = not permissions.removes(last)
         if is_on != switch.value and not is_broader_switch:
             other = _tool_entry(last)
             effect = f"this agent {'keeps' if is_on else 'loses'} {code(switch.key)}"
@@ -129,7 +149,7 @@ def tools_only_add(agent: OpenCodeAgent) -> Iterator[Problem]:
     named = {each.tool for each in agent.agent_rules}
     has_limit = any(each.action != ALLOW for each in agent.agent_rules)
     lists_defaults = any(switch.key in ("read", "grep", "glob") for switch in agent.root["tools"].entries)
-    kept = [tool for tool in ("bash", "edit") if tool not in named and agent.tools[tool]]
-    if kept and lists_defaults and not has_limit and "*" not in named:
-        message = f"`tools` is no allow-list in OpenCode, so this agent also has {series(map(code, kept))}"
+    unlisted = [tool for tool in ("bash", "edit") if tool not in named and agent.tools[tool]]
+    if unlisted and lists_defaults and not has_limit and "*" not in named:
+        message = f"`tools` is no allow-list in OpenCode, so this agent also has {series(map(code, unlisted))}"
         yield Problem(agent.root["tools"].key_span, message, 'start it with `"*": false`')
