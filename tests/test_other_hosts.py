@@ -50,6 +50,7 @@ def drawn(project, files):
     ("[features]\nsomething_new = true", ""),
     ('[features]\nshell_tool = false\nmodel = "gpt-5.5"', "key-inside-table"),
     ("features = {\n  shell_tool = false,\n}", ""),
+    ('[auto_review]\nmodel = "gpt-5.5"', ""),
     ('name = "again"', "invalid-toml"),
 )
 def test_a_codex_agents_keys(project, given, expected):

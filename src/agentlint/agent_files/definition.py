@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
 
 from agentlint import paths, schemas
 from agentlint.agent_files import vocabulary
 from agentlint.capabilities.records import Ability
 from agentlint.finding import code
+from agentlint.keeping import kept
 from agentlint.project.document import Document
-from agentlint.project.scope import is_readme
+from agentlint.project.scope import Scope, is_readme
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, Violation, violations
 from agentlint.source import Span
 from agentlint.spelling import near_miss
 from agentlint.syntax.node import Node
+
+if TYPE_CHECKING:
+    from agentlint.agent_files.host import AgentHost
 
 
 class Leftover(NamedTuple):
@@ -38,6 +42,7 @@ class AgentDefinition:
     """The host's key for each of Claude Code's fields that it has."""
     how_to_limit: ClassVar[str]
     """How to keep a tool from an agent that inherits it."""
+    last_namesake_wins: ClassVar[bool] = False
     other_shapes: ClassVar[Mapping[str, str]] = {}
     """The remedy for each misnamed key whose value must change too, so that a new name alone is no cure."""
 
@@ -121,7 +126,12 @@ class AgentDefinition:
     @property
     def replaced_by(self) -> "AgentDefinition | None":
         """The agent of the same name that loads in its place."""
-        return None
+        winner = winners(self.scope).get(self.name, self) if self.claims_its_name else self
+        return None if winner.document.real_path == self.document.real_path else winner
+
+    @property
+    def claims_its_name(self) -> bool:
+        return not self.refusal
 
     @property
     def absence(self) -> str | None:
@@ -210,9 +220,15 @@ class AgentDefinition:
         return None
 
 
-def by_name(agents: Sequence[AgentDefinition]) -> dict[str, AgentDefinition]:
-    """For each name, the first agent that is not refused."""
-    return {agent.name: agent for agent in reversed(agents) if not agent.refusal}
+@kept
+def winners(scope: Scope) -> dict[str, AgentDefinition]:
+    """For each name, the agent that gets it."""
+    found: dict[str, AgentDefinition] = {}
+    for document in scope.documents:
+        for agent in cast("AgentHost", scope.host).agents(document):
+            if agent.claims_its_name and (agent.last_namesake_wins or agent.name not in found):
+                found[agent.name] = agent
+    return found
 
 
 def is_documentation(path: str) -> bool:

@@ -14,6 +14,7 @@ DESCRIBES_AGENT = r"""\A\s*(?:---\s*\n|\{\s*)?(?:.*\n){0,6}?\s{0,4}"?description
 
 class AgentFolders(Scope):
     is_collection = False
+    how_to_write = "make it a `.md` file with YAML frontmatter"
 
     def __init__(self, site: Site, host: Host) -> None:
         super().__init__(site.workspace, site.folder, site.boundary, host)
@@ -31,8 +32,6 @@ class AgentFolders(Scope):
             elif path.lower().endswith((".md", ".markdown", ".mdx", ".toml", ".yaml", ".yml", ".json", ".txt")):
                 why = f"{self.host.title} reads only `{ending}` files as agents"
                 yield Stray(path, self, "agent", why, self.how_to_write, DESCRIBES_AGENT)
-
-    how_to_write = "make it a `.md` file with YAML frontmatter"
 
     def misplaced(self, right: str, *wrong: str) -> Iterator[Stray]:
         """The agents in folders that people mistake for the right one."""

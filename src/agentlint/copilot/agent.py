@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from agentlint.agent_files.definition import AgentDefinition, Leftover, by_name, is_documentation
+from agentlint.agent_files.definition import AgentDefinition, Leftover, is_documentation
 from agentlint.agent_files.encoding import unless_utf8
 from agentlint.agent_files.header import StandardHeader
 from agentlint.agent_files.vocabulary import ListedTool, listed_tools
@@ -13,7 +13,6 @@ from agentlint.copilot import kinds
 from agentlint.copilot.tools import EDITOR_GROUPS, OWN, given_by
 from agentlint.keeping import kept
 from agentlint.project.document import Document
-from agentlint.project.scope import Scope
 from agentlint.source import Span
 from agentlint.syntax.node import Node, Tree
 
@@ -79,11 +78,6 @@ class CopilotAgent(AgentDefinition):
         return "Copilot CLI gives this agent every tool" if key == "tools" else super().loss_without(key)
 
     @property
-    def replaced_by(self) -> AgentDefinition | None:
-        winner = _by_name(self.scope).get(self.name, self)
-        return None if winner.document.real_path == self.document.real_path else winner
-
-    @property
     def absence(self) -> str | None:
         return super().absence or ("a built-in agent has the same name" if self.name in BUILT_INS else None)
 
@@ -128,8 +122,3 @@ class CopilotAgent(AgentDefinition):
 @kept
 def agents_in(document: Document) -> list[CopilotAgent]:
     return [CopilotAgent(document)] if document.kind in (kinds.AGENT, kinds.BORROWED) else []
-
-
-@kept
-def _by_name(scope: Scope) -> dict[str, AgentDefinition]:
-    return by_name([agent for document in scope.documents for agent in agents_in(document)])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from agentlint.agent_files.definition import AgentDefinition, by_name
+from agentlint.agent_files.definition import AgentDefinition
 from agentlint.agent_files.header import StandardHeader
 from agentlint.agent_files.vocabulary import ListedTool, listed_tools
 from agentlint.capabilities.records import OPAQUE, Ability
@@ -13,7 +13,6 @@ from agentlint.finding import code
 from agentlint.gemini import kinds
 from agentlint.keeping import kept
 from agentlint.project.document import Document
-from agentlint.project.scope import Scope
 from agentlint.schemas.validation import Violation
 from agentlint.source import Span
 from agentlint.syntax.node import Node
@@ -62,6 +61,7 @@ class GeminiAgent(AgentDefinition):
         "maxTurns": "max_turns",
         "mcpServers": "mcp_servers",
     }
+    last_namesake_wins = True
     how_to_limit = "list only what it may use under `tools`"
 
     @property
@@ -107,11 +107,6 @@ class GeminiAgent(AgentDefinition):
         return list(found.values())
 
     @property
-    def replaced_by(self) -> AgentDefinition | None:
-        winner = _by_name(self.scope).get(self.name, self)
-        return None if winner.document.real_path == self.document.real_path else winner
-
-    @property
     def absence(self) -> str | None:
         if absence := super().absence:
             return absence
@@ -149,8 +144,3 @@ class GeminiAgent(AgentDefinition):
 @kept
 def agents_in(document: Document) -> list[GeminiAgent]:
     return [GeminiAgent(document)] if document.kind is kinds.AGENT else []
-
-
-@kept
-def _by_name(scope: Scope) -> dict[str, AgentDefinition]:
-    return by_name([agent for document in reversed(scope.documents) for agent in agents_in(document)])

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from agentlint import paths
-from agentlint.agent_files.definition import AgentDefinition, by_name
+from agentlint import paths, schemas
+from agentlint.agent_files.definition import AgentDefinition, winners
 from agentlint.codex import kinds
 from agentlint.codex.agents.models import LEVELS, efforts_of
 from agentlint.codex.layout import role_file
@@ -19,6 +19,7 @@ from agentlint.syntax.node import Node
 BUILT_INS = ("default", "explorer", "worker")
 REQUIRED = ("name", "description", "developer_instructions")
 _TOP_LEVEL = (*REQUIRED, "model", "model_reasoning_effort", "nickname_candidates", "sandbox_mode")
+_USUAL_TABLES = ("features", "tools", "skills", "sandbox_workspace_write", "shell_environment_policy", "agents")
 
 
 class AnyCodexAgent(AgentDefinition):
@@ -43,11 +44,9 @@ class AnyCodexAgent(AgentDefinition):
         return self.name in BUILT_INS
 
     @property
-    def replaced_by(self) -> AgentDefinition | None:
-        if self.root["config_file"]:  # Such a role goes by its file.
-            return None
-        winner = _by_name(self.scope).get(self.name, self)
-        return None if winner.document.real_path == self.document.real_path else winner
+    def claims_its_name(self) -> bool:
+        """A role that names a file leaves that to the file."""
+        return super().claims_its_name and not self.root["config_file"]
 
     @property
     def tools(self) -> Mapping[str, bool]:
@@ -90,10 +89,13 @@ class CodexAgent(AnyCodexAgent):
     @cached_property
     def misplaced(self) -> list[Node]:
         """The agent's own keys that stand below a `[table]` header, and so belong to that table."""
-        absent = [key for key in _TOP_LEVEL if not self.root[key] and (key != "name" or not self.role)]
-        own_tables = (table for table in self.root.entries if table.key not in ("agents", "profiles"))
-        tables = [inner for table in own_tables for inner in (table, *table.entries, *table["config"].items)]
-        return [table[key] for table in tables for key in absent if table.is_map and table[key].text is not None]
+        is_named_elsewhere = self.role or self.missed_by
+        keys = [key for key in _TOP_LEVEL if not (is_named_elsewhere and key in ("name", "description"))]
+        root, known = self.root, schemas.load(self.schema)["properties"]
+        absent = [key for key in keys if not root[key]]
+        tables = [each for each in root.entries if each.key in _USUAL_TABLES or each.key not in known]
+        tables += (*root["mcp_servers"].entries, *root["skills"]["config"].items)
+        return [table[key] for table in tables for key in absent if table[key] and not table[key].is_map]
 
     def find_violations(self) -> list[Violation]:
         """A key in the wrong table is one mistake, which has its own rule."""
@@ -180,7 +182,7 @@ class CodexRole(AnyCodexAgent):
     @property
     def has_stand_in(self) -> bool:
         """Whether an agent of its name loads from `.codex/agents/`, though the role's own file is missing."""
-        return self.is_file_missing and self.name in _by_name(self.scope)
+        return self.is_file_missing and self.name in winners(self.scope)
 
     @property
     def is_file_missing(self) -> bool:
@@ -244,9 +246,3 @@ def _roles_by_missed_file(scope: Scope) -> dict[str, Node]:
 @kept
 def _files_by_path(scope: Scope) -> dict[str, Document]:
     return {document.path: document for document in scope.of(kinds.AGENT)}
-
-
-@kept
-def _by_name(scope: Scope) -> dict[str, AgentDefinition]:
-    agents = [agent for document in scope.documents for agent in agents_in(document) if agent.stands_for_the_whole]
-    return by_name([agent for agent in agents if isinstance(agent, CodexAgent) or not agent.root["config_file"]])
