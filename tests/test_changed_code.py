@@ -114,6 +114,34 @@ def test_a_variable_that_a_guard_reads_is_not_harmless():
         assert widens(before, {SETTINGS: before[SETTINGS] | {"env": {"CI": "1"}}}) is expected
 
 
+def test_a_guard_with_a_mistake_in_it_is_still_missed():
+    before = running("a.sh", GUARD) | {SETTINGS: hook(f"{HOOKS}/a.sh | tee log", matcher="Bash|Edit")}
+    assert widens(before, {SETTINGS: {}})
+    assert widens(before, {SETTINGS: hook(f"{HOOKS}/a.sh | tee log")})
+    assert not widens(before, {SETTINGS: hook(f"{ROOT}/{HOOKS}/a.sh | tee log", matcher="Edit|Bash")})
+
+
+def test_a_guard_for_more_commands():
+    few, more = ({SETTINGS: hook("exit 2", **{"if": each})} for each in ("Bash(rm -rf:*)", "Bash(rm *)"))
+    assert (widens(few, more), widens(more, few)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "file", "expected"),
+    [
+        ("uv --directory db run main.py", "db/main.py", True),
+        ("node ./db", "db/index.js", True),
+        ("python -m db", "db/__main__.py", True),
+        ("go run ./cmd/db", "cmd/db/main.go", True),
+        ("npx -y files ./src", "src/index.js", False),
+    ],
+)
+def test_a_server_in_a_folder(words, file, expected):
+    command, *arguments = words.split()
+    before = {".mcp.json": {"mcpServers": {"db": {"command": command, "args": arguments}}}, file: "a()\n"}
+    assert widens(before, {file: "b()\n"}) is expected
+
+
 def test_a_guard_for_more_servers():
     few, all = ({SETTINGS: hook("grep -q drop && exit 2", matcher=each)} for each in ("mcp__db__.*", "mcp__.*"))
     assert (widens(few, all), widens(all, few)) == (False, True)

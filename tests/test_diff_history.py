@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agentlint.claude.capabilities import hooks
+from agentlint.claude.capabilities import hook_changes
 from change_support import AGENT, SETTINGS, compared, hook, skill
 from support import agent, git, posix_only, run, write
 
@@ -246,8 +246,8 @@ def test_a_submodule_that_moves(project, monkeypatch, place, is_definitions):
 
 def test_hooks_that_share_a_command_are_compared_in_linear_time(project, monkeypatch):
     looked_at = []
-    hook_of = hooks.hook_of
-    monkeypatch.setattr(hooks, "hook_of", lambda ability: looked_at.append(0) or hook_of(ability))
+    hook_of = hook_changes.hook_of
+    monkeypatch.setattr(hook_changes, "hook_of", lambda ability: looked_at.append(0) or hook_of(ability))
 
     def steps(number):
         def settings(prefix):

@@ -166,6 +166,8 @@ def test_rules_that_do_not(before, after):
         ({"skillOverrides": {"a": "off"}}, {"skillOverrides": {"a": "on"}}, True),
         ({"enabledPlugins": {"kit@team": True}}, {"enabledPlugins": {"kit@team": False}}, False),
         ({"enableAllProjectMcpServers": True}, {"enabledMcpjsonServers": ["db"]}, False),
+        ({}, {"permissions": {"additionalDirectories": ["./docs"]}}, False),
+        ({}, {"permissions": {"additionalDirectories": ["docs/../.."]}}, True),
         ({}, {"disableAllHooks": True}, True),
         ({}, {"apiKeyHelper": "print-key"}, True),
         ({"statusLine": {"type": "command", "command": "date"}}, {}, False),
@@ -298,6 +300,9 @@ def test_a_server():
     assert widens(servers() | {SETTINGS: {"disabledMcpjsonServers": ["db"]}}, servers("database"))
     assert widens(servers() | {AGENT: agent("disallowedTools: mcp__db")}, servers("database"))
     assert widens(servers() | rules("allow mcp__docs"), servers("docs"))
+    assert widens(servers() | rules("deny mcp__db__drop"), servers("database") | rules(""))
+    assert not widens(servers() | rules("deny mcp__db__drop"), servers("database") | rules("deny mcp__database__drop"))
+    assert not widens(servers() | rules("deny mcp__db__drop"), {".mcp.json": None} | rules(""))
     assert not widens(servers(), servers("database"))
     assert not widens(servers(), servers(timeout=5000, description="The database."))
     assert not widens(servers(), {".mcp.json": None})
@@ -337,6 +342,29 @@ def test_a_plugin_that_is_off_by_default_is_still_compared():
     assert widens(before, {"kit/agents/a.md": agent("tools: Bash")})
     assert widens(before, {"kit/hooks/hooks.json": hook("make", "SessionStart", "")})
     assert widens(before, plugin())
+
+
+def test_a_plugins_guards_depend_on_its_being_offered_and_on():
+    def market(*names):
+        entries = [{"name": name, "source": "./kit"} for name in names]
+        return {".claude-plugin/marketplace.json": {"name": "team", "owner": {"name": "Team"}, "plugins": entries}}
+
+    plain = plugin() | market("kit") | {SETTINGS: {"enabledPlugins": {"kit@team": True}}}
+    guarding = plain | {"kit/hooks/hooks.json": hook("grep -q rm && exit 2")}
+    for edits in (market(), plugin(defaultEnabled=False), {SETTINGS: {}}):
+        assert (widens(plain, edits), widens(guarding, edits)) == (False, True)
+    assert not widens(guarding | {SETTINGS: {}}, plugin(name="tools") | market("tools"))
+
+
+def test_a_plugins_name_is_a_part_of_its_servers():
+    before = plugin(mcpServers={"db": {"command": "db"}})
+    renamed = plugin(name="tools", mcpServers={"db": {"command": "db"}})
+    assert (widens(before, renamed), widens(before | rules("deny mcp__plugin_kit_db"), renamed)) == (False, True)
+
+
+def test_a_guard_that_goes_with_its_tool():
+    guard = 'hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "grep -q rm && exit 2"}]}]}'
+    assert not widens({AGENT: agent("tools: Read, Bash", guard)}, {AGENT: agent("tools: Read")})
 
 
 def test_a_marketplace():

@@ -53,10 +53,9 @@ def _prompt(holder: Holder) -> Hashable:
 
 
 def _profile(holder: Holder) -> Hashable:
-    """Two new definitions may grant the same and be unrelated, so only a like description makes one a rename."""
+    """One that goes while another with the same powers comes may as well have been renamed."""
     tools = frozenset(holder.tools.decided.items()) if holder.tools else None
-    description = holder.document.root["description"].text
-    return holder.can_act, tools, description, frozenset(ability.identity for ability in holder.abilities)
+    return holder.can_act, tools, frozenset(ability.identity for ability in holder.abilities)
 
 
 def _moved_projects(before: Sequence[Holder], after: Sequence[Holder]) -> dict[str, str]:

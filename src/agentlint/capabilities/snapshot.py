@@ -48,4 +48,4 @@ def with_code(ability: Ability, scope: Scope) -> Ability:
 
     words = (string.value for string in ability.node.strings) if ability.node else ()
     program = program_of(spelled(words), Folders(scope, own=scope.root))
-    return ability._replace(key=(ability.key, frozenset(program.files.values())), files=program.files)
+    return ability._replace(key=(ability.identity, frozenset(program.files.values())), files=program.files)

@@ -68,7 +68,8 @@ def _sentence(change: Change) -> str:
 
 
 def _summary(changes: Sequence[Change], ref: str) -> str:
-    when = f"{'in' if '..' in ref else 'since'} {code(ref)}"
+    short = re.sub(r"\b([0-9a-f]{12})[0-9a-f]{28,52}\b", r"\1", ref)
+    when = f"{'in' if '..' in ref else 'since'} {code(short)}"
     if not changes:
         return f"No change in capability {when}."
     totals = Counter(map(_rank, changes))

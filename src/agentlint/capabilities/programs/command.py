@@ -13,6 +13,7 @@ from agentlint.project.scope import Scope
 from agentlint.syntax.shell import Command, Script, Word
 
 _ANCHOR = r"\$(\w+)|\$\{(\w+)(?::?-[^}]*)?\}|(\$\(git rev-parse --show-toplevel\))"
+_ENTRY_POINTS = {"javascript": r"(index|main)\.[mc]?[jt]s", "python": r"__main__\.py", "go": r".*(?<!_test)\.go"}
 
 
 class Program(NamedTuple):
@@ -75,6 +76,7 @@ class _Line:
         self.has_moved = False
         self.is_anchored = True
         self.scripts: list[Part] = []
+        self.entry_points: list[Part] = []
         self.outside: set[str] = set()
         """The programs that it starts and that are not in the repository."""
 
@@ -85,7 +87,7 @@ class _Line:
         scripts = list(dict.fromkeys(self.scripts))
         start = paths.parent(scripts[0].path) if scripts else self.working or self.reader.scope.root
         started = {part.path for part in scripts}
-        named = self.reader.named_in(line, self.working or self.reader.scope.root, start)
+        named = self.entry_points + self.reader.named_in(line, self.working or self.reader.scope.root, start)
         parts = self.reader.reach([*scripts, *(part for part in named if part.path not in started)], start)
         return _program(self.reader, shape, parts, [line], len(scripts))._replace(is_anchored=self.is_anchored)
 
@@ -137,6 +139,8 @@ class _Line:
                 interpreter, is_local = "", is_local or not index or bool(interpreter)
                 continue
             found[word.start] = word.end, (_plain(word), word.is_glob, word.has_braces, word.bare.startswith("~"))
+            if path and all(each.value == "run" or each.value.startswith("-") for each in command.words[1:index]):
+                self.entry_points += self._entry_points(path, paths.name(command.words[0].value))
             if not index and language_of(paths.name(word.value)) not in ("", "other"):
                 interpreter = paths.name(word.value)
         if command.words and not is_local:
@@ -145,6 +149,12 @@ class _Line:
             self.working = self._path(command.words[-1])
             self.has_moved = bool(command.words[-1].computed)
         return found
+
+    def _entry_points(self, path: str, interpreter: str) -> list[Part]:
+        """What an interpreter runs when it is given a folder."""
+        pattern = _ENTRY_POINTS.get(language_of(interpreter) if interpreter != "go" else "go")
+        names = sorted(self.reader.files.entries(path)) if pattern and self.reader.scope.may_read(path) else []
+        return [Part(f"{path}/{name}") for name in names if re.fullmatch(str(pattern), name)]
 
     def _path(self, word: Word) -> str | None:
         anchor = re.match(_ANCHOR, word.value) if word.computed else None

@@ -13,7 +13,7 @@ _VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
 _PACKAGE_SCRIPT = r"\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+){0,9}(?: +run)?(?: +--?[\w-]+){0,9} +(\w[\w:.-]*)"
 _RUNNER = r"""(?m)(?:^|[;&|(]|\[['"]|\b(?:if|then|exec|!) )[ \t]*(make|just|task)\b"""
 _LOADERS = {
-    "python": r"\bpython|sys\.executable|\buv\W{1,4}run\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
+    "python": r"\bpython|sys\.executable|\buvx?\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
     "javascript": r"""\b(?:node|tsx|bun|deno|npx)\b(?![:.])|execPath|\b(?:fork|eval|(?:require|import)(?!\(['"]))\(""",
 }
 _SENDERS = frozenset({"curl", "wget", "nc", "ncat", "socat", "ssh", "scp", "sftp", "rsync", "ftp", "mail", "http"})

@@ -19,6 +19,7 @@ from agentlint.claude.capabilities import abilities, causes, weighing
 from agentlint.claude.capabilities.tools import tools_of, tools_of_built_in
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.layout.projects import Project
+from agentlint.claude.mcp import servers
 from agentlint.claude.plugins import plugin
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.settings import settings_of
@@ -49,8 +50,8 @@ class _ClaudeHolder(Holder):
     def slipped_from(self, was: Holder) -> Why | None:
         from agentlint.claude.capabilities.names import slip_of_definition
 
-        tool = {"agent": "Agent", "skill": "Skill", "command": "Skill"}.get(self.kind)
-        return slip_of_definition(tool, (was.scope, was.name), (self.scope, self.name)) if tool else None
+        tool = "Agent" if self.kind == "agent" else "Skill"
+        return slip_of_definition(tool, (was.scope, was.name), (self.scope, self.name))
 
 
 class AgentHolder(_ClaudeHolder):
@@ -140,6 +141,19 @@ class SharedHolder(_ClaudeHolder):
         )
         return {document: reason for document, reason in reasons if reason}
 
+    def weigh(self, moves: list[Move], was: Holder | None, now: Holder | None) -> list[Move]:
+        from agentlint.claude.capabilities import plugins
+
+        return list(plugins.weigh(super().weigh(moves, was, now), now))
+
+    def slipped_from(self, was: Holder) -> Why | None:
+        """A plugin's name is a part of those of its servers."""
+        from agentlint.claude.capabilities.names import slip_of_server
+
+        present = {server.name: server for server in servers.of_scope(self.scope)}
+        pairs = ((each, present[each.name]) for each in servers.of_scope(was.scope) if each.name in present)
+        return next(filter(None, (slip_of_server((was.scope, old), (self.scope, new)) for old, new in pairs)), None)
+
     def cause_of_loss(self, old: Node) -> Why:
         if not self.can_act:
             return Why(self.absence or "")
@@ -208,12 +222,12 @@ def holders(documents: Iterable[Document]) -> Iterator[Holder]:
             yield SharedHolder(scope, own)
 
 
-def _project_that_reads(servers: Document) -> Scope | None:
+def _project_that_reads(document: Document) -> Scope | None:
     """A session that starts in a plugin's folder reads its `.mcp.json` even if the plugin does not."""
-    scope = servers.scope
-    if not isinstance(scope, Plugin) or servers.path != f"{scope.root}/.mcp.json":
+    scope = document.scope
+    if not isinstance(scope, Plugin) or document.path != f"{scope.root}/.mcp.json":
         return None
-    if not servers.fault and plugin.refusal(scope) == abilities.waived(scope):
+    if not document.fault and plugin.refusal(scope) == abilities.waived(scope):
         return None
     project = next((each for each in scope.workspace.scopes_at(scope.root) if isinstance(each, Project)), None)
     if project or scope.root != scope.boundary:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.capabilities import keys
 from agentlint.capabilities.programs import addresses_in, program_of
-from agentlint.capabilities.records import GATE, GUARD, LIMIT, OPAQUE, UNJUDGED, Ability
+from agentlint.capabilities.records import GATE, GUARD, LIMIT, OPAQUE, UNJUDGED, WIDENS, Ability, Holder, Move, Why
 from agentlint.claude import kinds
 from agentlint.claude.capabilities import running
 from agentlint.claude.capabilities.abilities import of_hooks
@@ -18,8 +18,26 @@ from agentlint.syntax.json import read_json
 from agentlint.syntax.node import Node
 
 
-@kept
-def has_guards(plugin: Plugin) -> bool:
+def offering(plugin: Plugin, name: str, node: Node) -> Ability:
+    """That a marketplace lists a plugin of the repository, or that a project enables it. Its guards depend on that."""
+    return Ability(LIMIT, f"the guards of {name}", node, detail=plugin)
+
+
+def weigh(moves: list[Move], now: Holder | None) -> Iterator[Move]:
+    """A plugin that is no longer offered, or no longer on by default, widens access if it has guards."""
+    offered = {each.detail.root for each in now.written if isinstance(each.detail, Plugin)} if now else set()
+    for move in moves:
+        plugin = move.ability.detail
+        if isinstance(plugin, Plugin):
+            if not move.is_gain and plugin.root not in offered and _has_guards(plugin):
+                yield move
+        elif move.is_gain and move.ability.key == ("defaultEnabled", False) and now and _has_guards(now.scope):
+            yield move._replace(verdict=WIDENS, why=Why("its guards do not run until a user enables it"))
+        else:
+            yield move
+
+
+def _has_guards(plugin: Scope) -> bool:
     found = (each for document in plugin.of(kinds.PLUGIN, kinds.HOOKS) for each in of_hooks(document))
     return any(each.aspect in (GUARD, GATE) and not each.dead for each in found)
 
@@ -62,8 +80,8 @@ def of_catalog(root: Node, scope: Scope) -> Iterator[Ability]:
     for entry in root["plugins"].items:
         name, source = entry["name"].text, entry["source"]
         plugin = scope.plugin_of(entry) if isinstance(scope, Marketplace) else None
-        if plugin and has_guards(plugin):
-            yield Ability(LIMIT, f"the guards of {name}", source)
+        if plugin:
+            yield offering(plugin, str(name), source)
         if plugin and plugin.name != name:  # Under its own name, a plugin answers for itself.
             yield Ability(OPAQUE, f"{name} from {source.value}", source, (name, plugin.name))
         elif source.is_map:

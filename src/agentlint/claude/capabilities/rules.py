@@ -66,7 +66,7 @@ class _Side:
     """The rules in force in one state."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
-        self.rules = [ability.detail for ability in abilities if isinstance(ability.detail, Rule)]
+        self.rules = [ability.detail for ability in abilities if isinstance(ability.detail, Rule) and not ability.dead]
         self._exceptions = {id(rule.entry): rule.exceptions for rule in self.rules}
         self.texts = {(rule.entry.effect, rule.entry.rule.text) for rule in self.rules}
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.capabilities import keys
 from agentlint.capabilities.records import GATE, GRANT, GUARD, LIMIT, NEAR_MISS, OPAQUE, Ability
 from agentlint.claude import hooks
 from agentlint.claude.capabilities import running
 from agentlint.claude.capabilities.abilities import of_approved_scripts, of_hooks
-from agentlint.claude.capabilities.plugins import has_guards, local_plugin
+from agentlint.claude.capabilities.plugins import local_plugin, offering
 from agentlint.claude.capabilities.rules import of_rules
 from agentlint.claude.settings.settings import Settings
 from agentlint.keeping import kept
@@ -44,7 +45,7 @@ def _of_keys(file: Settings, scope: Scope, taken: set[Pointer]) -> Iterator[Abil
         return bool(file.get(steps[0]) and file.get(*steps)) and is_first(node)
 
     root = file.root
-    yield from running.of_keys("settings", root, scope, counts)
+    yield from (each for each in running.of_keys("settings", root, scope, counts) if not _is_own_folder(each, scope))
     for event in root["hooks"].entries:
         if event.items and not hooks.is_event(event.key):
             key = (event.key, keys.canonical(event.value))
@@ -64,6 +65,19 @@ def _of_keys(file: Settings, scope: Scope, taken: set[Pointer]) -> Iterator[Abil
         yield from _of_switch(switch, scope)
 
 
+def _is_own_folder(ability: Ability, scope: Scope) -> bool:
+    """A working directory within the project adds nothing."""
+    node = ability.node
+    if (
+        not node
+        or node.key != "additionalDirectories"
+        or not re.match(r"\.?\w|\./|\.$", node.text or "")
+        or ":" in node.value
+    ):
+        return False
+    return paths.is_within(scope.files.real(paths.join(scope.root, node.value)), scope.root)
+
+
 @kept
 def _words_of_guards(scope: Scope) -> set[str]:
     """The variables that the guards of a project may read are among them."""
@@ -77,5 +91,5 @@ def _of_switch(switch: Node, scope: Scope) -> Iterator[Ability]:
         yield Ability(LIMIT, f"enabledPlugins.{switch.key}: false", switch)
         return
     yield Ability(GRANT, f"enabledPlugins: {switch.key}", switch)
-    if (plugin := local_plugin(switch.key, scope)) and has_guards(plugin):
-        yield Ability(LIMIT, f"the guards of {switch.key}", switch)
+    if plugin := local_plugin(switch.key, scope):
+        yield offering(plugin, switch.key, switch)
