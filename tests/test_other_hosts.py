@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import agent, findings
+from support import agent, findings, write
 
 CODEX, CONFIG = ".codex/agents/finder.toml", ".codex/config.toml"
 GEMINI, OPENCODE, COPILOT = ".gemini/agents/finder.md", ".opencode/agents/finder.md", ".github/agents/finder.agent.md"
@@ -290,3 +290,10 @@ def test_claude_codes_agents_under_copilot(project, given, expected):
 
 def test_copilot_is_silent_on_claude_codes_agents_unless_asked(project):
     assert drawn(project, {".claude/agents/finder.md": agent("disallowedTools: Bash"), ".github/a.yml": ""}) == ""
+
+
+@pytest.mark.parametrize("folder", [".copilot", ".gemini", ".config/opencode"])
+def test_a_users_own_agents_are_checked_when_their_folder_is_named(project, folder):
+    home = project({}).with_name("home")
+    write(home / folder, {"agents/finder.md": agent("tools: 3"), "opencode.json": {}})
+    assert [each["rule"] for each in findings(home / folder)] == ["invalid-agent-field"]

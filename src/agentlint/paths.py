@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 
 MAX_DEPTH = 100
 """Past so many folders, as a manifest may name, nothing is worked out or kept for each folder on the way."""
+_USERS_FOLDERS = (".claude", ".codex", ".copilot", ".gemini")
 
 
 def absolute(path: str) -> str:
@@ -27,7 +28,7 @@ def above(folder: str, names: Container[str], home: str) -> str | None:
     None at the top: a git root, or a project in the home directory, of which `~/.claude` is no part.
     """
     outer, slash, name = folder.rpartition("/")
-    is_top = ".git" in names or not slash or folder == home or (outer == home and name != ".claude")
+    is_top = ".git" in names or not slash or folder == home or (outer == home and name not in _USERS_FOLDERS)
     return None if is_top else outer
 
 

@@ -18,6 +18,7 @@ class AgentFolders(Scope):
 
     def __init__(self, site: Site, host: Host) -> None:
         super().__init__(site.workspace, site.folder, site.boundary, host)
+        self.is_private = self.is_home or self.root == f"{self.workspace.home}/.config/opencode"
 
     @property
     def is_home(self) -> bool:
