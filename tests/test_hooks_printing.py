@@ -169,6 +169,7 @@ BEFORE_A_CALL = {
             PY + "notes = []\nif 'npm' in command:\n    notes.append('Prefer pnpm in this project')\n"
             "if notes:\n    print('\\n'.join(notes))",
         ),
+        ("a.sh", f"if grep -q rm; then echo '{DENY}'; else echo 'You should use pnpm' >&2; fi"),
         ("a.js", JS + "if (/npm/.test(command)) console.warn('The lockfile belongs to pnpm.');"),
         ("a.js", JS + "console.log(JSON.stringify({ continue: true, message: 'Remember to use pnpm.' }));"),
         (
@@ -233,6 +234,13 @@ BLOCK = """echo '{"decision": "block", "reason": "Go on."}'"""
         ("SessionEnd", 'echo "Remember to push your work."', None),
         ("PreCompact", """echo '{"additionalContext": "Keep the questions."}'""", "hook-field-ignored"),
         ("PostToolUse", 'echo "Formatted the file."', None),
+        ("PostToolUse", "npx tsc --noEmit || exit 2", "block-reason-lost"),
+        ("PostToolUse", "npx tsc --noEmit >&2 || exit 2", None),
+        ("PostToolUse", 'out=$(make lint 2>&1) || { echo "$out"; exit 2; }', "block-reason-lost"),
+        ("PostToolUse", 'out=$(./judge.sh) || { echo "$out"; exit 2; }', None),
+        ("PostToolUse", 'make lint || { echo "The lint run has errors" >&2; exit 1; }', "hook-message-lost"),
+        ("PostToolUse", 'make lint || { echo "make is not installed here." >&2; exit 1; }', None),
+        ("PostToolUse", 'grep -q package.json && echo "Run npm install next"', "hook-message-lost"),
         ("PostToolUse", 'npx tsc || { echo "The types are wrong"; exit 2; }', "block-reason-lost"),
         ("PostToolUse", '[ "$(jq .tool_response.exit_code)" = 0 ] || exit 2', "hook-test-never-true"),
         ("PostToolUse", "jq -r .tool_input.file_path | xargs prettier --check", "hook-input-field"),

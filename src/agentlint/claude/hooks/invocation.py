@@ -26,6 +26,7 @@ _ANCHORED = rf"\$(?:({_VARIABLES})|{_BRACED}|\(git rev-parse --show-toplevel[^()
 # How a path leads into `~/.claude`, for which a copy in a dotfiles repository stands.
 _IN_USER_FOLDER = {HOME: r"\.claude/", ABSOLUTE: r"(Users|home)/[^/]+/\.claude/"}
 _HARMLESS_FLAGS = r"-[uBEIsOxe]{1,3}|run|--(script|quiet|no-project|no-warnings)"
+_WRAPPERS = r"(/usr/bin/)?env|exec|npx|bunx|pnpm|poetry|pipenv|run|timeout|\d+s?|[A-Z_]+=[^/]*"
 _CONDITIONAL = frozenset({"if_statement", "case_statement", "function_definition", "for_statement"})
 
 
@@ -204,10 +205,9 @@ def _script_among(words: list[str]) -> tuple[int | None, str]:
     """Which word of a command names a script, and the interpreter before it."""
     interpreter = ""
     for index, word in enumerate(words):
-        name = program(word)
         if is_interpreter(word):
-            interpreter = name
-        elif not (re.fullmatch(_HARMLESS_FLAGS, word) if interpreter else name in ("exec", "env", "npx")):
+            interpreter = program(word)
+        elif not (re.fullmatch(_HARMLESS_FLAGS, word) if interpreter else re.fullmatch(_WRAPPERS, word)):
             return (index if is_script(word) or "/" in word else None), interpreter
     return None, ""
 

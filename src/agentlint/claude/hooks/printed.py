@@ -66,6 +66,12 @@ def refusing_key(data: Mapping[Any, Any]) -> str | None:
     return None
 
 
+def holds_text(data: Mapping[Any, Any]) -> bool:
+    """Whether an object has a key for a message, be it one that Claude Code reads or not."""
+    guessed = facts.load("hooks")["guessed"]
+    return any(key in guessed["texts"] or key in guessed["unread_texts"] for key, _ in entries(data))
+
+
 def is_undecided(data: Mapping[Any, Any]) -> bool:
     """Whether only a run would tell what the object decides."""
     holders = [data, *(value for key, value in entries(data) if key == SPECIFIC and isinstance(value, dict))]

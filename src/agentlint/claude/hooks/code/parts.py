@@ -37,6 +37,15 @@ class Print:
         self.statuses: set[int | None] = set()
         """Those with which the code may end after it."""
 
+    @property
+    def is_plain_text(self) -> bool:
+        """Whether words are written out, and they are no JSON."""
+        return self.data is None and bool(self.text.strip()) and not self.text.lstrip().startswith("{")
+
+    def is_along_with(self, other: "Print") -> bool:
+        """Whether the branch of one lies within that of the other."""
+        return all(one == another for one, another in zip(self.arms, other.arms, strict=False))
+
 
 class Exit(NamedTuple):
     """One way for the code to end."""

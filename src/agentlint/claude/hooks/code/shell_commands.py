@@ -17,6 +17,7 @@ from agentlint.claude.hooks.code.shell_output import (
     output_of,
     prints_what_it_finds,
     redirected,
+    reports_on_failure,
 )
 from agentlint.claude.hooks.code.shell_words import WordReader
 from agentlint.claude.hooks.code.steps import Name, Step
@@ -73,6 +74,8 @@ class CommandReader(WordReader):
         test = steps.Equals(self.command(command), 0)
         if prints_what_it_finds(command):
             return steps.And(test, [redirected(command, output_of(command)), True])
+        if reports_on_failure(command):
+            return steps.Or(test, [redirected(command, output_of(command)), False])
         return test
 
     def _test(self, words: list[Word], command: Command) -> Step:

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from agentlint.claude import facts
 from agentlint.claude.hooks.code import steps
 from agentlint.claude.hooks.code.steps import Step
 from agentlint.claude.hooks.code.values import Special
@@ -50,5 +51,17 @@ def prints_what_it_finds(command: Command) -> bool:
     ]
 
 
+def reports_on_failure(command: Command) -> bool:
+    return _program_of(command) in facts.load("hooks")["shell"]["reporters"]
+
+
+def _program_of(command: Command) -> str:
+    """Behind a runner such as `npx`."""
+    names = (program(word.value) for word in command.words)
+    return next(
+        (name for name in names if name not in ("npx", "bunx", "pnpm", "exec", "uv", "run", "python", "-m")), ""
+    )
+
+
 def output_of(command: Command) -> Step:
-    return steps.Write("", Special.STDOUT, command.start, command.end, program(command.name or ""))
+    return steps.Write("", Special.STDOUT, command.start, command.end, _program_of(command))

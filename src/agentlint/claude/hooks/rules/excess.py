@@ -8,7 +8,6 @@ from agentlint.claude.hooks.code import Exit, Print
 from agentlint.claude.hooks.code.default_run import default_endings
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.printed import (
-    DECISION_KEYS,
     PrintedObject,
     answer_to,
     entries,
@@ -25,7 +24,7 @@ _POWERFUL_TOOLS = ("Bash", "Write", "Edit")
 _REPEATED = "repeated each time that the model stops, up to nine times"
 _KEEPS_STATE = (
     r"""stop_hook_active|stopHookActive|transcript|last_assistant_message|\btouch\b|\brm |\bmv |write_text"""
-    r"""|[wW]riteFile|unlink|os\.remove|open\([^\n]*["'][wx]\+?["']|(?<![>\d&-])> ?["$/.~](?!dev/)"""
+    r"""|[wW]riteFile|unlink|os\.remove|open\([^\n]*["'][wx]\+?["']|(?<![>\d&=-])> ?["$/.~](?!dev/)"""
 )
 
 
@@ -46,11 +45,7 @@ def hook_approves_everything(handler: Handler) -> Iterator[Problem]:
             approvals = [_approval(ending, event) for ending in default_endings(code, event, tool)]
             if approvals and all(approvals) and (printed := approvals[0]) and printed.data:
                 found = PrintedObject(code, printed, printed.data)
-                key = next(
-                    key
-                    for key, value in entries(printed.data)
-                    if key in DECISION_KEYS and value in ("allow", "approve")
-                )
+                key = next(key for key, value in entries(printed.data) if value in ("allow", "approve"))
                 message = f"this hook approves every `{tool}` call that it has nothing against, so there is no prompt"
                 remedy = "leave the decision out, and give it only for the calls that you mean to approve"
                 yield Problem(found.key_place(key), message, remedy)
@@ -82,18 +77,10 @@ def stop_hook_loops(handler: Handler) -> Iterator[Problem]:
                 continue
             found = PrintedObject(code, printed, printed.data)
             if answer.decision == "deny" and not (runs_checker and printed.arms):
-                yield Problem(
-                    found.key_place("decision"),
-                    f"this block is {_REPEATED}",
-                    remedy,
-                )
+                yield Problem(found.key_place("decision"), f"this block is {_REPEATED}", remedy)
             elif answer.context and not answer.decision:
                 message = f"`additionalContext` makes the model go on, and is {_REPEATED}"
                 yield Problem(found.key_place("additionalContext"), message, f"{remedy}, or use `systemMessage`")
         for ending in code.exits:
             if ending.status == 2 and not ending.on_error and not (runs_checker and len(code.endings) > 1):
-                yield Problem(
-                    code.span(ending.start, ending.end),
-                    f"this block is {_REPEATED}",
-                    remedy,
-                )
+                yield Problem(code.span(ending.start, ending.end), f"this block is {_REPEATED}", remedy)

@@ -37,23 +37,12 @@ def _ignored_fields(found: PrintedObject, event: str) -> Iterator[tuple[str, str
         if fault.kind is not FieldFaultKind.UNREAD or not value or not meant:
             continue
         remedy = fault.remedy if meant == key else f"write `{meant}`, {_home_of(meant)}"
+        is_approval = meant in DECISION_KEYS and value in ("allow", "approve") and effects.can_approve
         if meant in _REASONS and answer.decision == "deny" and not answer.reason:
-            yield (
-                key,
-                f"{fault.reason}, so the model is not told why",
-                fault.remedy if len(fault.path) == 1 and effects.has_field(key) else _reason_remedy(found, event),
-            )
-        elif (
-            meant in DECISION_KEYS
-            and value in ("allow", "approve")
-            and effects.can_approve
-            and given.isdisjoint(DECISION_KEYS)
-        ):
-            yield (
-                key,
-                f"{fault.reason}, so this approval does nothing",
-                "remove it, or to skip the prompt, " + _how_to_approve(event),
-            )
+            yield key, f"{fault.reason}, so the model is not told why", _reason_remedy(found, event)
+        elif is_approval and given.isdisjoint(DECISION_KEYS):
+            remedy = f"remove it, or to skip the prompt, {_how_to_approve(event)}"
+            yield key, f"{fault.reason}, so this approval does nothing", remedy
         elif meant in _WORTH_HAVING and meant not in given:
             is_plain = meant == "additionalContext" and not effects.has_field(meant) and effects.stdout == "model"
             yield key, f"{fault.reason}, so it is dropped", "print the text plainly" if is_plain else remedy
@@ -116,9 +105,8 @@ def _ignored_result(handler: Handler, found: PrintedObject) -> Iterator[Problem]
         return
     remedy = "give `updatedToolOutput` a changed copy of `tool_response`"
     if isinstance(specific.get("updatedToolOutput"), str) and handler.matcher == "Bash":
-        yield Problem(
-            found.key_place("updatedToolOutput"), "a string cannot replace Bash's result, so it is dropped", remedy
-        )
+        message = "a string cannot replace Bash's result, so it is dropped"
+        yield Problem(found.key_place("updatedToolOutput"), message, remedy)
     elif "updatedMCPToolOutput" in specific and "updatedToolOutput" not in specific:
         message = "`updatedMCPToolOutput` is read only after an MCP tool, so it is dropped"
         yield Problem(found.key_place("updatedMCPToolOutput"), message, remedy)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from agentlint.claude.hooks import wording
 from agentlint.claude.hooks.code import Code, Exit
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.invocation import locate
@@ -12,16 +13,6 @@ from agentlint.claude.hooks.rules.declaring import hook_rule, problem_class, rep
 from agentlint.claude.hooks.rules.outputs import guard_decision_discarded
 from agentlint.finding import Problem
 from agentlint.rules.registry import ERROR, WARNING
-
-_REFUSAL = (
-    r"(?i)\b(block(ed|ing)|den(ied|ying)|refus(e|ed|ing)|reject(ed|ing)|forbidden|prohibited|disallowed"
-    r"|(not|n't|never) (allowed|permitted)|(may|must) not|(is|are) (protected|off.limits))\b|^\W*(block|deny)\b"
-)
-_NO_REFUSAL = r"(?i)\bwarn|\b(non-?|not |never )block|\badvisory|\bpermission denied|\bcontinuing|\bskipping"
-_TROUBLE = (
-    r"(?i)not (found|installed|set)|install|usage|invalid|pars(e|ing)|missing|required|could not|failed to|no such"
-)
-
 
 _TO_BLOCK = "print the reason to stderr, and exit with 2"
 
@@ -61,7 +52,7 @@ def _idle_failures(handler: Handler, code: Code) -> Iterator[tuple[Exit, str]]:
         return
     for ending in code.exits:
         is_deliberate = ending.status not in (None, 0, 2) and not ending.on_error
-        if is_deliberate and not (_may_deny(handler) and _decides(ending)) and not re.search(_NO_REFUSAL, ending.words):
+        if is_deliberate and not (_may_deny(handler) and _decides(ending)) and not wording.only_warns(ending.words):
             yield ending, ending.words
 
 
@@ -80,7 +71,7 @@ def guard_exits_1(handler: Handler) -> Iterator[Problem]:
     `sys.exit("message")` exits with 1.
     """
     for code in handler.own_codes:
-        refusals = [ending for ending, said in _idle_failures(handler, code) if re.search(_REFUSAL, said)]
+        refusals = [ending for ending, said in _idle_failures(handler, code) if wording.is_refusal(said)]
         # A function that also exits for other reasons would start to block for those too.
         shared = {each.start for each in code.exits if each not in refusals} if refusals else set()
         for ending in refusals:
@@ -108,7 +99,7 @@ def hook_never_blocks(handler: Handler) -> Iterator[Problem]:
 
 def _doubts(handler: Handler, code: Code, said: str) -> bool:
     """Whether a failure that names neither a refusal nor a trouble is all that the hook has."""
-    if re.search(_REFUSAL, said) or re.search(_TROUBLE, said) or _may_refuse(handler) or code.is_open_ended:
+    if wording.is_refusal(said) or wording.may_be_own_trouble(said) or _may_refuse(handler) or code.is_open_ended:
         return False
     return bool(said or not code.prints)
 
@@ -126,7 +117,7 @@ def event_cannot_block(handler: Handler) -> Iterator[Problem]:
         return
     for code in handler.own_codes:
         for ending in code.exits:
-            if ending.status == 2 and (event.effects.can_block or re.search(_REFUSAL, ending.words)):
+            if ending.status == 2 and (event.effects.can_block or wording.is_refusal(ending.words)):
                 remedy = (
                     "answer in JSON, or use `PreToolUse`" if event.effects.can_block else "use an event that can block"
                 )
