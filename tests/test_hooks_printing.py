@@ -308,3 +308,27 @@ def test_a_script_too_intricate_to_follow_is_said_to_be_so(project):
     functions = "".join(f"f{level}() {{ f{level + 1}; f{level + 1}; }}\n" for level in range(40)) + "f40() { echo; }\n"
     project(with_script("a.sh", functions + 'echo "Remember the freeze."\nf0\n'))
     assert rules() == ["hook-script-not-read"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.py", PY + "print('No.')\nsys.exit(2)\n"), ("a.js", JS + "console.log('No.');\nprocess.exit(2);\n")],
+)
+def test_a_mark_and_crlf_change_nothing(project, name, text):
+    project(with_script(name, text))
+    clean = [(each["rule"], each["line"], each["column"]) for each in loud()]
+    project({name: "\ufeff" + text.replace("\n", "\r\n")})
+    assert [(each["rule"], each["line"], each["column"]) for each in loud()] == clean != []
+
+
+def test_a_comment_about_exit_2_makes_no_guard(project):
+    project(with_script("a.sh", "# Unlike a guard, it must never exit 2.\ndate >> log\n", async_=True))
+    assert loud_rules() == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_dead"), [("WebFetch(domain:a.com)", True), ("Skill(tidy)", True), ("Skill", False)]
+)
+def test_if_compares_nothing_within_some_calls(project, condition, is_dead):
+    project(in_settings(on(handler=command(if_=condition))))
+    assert loud_rules() == (["hook-if-never-true"] if is_dead else [])

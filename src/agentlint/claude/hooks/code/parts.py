@@ -169,9 +169,11 @@ class Code:
 
     @cached_property
     def may_exit_2(self) -> bool:
-        return any(2 in each.statuses for each in self.endings) or bool(
-            re.search(r"(?i)(\breturn |\bexit |(exit|code|status|rc)\w* ?= ?)2\b|exit\w*\([^\n]{0,80}\b2\b", self.text)
-        )
+        """Where a status is not written out, a 2 anywhere near one counts."""
+        if any(2 in each.statuses for each in self.endings):
+            return True
+        near_a_status = r"(?i)(\breturn |\bexit |(exit|code|status|rc)\w* ?= ?)2\b|exit\w*\([^\n]{0,80}\b2\b"
+        return (self.is_open_ended or not self.is_followed) and any(self.find(near_a_status))
 
     @cached_property
     def is_open_ended(self) -> bool:

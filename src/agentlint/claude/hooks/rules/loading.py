@@ -43,7 +43,7 @@ def _scripts(handler: Handler) -> list[_Script]:
     return found
 
 
-@hook_rule("hook-script-cannot-load", ERROR, stops=True, once=True, when=_scripts, unless=OBSTACLE_RULES)
+@hook_rule("hook-script-cannot-load", ERROR, disarms=True, once=True, when=_scripts, unless=OBSTACLE_RULES)
 def hook_script_cannot_load(handler: Handler) -> Iterator[Problem]:
     """A script has a syntax error, loads a file that is not there, or uses the wrong module system.
 

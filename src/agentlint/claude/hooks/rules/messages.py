@@ -114,7 +114,14 @@ def _lost_fields(handler: Handler, found: PrintedObject) -> Iterator[Problem]:
     "hook-message-lost",
     WARNING,
     once=True,
-    unless=[*OBSTACLE_RULES, guard_exits_1, guard_status_lost, hook_never_blocks, guard_decision_discarded, hook_field_ignored],
+    unless=[
+        *OBSTACLE_RULES,
+        guard_exits_1,
+        guard_status_lost,
+        hook_never_blocks,
+        guard_decision_discarded,
+        hook_field_ignored,
+    ],
 )
 def hook_message_lost(handler: Handler) -> Iterator[Problem]:
     """A hook prints advice where nobody reads it.
