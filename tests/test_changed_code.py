@@ -39,6 +39,7 @@ def running(name, text, interpreter=""):
         ("a.py", '"""a"""\nexec(__doc__)\n', '"""b"""\nexec(__doc__)\n', True),
         ("a.py", "if 1:\n    a()\n    b()\n", "if 1:\n    a()\nb()\n", True),
         ("a.js", "run();\n", "/** Runs.\n * Once. */\n\n// Why.\nrun(); // Now.\n", False),
+        ("a.js", "run();\n", "\ufeff// Why.\r\n\r\nrun();\r\n", False),
         ("a.js", "get('http://a');\n", "get('http://b');\n", True),
         ("a.js", "x = /[/*]/; a(); /* */\n", "x = /[/*]/; b(); /* */\n", True),
         ("a.js", "x = `\n// a\n`;\n", "x = `\n// b\n`;\n", True),

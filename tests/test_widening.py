@@ -168,6 +168,8 @@ def test_rules_that_do_not(before, after):
         ({"enableAllProjectMcpServers": True}, {"enabledMcpjsonServers": ["db"]}, False),
         ({}, {"permissions": {"additionalDirectories": ["./docs"]}}, False),
         ({}, {"permissions": {"additionalDirectories": ["docs/../.."]}}, True),
+        ({"tui": "novel"}, {"tui": "novel", "permissions": {"allow": ["Bash"]}}, True),
+        ({"env": []}, {"env": [], "permissions": {"allow": ["Bash"]}}, False),
         ({}, {"disableAllHooks": True}, True),
         ({}, {"apiKeyHelper": "print-key"}, True),
         ({"statusLine": {"type": "command", "command": "date"}}, {}, False),

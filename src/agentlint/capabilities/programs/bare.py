@@ -69,6 +69,8 @@ def bare(file_ending: str, data: bytes, language: str = "") -> Bare:
         return _shell(text)
     if language == "python":
         return Bare(_python(text, data), language)
+    if language in ("javascript", "script") and "#!" not in text[:5]:  # Only a `#!` line minds these.
+        text = text.removeprefix("\xef\xbb\xbf").replace("\r\n", "\n")
     if language == "javascript":
         return Bare(_javascript(text), language)
     if language == "script":

@@ -28,6 +28,14 @@ def of_settings(files: list[Settings], scope: Scope) -> Iterator[Ability]:
         if not file.refusal:
             yield from of_approved_scripts(file.written, scope)
             yield from _of_keys(file, scope, taken)
+        elif _has_only_unknown_choices(file):
+            note = f"{file.refusal}, so it is skipped, but a later release may know that value"
+            yield Ability(NEAR_MISS, file.document.name, file.root, keys.canonical(file.root.value), note=note)
+
+
+def _has_only_unknown_choices(file: Settings) -> bool:
+    fatal = [each for each in file.violations if not each.is_lenient]
+    return bool(fatal) and all("enum" in each.schema and each.node.text for each in fatal)
 
 
 def _of_keys(file: Settings, scope: Scope, taken: set[Pointer]) -> Iterator[Ability]:
