@@ -34,7 +34,7 @@ def main(context: click.Context, hosts: tuple[str, ...], rules: tuple[str, ...],
         release = releases.find(host, version)
         control = probe.control(release)
         fixtures = [each for each in Fixture.every(host) if each.observed and (not rules or each.rule in rules)]
-        replay_one = partial(replay.replay_one, partial(probe.ask, release))
+        replay_one = partial(replay.replay_one, probe.remembering(release))
         parts[f"{host} {release.version}, fixtures"] = side_by_side(replay_one, fixtures)
         if not rules:
             parts[f"{host} {release.version}, lists"] = COMPARISONS[host](release, control)

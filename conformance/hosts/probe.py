@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 
 from conformance import HarnessError, Json, question, sandbox
@@ -50,6 +50,20 @@ def ask(release: Release, *arguments: str, home_files: Mapping[str, str] = {}) -
         home.mkdir()
         write(home, home_files)
         return sandbox.enter("conformance.hosts.inside.session", command, mounts, project, home, asked)
+
+
+def remembering(release: Release) -> Callable[..., Json]:
+    """As `ask`, but each question is put once. Many fixtures share a good side, and most fixes arrive at it."""
+    reports: dict[Hashable, Json] = {}
+
+    def ask_once(folder: str, *arguments: str) -> Json:
+        files = (path for path in Path(folder).rglob("*") if path.is_file())
+        asked = (frozenset((path.relative_to(folder), path.read_bytes()) for path in files), arguments)
+        if asked not in reports:
+            reports[asked] = ask(release, folder, *arguments)
+        return reports[asked]
+
+    return ask_once
 
 
 def ask_about(release: Release, files: Mapping[str, str], *arguments: str, home_files: Mapping[str, str] = {}) -> Json:
