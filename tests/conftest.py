@@ -7,6 +7,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def one_process(monkeypatch):
+    """A small run stays in the test's own process, which has made all its imports."""
+    monkeypatch.setattr("agentlint.engine.batches._WORTH_A_PROCESS", 10**6)
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """`project(files)` writes files into an empty working directory, beside an empty home."""

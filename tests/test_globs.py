@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
+from agentlint.syntax import globs
 from agentlint.syntax.globs import Globs
 
 PIECES = ["a", "b", ".", "*", "*", "*", "?", "[ab]", "[!a]", "\\*", "(", "/", "/**/"]
@@ -31,3 +32,16 @@ def test_any_number_of_double_stars_matches_what_pathspec_does(pattern, path):
 def test_many_double_stars_are_matched_without_backtracking():
     globs = Globs(["**/a/" * 40 + "**/key.pem"])
     assert (globs.verdict("a/" * 200 + "other"), globs.verdict("a/" * 200 + "key.pem")) == (None, True)
+
+
+@settings(max_examples=1000)
+@given(
+    st.lists(st.text("ab./*?![]\\ A", max_size=7), max_size=4),
+    st.lists(st.text("abA. ", min_size=1, max_size=3), min_size=1, max_size=3).map("/".join),
+    st.sampled_from(["", "/"]),
+    st.booleans(),
+)
+def test_the_index_leaves_out_no_pattern_that_matches(patterns, path, slash, ignore_case):
+    translated = (globs._translate(pattern, ignore_case) for pattern in reversed(patterns) if pattern.strip())
+    expected = next((each[1] for each in translated if each and each[0].match(path + slash)), None)
+    assert Globs(patterns, ignore_case=ignore_case).verdict(path + slash) == expected

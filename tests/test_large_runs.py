@@ -29,3 +29,15 @@ def test_the_work_of_a_process_that_dies_is_done_again(monkeypatch):
     monkeypatch.setattr(workers, "_cores", lambda: 2)
     parent = os.getpid()
     assert workers.spread(lambda task: task if os.getpid() == parent else os._exit(9), 50) == list(range(50))
+
+
+@needs_fork
+def test_a_small_run_gives_the_same_output_on_two_processes(project, monkeypatch):
+    root = project({})
+    for rule in ("guard-exits-1", "unknown-tool", "invalid-setting", "duplicate-key"):
+        Fixture.of(rule).lay_out("bad", root / rule)
+    plain = run("check", "--verbose").output
+    forks = []
+    monkeypatch.setattr(workers, "_cores", lambda: forks.append(2) or 2)
+    monkeypatch.setattr(batches, "_WORTH_A_PROCESS", 4)
+    assert (run("check", "--verbose").output, forks) == (plain, [2])

@@ -2,10 +2,11 @@
 
 import json
 import posixpath
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
+
+import tomli
 
 from agentlint import schemas
 from agentlint.capabilities.records import GRANT, LIMIT, NEAR_MISS, OPAQUE, PROGRAM, UNJUDGED, Ability, Aspect
@@ -42,7 +43,7 @@ def table(name: str) -> Table:
     """For a schema such as `settings`, or a section of its file such as `marketplace.entry`."""
     file, _, section = name.partition(".")
     with open(shipped(f"schemas/access/{file}.toml"), "rb") as opened:
-        data = tomllib.load(opened)
+        data = tomli.load(opened)
     data = data[section] if section else data
     if "like" in data:
         other = table(data["like"]).data

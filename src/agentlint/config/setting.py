@@ -2,11 +2,12 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Collection
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
+
+import tomli
 
 from agentlint import UserError
 from agentlint.finding import code, series
@@ -26,7 +27,7 @@ class Setting(NamedTuple):
     @classmethod
     def parse(cls, source: Source) -> "Setting":
         try:
-            return cls(source, (), tomllib.loads(source.text))
+            return cls(source, (), tomli.loads(source.text))
         except (ValueError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             line = found[0] if (found := re.search(r"\d+", place)) else source.position(len(source.text.rstrip()))[0]
@@ -86,7 +87,7 @@ class Setting(NamedTuple):
 
     @property
     def span(self) -> Span:
-        """tomllib gives no positions. The right occurrence of a word is the one without which the value changes."""
+        """tomli gives no positions. The right occurrence of a word is the one without which the value changes."""
         part, pointer = self._table()
         if not pointer:
             return Span(self.source, part.start, part.start + len(part.text.splitlines()[0]), self.pointer)
@@ -94,7 +95,7 @@ class Setting(NamedTuple):
         for word in filter(None, (self.value if is_item else "", self.key)):
             for match in islice(re.finditer(re.escape(word), text), _OCCURRENCES_TRIED):
                 try:
-                    changed = tomllib.loads(f"{text[: match.start()]}_{text[match.start() :]}")
+                    changed = tomli.loads(f"{text[: match.start()]}_{text[match.start() :]}")
                 except ValueError:
                     continue
                 if _follow(changed, pointer) != self.value:

@@ -14,16 +14,23 @@ from agentlint.project.workspace import Workspace
 Progress = Callable[[int, Sequence[int]], Iterable[int]]
 """Takes the number of files and the steps, and gives the steps back one by one."""
 _FEW = 200
+"""Fewer files are not worth letting go of, and are shared among processes only for the sake of their imports."""
+_WORTH_A_PROCESS = 4
+_FEW_DATA_FILES = 40
 _SMALLEST_BATCH = 16
 
 
 def check_all(
     workspace: Workspace, documents: list[Document], selection: Selection, progress: Progress | None = None
 ) -> tuple[list[Result], set[str]]:
-    """The results in order, and the other files that were read, such as hooks' scripts."""
-    if len(documents) < _FEW:
+    """The results in order, and the other files that were read, such as hooks' scripts.
+
+    `progress` marks a command's one pass. Where more may follow, a few files stay in this process, with their imports.
+    """
+    is_large = len(documents) >= _FEW
+    if not is_large and (progress is None or len(documents) < _WORTH_A_PROCESS):
         return [check_document(document, selection) for document in documents], set(workspace.sources)
-    batches = _batches(documents)
+    batches = _by_subject(documents)
     held: set[Scope] = set()
 
     def work(number: int) -> tuple[list[Result], list[str]]:
@@ -33,28 +40,39 @@ def check_all(
             scope.forget()
         held.intersection_update(scopes)
         held.update(scopes)
-        gc.collect(0)
-        workspace.sources.clear()
+        if is_large:
+            gc.collect(0)
+            workspace.sources.clear()
         results = [check_document(document, selection) for document in batch]
         for document in batch:
             if document.scope.is_collection:
                 document.forget()
         return results, list(workspace.sources)
 
-    # What is imported now need not be imported again by each process.
-    for kind, host in {(document.kind, document.scope.host) for document in documents}:
-        selection.checks(kind, host)
     gc.freeze()  # What exists now lasts for the run, and a collector that looked at it would unshare its pages.
     try:
         done = spread(work, len(batches), partial(progress, len(documents)) if progress else iter)
     finally:
         gc.unfreeze()
-    return [result for results, _ in done for result in results], {path for _, read in done for path in read}
+    results = {
+        document: result
+        for batch, (own, _) in zip(batches, done, strict=True)
+        for document, result in zip(batch, own, strict=True)
+    }
+    return [results[document] for document in documents], {path for _, read in done for path in read}
+
+
+def _by_subject(documents: list[Document]) -> list[list[Document]]:
+    """Imports are most of a small run. Settings, hooks and servers need other modules than prompts do, and go apart."""
+    data = [document for document in documents if document.kind.syntax == "json"]
+    if not 0 < len(data) <= _FEW_DATA_FILES:
+        return _batches(documents)
+    return [data, *_batches([document for document in documents if document.kind.syntax != "json"])]
 
 
 def _batches(documents: list[Document]) -> list[list[Document]]:
     """A project or a plugin stays in one batch where it can, since its rules read its other files too."""
-    size = max(_SMALLEST_BATCH, len(documents) // (MAX_TASKS - 1) + 1)
+    size = max(_SMALLEST_BATCH, len(documents) // (MAX_TASKS - 2) + 1)
     batches: list[list[Document]] = [[]]
     for document in documents:
         last = batches[-1]
@@ -62,4 +80,4 @@ def _batches(documents: list[Document]) -> list[list[Document]]:
         if len(last) >= (size if is_apart else size * 8):
             batches.append([])
         batches[-1].append(document)
-    return batches
+    return [batch for batch in batches if batch]

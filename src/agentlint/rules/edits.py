@@ -7,7 +7,6 @@ from typing import Any
 
 from agentlint.finding import Fix, code
 from agentlint.source import Edit, Span
-from agentlint.syntax import yaml
 from agentlint.syntax.node import Node
 
 
@@ -34,7 +33,7 @@ def set_value(node: Node, value: Any, *, safe: bool = False) -> Fix | None:
     if isinstance(value, str) and not node.tree.is_json:
         if old.text[0] == "'" and value.isprintable():
             new = "'" + value.replace("'", "''") + "'"
-        elif old.text[0] != '"' and re.fullmatch(r"[\w./][\w./@-]*", value) and yaml.resolve(value) == value:
+        elif old.text[0] != '"' and re.fullmatch(r"[\w./][\w./@-]*", value) and _is_plain_in_yaml(value):
             new = value
     return Fix(f"write {code(new)}", (Edit(old.start, old.end, new),), safe)
 
@@ -77,3 +76,9 @@ def remove_item(item: Span, *, safe: bool = False) -> Fix | None:
     else:
         return None
     return Fix(f"remove {code(item.text)}", (edit,), safe)
+
+
+def _is_plain_in_yaml(text: str) -> bool:
+    from agentlint.syntax import yaml
+
+    return bool(yaml.resolve(text) == text)

@@ -2,9 +2,10 @@
 
 import shutil
 import subprocess
-import tomllib
 from pathlib import Path
 from typing import Any, Literal
+
+import tomli
 
 from agentlint.shipped import shipped
 
@@ -17,7 +18,7 @@ class Fixture:
     """The folder `tests/fixtures/[<host>/]<rule>/`: two small projects, `bad/` and `good/`, and `fixture.toml`."""
 
     def __init__(self, folder: Path, host: str = FIRST_HOST) -> None:
-        table = tomllib.loads((folder / "fixture.toml").read_text(encoding="utf-8"))
+        table = tomli.loads((folder / "fixture.toml").read_text(encoding="utf-8"))
         self.folder = folder
         self.host = host
         self.rule = folder.name

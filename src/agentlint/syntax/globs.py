@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # What pathspec makes of `**` at the start of a pattern, and further in.
 _LEADING_FOLDERS, _INNER_FOLDERS = "(?:.+/)?", "(?:/.+)?"
@@ -11,37 +12,61 @@ _BETWEEN_STARS = rf"{_STAR}((?:\\.|\[\^?\]?(?:\\.|[^\]\\])*+\](?!\*)|[^\\\[/(])*
 
 
 class Globs:
-    """A list of patterns in which the last match decides. A malformed pattern matches nothing."""
+    """A list of patterns in which the last match decides. A malformed pattern matches nothing.
+
+    A `.gitignore` has hundreds, and most paths come near none. So each is indexed by the plain text that a path
+    must hold, and is translated only when a path has that.
+    """
 
     def __init__(self, patterns: Iterable[str], *, ignore_case: bool = False) -> None:
-        translated = [pair for pattern in patterns if (pair := _translate(pattern))]
-        # One alternation, last pattern first, costs one call a path however long the list is.
-        branches = (f"(?:{regex}){'' if includes else '()'}" for regex, includes in reversed(translated))
-        self._match = re.compile("|".join(branches) or "(?!)", re.DOTALL | (re.IGNORECASE if ignore_case else 0)).match
+        self._patterns = [pattern for pattern in patterns if pattern.strip() and not pattern.startswith("#")]
+        self._ignore_case = ignore_case
+        self._by_name: dict[str, list[int]] = {}
+        """The patterns that need a folder or file of exactly this name."""
+        self._by_part: dict[str, list[int]] = {}
+        """The others, by their longest plain part."""
+        for index, pattern in enumerate(self._patterns):
+            plain = _without_wildcards(pattern.lower() if ignore_case else pattern)
+            if names := [name for name in plain.split("/") if name.strip(".") and "*" not in name]:
+                self._by_name.setdefault(names[-1], []).append(index)
+            else:
+                self._by_part.setdefault(max(plain.replace("/", "*").split("*"), key=len), []).append(index)
 
     def verdict(self, path: str) -> bool | None:
         """True if the relative path matches, False if a `!` pattern takes it back, None if no pattern speaks of it.
 
         A folder's path ends in `/`. Ask about each folder on the way down: `a/*` matches `a/b/`, not `a/b/c`.
         """
-        match = self._match(path)
-        return match and match.lastindex is None
-
-
-def _translate(pattern: str) -> tuple[str, bool] | None:
-    if not pattern.strip() or pattern.startswith("#"):
+        text = path.lower() if self._ignore_case else path
+        near = [index for name in text.split("/") for index in self._by_name.get(name, ())]
+        near += [index for part in filter(text.__contains__, self._by_part) for index in self._by_part[part]]
+        for index in sorted(set(near), reverse=True):
+            translated = _translate(self._patterns[index], self._ignore_case)
+            if translated and translated[0].match(path):
+                return translated[1]
         return None
+
+
+def _without_wildcards(pattern: str) -> str:
+    """The pattern with a star for whatever may not stand for itself: a bracket, an escape or an outer blank."""
+    body = pattern.removeprefix("!")
+    plain = body.partition("[")[0].partition("\\")[0].strip().replace("?", "*")
+    return plain if len(plain) == len(body) else f"*{plain}*"
+
+
+@lru_cache(maxsize=16384)
+def _translate(pattern: str, ignore_case: bool) -> tuple[re.Pattern[str], bool] | None:
+    """The regular expression, and whether a match includes the path or takes it back."""
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
     try:
         regex, includes = GitIgnoreBasicPattern.pattern_to_regex(pattern)
-        if regex is not None and "[" in pattern:
-            re.compile(regex)  # A range such as `[z-a]` must not spoil the whole list.
+        if regex is None:
+            return None
+        regex = _linear(regex) if regex.startswith("^") else f".*?{regex}"
+        return re.compile(regex, re.DOTALL | (re.IGNORECASE if ignore_case else 0)), bool(includes)
     except (ValueError, re.error):
         return None
-    if regex is None:
-        return None
-    return (_linear(regex) if regex.startswith("^") else f".*?{regex}"), bool(includes)
 
 
 def _linear(regex: str) -> str:
