@@ -1,6 +1,7 @@
 """Path patterns in gitignore's syntax: `.gitignore` files, excludes and the paths of permission rules."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -64,7 +65,8 @@ def _translate(pattern: str, ignore_case: bool) -> tuple[re.Pattern[str], bool] 
         if regex is None:
             return None
         regex = _linear(regex) if regex.startswith("^") else f".*?{regex}"
-        return re.compile(regex, re.DOTALL | (re.IGNORECASE if ignore_case else 0)), bool(includes)
+        with warnings.catch_warnings(action="ignore"):  # `re` would print a warning about a user's `[[`.
+            return re.compile(regex, re.DOTALL | (re.IGNORECASE if ignore_case else 0)), bool(includes)
     except (ValueError, re.error):
         return None
 
