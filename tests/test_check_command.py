@@ -119,7 +119,7 @@ def test_the_progress_bar_needs_a_terminal_and_a_long_run(monkeypatch, size, is_
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("ch", "check"), ("check --format gitl", "gitlab"), ("check --select style,poli", "style,policy")],
+    [("ch", "check"), ("check --format gitl", "gitlab"), ("check --select style,harde", "style,hardening")],
 )
 def test_shell_completion(monkeypatch, typed, offered):
     monkeypatch.setenv("COMP_WORDS", f"agentlint {typed}")

@@ -69,5 +69,5 @@ def test_git_applies_the_patch(project, newline):
 
 
 def test_a_patch_shows_no_credential_and_no_escape(project):
-    project({AGENT: agent("allowed-tools: Read", "# token: ghp_0123456789abcdefABCDEF \x1b[2J")})
-    assert f" # token: {'*' * 26} \\x1b[2J\n" in run("check", "--diff").stdout
+    project({AGENT: agent("allowed-tools: Read", "# was ghp_0123456789abcdefABCDEF \x1b[2J")})
+    assert f" # was ghp_{'*' * 22} \\x1b[2J\n" in run("check", "--diff").stdout

@@ -289,3 +289,18 @@ def test_nothing_but_names_is_shown_of_the_users_servers(project):
     output = run("check", "--user").output + run("show", "--user").output
     assert "`notes`" in output
     assert [word for word in ("quince", "medlar", "damson") if word in output] == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".mcp.json": '{"mcpServers": {"a": {"command": "a", "args": ["~/quince.js", 3], "url": "https://a/medlar"}}}'},
+        {".claude/settings.json": '{"mcpServers": {"a": {"args": ["quince"], "env": {"A_DIR": "/srv/medlar"}}},}'},
+        {FINDER: agent("mcpServers:", "  a:", "    args:", "    - quince: [", "    url: https://a.example/medlar")},
+    ],
+)
+def test_a_servers_arguments_and_address_are_secrets_in_the_users_own_folder(project, files):
+    project({f"../home/{name}": text for name, text in files.items()})
+    named = f"../home/{next(iter(files))}"
+    output = run("check", named, "--verbose").output + run("check", named, "--diff", "--unsafe-fixes").output
+    assert ("****" in output, leaks("quince", output) + leaks("medlar", output)) == (True, [])

@@ -14,6 +14,8 @@ class Source:
 
     may_be_quoted = True
     """If not, a report shows only the very words that a finding is about."""
+    is_personal = False
+    """Whether it lies in the user's own folder, where a key may stand in any argument or URL of a server."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path

@@ -13,7 +13,7 @@ _NAME_SIGNS = (
     *("pass", "secret", "token", "key", "auth", "cred", "cookie", "bearer", "basic ", "pw", "jwt"),
     *("_pat", "-pat", "pin", "env.", "headers."),
 )
-_BLOCK_KEYS = (b"env", b"envs", b"environment", b"vars", b"variables", b"header", b"headers")
+_BLOCK_KEYS = (b"env", b"envs", b"environment", b"vars", b"variables", b"header", b"headers", b"pluginconfigs")
 _BLOCK_SIGNS = [key + sign for key in _BLOCK_KEYS for sign in (b":", b"=", b"]")]
 # Letters become `a`, digits `0` and all else but the hyphen a blank.
 _OUTLINE = bytes(45 if byte == 45 else kind for byte, kind in enumerate(classes_of("".join(map(chr, range(256))))))
@@ -59,7 +59,7 @@ def secrets_in_lines(text: str) -> Iterator[tuple[int, int]]:
 
 def secrets_in_blocks(text: str) -> Iterator[tuple[int, int]]:
     """Those under `env` or `headers`, which may be any number of lines above."""
-    if "nv" in text or "NV" in text or "eader" in text:
+    if holds_any(text, ("nv", "NV", "eader", "pluginConfigs")):
         squeezed = text.encode("ascii", "replace").lower().translate(None, b" \t\r\n\"'\\")
         if any(sign in squeezed for sign in _BLOCK_SIGNS):
             from agentlint.credentials import blocks

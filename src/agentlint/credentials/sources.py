@@ -13,6 +13,10 @@ _NEAR = 2000
 _SHORTEST_SECRET = 4
 
 
+def has_personal_servers(source: Source) -> bool:
+    return source.is_personal and (source.path.endswith("mcp.json") or "mcpServers" in source.text)
+
+
 def masked(span: Span) -> str:
     """A span's text, without the secrets that the file has there."""
     source = span.source
@@ -35,6 +39,10 @@ def _masked_lines(source: Source, first: int, last: int) -> tuple[int, str]:
 def _without_blocks(source: Source, reach: int) -> str:
     """The text's start. Most findings are in a header, above a long prompt. The reach doubles, so work stays linear."""
     text = source.text[:reach]
+    if has_personal_servers(source):
+        from agentlint.credentials.blocks import server_values
+
+        text = starred(text, server_values(text))
     return starred(text, secrets_in_blocks(text))
 
 
@@ -57,7 +65,9 @@ def _surroundings(span: Span) -> tuple[str, str]:
 def _without(message: str, written: str, hidden: str) -> str:
     def as_in_file(quote: re.Match[str]) -> str:
         start = written.find(quote[1])
-        return quote[0] if start < 0 or quote[1] in hidden else f"`{hidden[start : start + len(quote[1])]}{quote[2]}`"
+        if start < 0 or quote[1] in hidden or not any(char.isalnum() for char in quote[1]):
+            return quote[0]
+        return f"`{hidden[start : start + len(quote[1])]}{quote[2]}`"
 
     message = re.sub(r"`([^`…]++)(…?)`", as_in_file, message)
     for stars in re.finditer(rf"\*{{{_SHORTEST_SECRET},}}", hidden):

@@ -80,10 +80,14 @@ def value_at(text: str, start: int, *, is_item: bool = False) -> Stretch:
 
 def hidden_in(text: str, value: Stretch, name: str) -> Iterator[Stretch]:
     """The parts of a name's value that may be a secret: all but its variables, unless the whole is harmless."""
-    offset, written = value[0], text[value[0] : value[1]]
-    if not written.strip("*") or _is_harmless(re.sub(_REFERENCE, "~", written).rstrip(",."), name):
-        return
-    done = 0
+    written = text[value[0] : value[1]]
+    if written.strip("*") and not _is_harmless(re.sub(_REFERENCE, "~", written).rstrip(",."), name):
+        yield from literal_parts(text, value)
+
+
+def literal_parts(text: str, value: Stretch, name: str = "") -> Iterator[Stretch]:
+    """A value apart from its variables and line ends, whatever its name."""
+    offset, written, done = value[0], text[value[0] : value[1]], 0
     for start, end in (*(match.span() for match in re.finditer(_REFERENCE, written)), (len(written), 0)):
         if any(char.isalnum() for char in written[done:start]):
             lines = re.compile(r"[^\r\n]++").finditer(text, offset + done, offset + start)

@@ -10,11 +10,12 @@ _CONTEXT = 160
 
 
 def finding(rule: Rule, problem: Problem) -> Finding:
-    from agentlint.credentials.sources import mask_about
+    from agentlint.credentials.sources import has_personal_servers, mask_about
 
     span = problem.span
     spans = [span, *(label.span for label in problem.related)]
-    fix = problem.fix if span.source.may_be_quoted else None  # A patch would show the lines around it.
+    may_be_patched = span.source.may_be_quoted and not has_personal_servers(span.source)
+    fix = problem.fix if may_be_patched else None  # A patch would show the lines around it.
     return Finding(
         rule.id,
         rule.severity,

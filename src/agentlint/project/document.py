@@ -153,7 +153,9 @@ class Document(Keeper):
         if (limit := self.kind.max_bytes) and len(data) > limit and self.is_native:
             text = f"the file is over {self.scope.host.title}'s limit of {limit:,} bytes"
             return refuse(Cause.TOO_LARGE, text, "split it up")
-        return Source(self.path, data), None
+        source = Source(self.path, data)
+        source.is_personal = self.scope.is_private
+        return source, None
 
 
 class Stray(Document):
