@@ -60,6 +60,20 @@ def test_an_installed_plugin_is_no_package(project, module, loads):
     assert loud_rules() == ([] if loads else ["hook-script-cannot-load"])
 
 
+@pytest.mark.parametrize(
+    ("text", "others", "is_reported"),
+    [
+        ('require("yaml");', {}, True),
+        ('require("yaml");', {"kit/package.json": {}}, False),
+        ('require("fs/promises");\nrequire("node:sqlite");', {}, False),
+        ('try { require("yaml"); } catch {}', {}, False),
+    ],
+)
+def test_a_plugin_s_script_needs_a_package(project, text, others, is_reported):
+    project(in_plugin(on(handler='node "${CLAUDE_PLUGIN_ROOT}/a.js"')) | {"kit/a.js": text} | others)
+    assert loud_rules() == (["hook-needs-package"] if is_reported else [])
+
+
 def test_a_guard_too_long_to_read_is_said_to_be_unread(project):
     project(with_script("a.sh", f"# {'x' * 200_000}\necho Blocked >&2\nexit 1\n"))
     assert [each["rule"] for each in findings()] == ["hook-script-not-read"]
@@ -127,3 +141,8 @@ def test_a_copy_in_a_dotfiles_repository_stands_for_the_user_s_folder(project):
     copy = {"claude/settings.json": {"hooks": hooks}, "claude/hooks/weak.sh": "echo Blocked >&2; exit 1"}
     project(copy | {".zshrc": "", ".vimrc": ""})
     assert [(each["rule"], each["path"]) for each in loud()] == [("guard-exits-1", "claude/hooks/weak.sh")]
+
+
+def test_a_missing_script_does_not_keep_the_model_from_stopping(project):
+    project(in_settings(on("Stop", handler='python3 "$CLAUDE_PROJECT_DIR"/gone.py')))
+    assert [each["message"] for each in loud()] == ["there is no `gone.py`, so this handler fails and blocks nothing"]

@@ -85,3 +85,8 @@ def test_the_fix_keeps_yaml_valid(project, written):
     run("check", "--fix")
     assert loud_rules() == []
     assert '"$CLAUDE_PROJECT_DIR"/a.sh' in Path(".claude/agents/finder.md").read_text().replace("\\", "")
+
+
+def test_context_at_a_stop_is_not_moved_into_a_loop_unwarned(project):
+    project(with_script("a.sh", """echo '{"additionalContext": "Done for today."}'\n""", "Stop", None))
+    assert "makes the model go on" in hints()[0]

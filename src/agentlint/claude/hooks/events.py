@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from agentlint import schemas
 from agentlint.claude import facts
-from agentlint.claude.hooks.answers.effects import Effects, effects_of
 from agentlint.spelling import near_miss, respelling
 
 
@@ -18,11 +17,6 @@ class Event(NamedTuple):
     def is_in(self, group: str) -> bool:
         """Whether a list of `facts/hooks.toml`, such as `guards`, has it."""
         return self.name in facts.load("hooks")[group]
-
-    @property
-    def effects(self) -> Effects:
-        """What a hook's answer does on it."""
-        return effects_of(self.name)
 
     @property
     def input_keys(self) -> set[str] | None:

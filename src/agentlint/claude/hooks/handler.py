@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agentlint.claude.hooks.answers.effects import Effects
+from agentlint.claude.hooks.answers.effects import Effects, effects_of
 from agentlint.claude.hooks.blocks import fatal
 from agentlint.claude.hooks.code import Code
 from agentlint.claude.hooks.invocation import Invocation
@@ -74,7 +74,8 @@ class Handler(Keeper):
 
     @property
     def effects(self) -> Effects:
-        return self.group.section.event.effects
+        """What its answer can do on its event."""
+        return effects_of(self.event)
 
     @property
     def may_block(self) -> bool:
@@ -89,7 +90,7 @@ class Handler(Keeper):
     def failure(self, status: int = 1) -> str:
         """What it costs that it fails with a status, as a clause of a message."""
         event = self.group.section.event
-        if not event.effects.exit_2_blocks:
+        if not self.effects.exit_2_blocks:
             return "this handler fails every time"
         if not self.is_async and (status == 2 or self.blocks_on_failure):
             return f"this handler blocks every {'call that it matches' if event.is_in('guards') else f'`{event.name}`'}"

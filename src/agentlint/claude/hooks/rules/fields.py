@@ -44,6 +44,8 @@ def _ignored_fields(found: PrintedObject, event: str) -> Iterator[tuple[str, str
             remedy = f"remove it, or to skip the prompt, {_how_to_approve(event)}"
             yield key, f"{fault.reason}, so this approval does nothing", remedy
         elif meant in _WORTH_HAVING and meant not in given:
+            if meant == "additionalContext" and effects.block == "resumes":
+                remedy = f"write `systemMessage` for the user; in `{SPECIFIC}`, context makes the model go on"
             is_plain = meant == "additionalContext" and not effects.has_field(meant) and effects.stdout == "model"
             yield key, f"{fault.reason}, so it is dropped", "print the text plainly" if is_plain else remedy
     if "additionalContext" in answer.specific and not effects.tells_context:

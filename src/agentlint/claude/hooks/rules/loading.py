@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.claude import facts
 from agentlint.claude.hooks.code import Code, Import, LoadFault, readers
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
@@ -17,7 +18,8 @@ from agentlint.finding import code as quoted
 from agentlint.keeping import kept
 from agentlint.project.files import FOLDER
 from agentlint.project.scope import Scope
-from agentlint.rules.registry import ERROR, INFO
+from agentlint.rules.registry import ERROR, INFO, WARNING
+from agentlint.source import Source
 from agentlint.syntax.json import read_json
 
 _NODE_ENDINGS = ("", ".js", ".json", ".node", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts", "/package.json")
@@ -88,11 +90,16 @@ def _module_system(script: _Script) -> Iterator[LoadFault]:
 
 
 def _package_type(script: _Script) -> str | None:
-    """A plugin is installed without the folders above it."""
+    package = _package_file(script)
+    return read_json(package).root["type"].text if package else None
+
+
+def _package_file(script: _Script) -> Source | None:
+    """The nearest package.json. A plugin is installed without the folders above it."""
     top, folder = script.scope.root if script.scope.is_plugin else script.scope.boundary, paths.parent(script.path)
     while top and paths.is_within(folder, top):
         if package := script.scope.read(f"{folder}/package.json"):
-            return read_json(package).root["type"].text
+            return package
         folder = paths.parent(folder)
     return None
 
@@ -139,6 +146,8 @@ def _python_import(script: _Script, wanted: Import) -> tuple[str, str] | None:
         if is_only_place and _lacks(script, relative, f"{relative}.py"):
             return f"there is no {quoted(relative + '.py')} beside the script", "add the file, or correct the name"
         return None
+    if "sys.modules" in script.code.text:
+        return None
     holders = (scope.root, paths.parent(script.path))
     if not scope.is_plugin or any(
         _has_module(scope, each, [top]) for each in (*holders, f"{scope.root}/src", f"{scope.root}/lib")
@@ -163,6 +172,36 @@ def _has_module(scope: Scope, folder: str, parts: list[str]) -> bool:
 
 def _imports(script: _Script, name: str) -> bool:
     return bool(re.search(rf"(from|import) {re.escape(name)}\b", script.code.text))
+
+
+@hook_rule("hook-needs-package", WARNING, once=True, when=_scripts, unless=[*OBSTACLE_RULES, hook_script_cannot_load])
+def hook_needs_package(handler: Handler) -> Iterator[Problem]:
+    """A plugin's script imports a package that the plugin neither holds nor declares.
+
+    It runs under the user's own Python or Node. Where the package is missing it exits with 1, so a guard lets
+    everything through.
+    """
+    if re.search(r"\b(uv|poetry|pipenv|npx)\b|venv|PYTHONPATH|NODE_PATH", handler.command):
+        return
+    for script in _scripts(handler):
+        if not script.scope.is_plugin or script.runner not in ("python", "node") or "sys.path" in script.code.text:
+            continue
+        for each in script.code.imports:
+            if not each.is_optional and _is_outside_package(script, each.name):
+                message = f"nothing installs {quoted(each.name)} with the plugin, so this fails wherever it is missing"
+                remedy = (
+                    "bundle it" if script.runner == "node" else "declare it in the script, and run that with `uv run`"
+                )
+                yield Problem(script.code.span(each.start, each.end), message, remedy)
+
+
+def _is_outside_package(script: _Script, name: str) -> bool:
+    scope, folder = script.scope, paths.parent(script.path)
+    if script.runner == "python":
+        top = name.partition(".")[0]
+        return bool(top) and top not in sys.stdlib_module_names and not _has_module(scope, folder, [top])
+    is_bare = re.match(r"[@\w][^:]*$", name) and name.partition("/")[0] not in facts.load("hooks")["node"]["built_in"]
+    return bool(is_bare) and _package_file(script) is None
 
 
 @hook_rule("hook-script-not-read", INFO, when=_scripts)

@@ -56,7 +56,9 @@ def _write(call: Invocation, start: str, relative: str) -> str:
 
 
 def _without_script(handler: Handler, launch: Launch) -> str:
-    return handler.failure(2 if launch.interpreter in EXIT_2_IF_MISSING else 1)
+    """Claude Code lets the model stop where the exit 2 is that of a missing script."""
+    blocks = launch.interpreter in EXIT_2_IF_MISSING and handler.effects.block != "resumes"
+    return handler.failure(2 if blocks else 1)
 
 
 @hook_rule("hook-script-outside-plugin", ERROR, stops=True, once=True, when=_absent, unless=COMMAND_RULES)

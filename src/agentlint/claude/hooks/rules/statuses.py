@@ -111,15 +111,17 @@ def event_cannot_block(handler: Handler) -> Iterator[Problem]:
     `PermissionRequest` takes its answer in JSON, and events such as `SessionStart` cannot be blocked at all.
     """
     event = handler.group.section.event
-    if event.effects.block != "ignored" or _may_deny(handler):
+    if handler.effects.block != "ignored" or _may_deny(handler):
         return
     if event.compared in ("", "model"):
         return
     for code in handler.own_codes:
         for ending in code.exits:
-            if ending.status == 2 and (event.effects.can_block or wording.is_refusal(ending.words)):
+            if ending.status == 2 and (handler.effects.can_block or wording.is_refusal(ending.words)):
                 remedy = (
-                    "answer in JSON, or use `PreToolUse`" if event.effects.can_block else "use an event that can block"
+                    "answer in JSON, or use `PreToolUse`"
+                    if handler.effects.can_block
+                    else "use an event that can block"
                 )
                 message = f"exit 2 does not block `{event.name}`, so this guard blocks nothing"
                 yield Problem(code.span(ending.start, ending.end), message, remedy)
