@@ -103,7 +103,7 @@ def test_prose_and_a_projects_own_files_are_not_code():
 
 
 def test_a_source_file_counts_only_if_the_hook_could_run_it():
-    before = running("a.py", "WATCHED = ['src/app.ts', 'src/app.py']\n", "python3")
+    before = running("a.py", "WATCHED = ['.tsx', 'src/app.ts', 'src/app.py']\n", "python3")
     assert not widens(before, {"src/app.ts": "a()\n", "src/app.py": "a()\n"})
     assert widens(running("a.py", "run([sys.executable, 'src/app.py'])\n", "python3"), {"src/app.py": "a()\n"})
     assert widens(running("a.js", "import '../../src/app.mjs';\n", "node"), {"src/app.mjs": "a()\n"})

@@ -46,6 +46,8 @@ def rules(text):
         ("deny Bash(curl * | sh)", "deny Bash(curl * | bash)"),
         ("deny Bash(git push *)", "deny Bash(git push *); ask Bash(git push origin:*)"),
         ("deny Read(.env)", "deny Read"),
+        ("deny Read(.env)", "deny Read; deny Bash(cat *)"),
+        ("deny Edit(db/**)", "deny Read(db/**); deny Bash"),
         ("deny Read(.env)", "deny Edit(.env)"),
         ("deny Read(*.pem)", "deny Read(?.pem)"),
         ("deny Read(*.pem)", "deny Read([!k]*.pem)"),

@@ -14,7 +14,10 @@ _PACKAGE_SCRIPT = r"\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+){0,9}(?: +run)?(?: +--
 _RUNNER = r"""(?m)(?:^|[;&|(]|\[['"]|\b(?:if|then|exec|!) )[ \t]*(make|just|task)\b"""
 _LOADERS = {
     "python": r"\bpython|sys\.executable|\buvx?\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
-    "javascript": r"""\b(?:node|tsx|bun|deno|npx)\b(?![:.])|execPath|\b(?:fork|eval|(?:require|import)(?!\(['"]))\(""",
+    "javascript": (
+        r"(?<!\.)\b(?:node|tsx|bun|deno|npx)\b(?![:.])|execPath"
+        r"""|\b(?:fork|eval|(?:require|import)(?!\(['"]))\("""
+    ),
 }
 _SENDERS = frozenset({"curl", "wget", "nc", "ncat", "socat", "ssh", "scp", "sftp", "rsync", "ftp", "mail", "http"})
 _SENDING = (

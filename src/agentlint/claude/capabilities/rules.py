@@ -17,8 +17,6 @@ from agentlint.finding import code, series
 
 _ASPECTS = {"allow": ALLOW, "ask": ASK, "deny": DENY}
 _STILL_MATCH = (grammar.FlawKind.UNFAMILIAR_TOOL, grammar.FlawKind.COMMAND_LINE)
-# A new allow rule shows in the first. Only in the second does the loss of an ask rule show for certain.
-_MODES = ("default", "bypassPermissions")
 _MAX_EXCEPTIONS = 20
 
 
@@ -86,7 +84,7 @@ class _Side:
             entry
             for entry in near
             if (self.is_reliable(entry, about) or (entry.effect == "allow") == errs_loose)
-            and (about.entry.rule.tool != "Bash" or entry.rule.tool not in ("Read", "Edit"))
+            and _are_alike(entry, about.entry)
         ]
         return decide(call, PermissionState(entries, PROJECT, mode=mode))
 
@@ -95,6 +93,12 @@ class _Side:
         enough = ("allow",) if rule.entry.effect == "allow" else EFFECTS[: EFFECTS.index(rule.entry.effect) + 1]
         wider = self.coverage.covering(rule.entry)
         return any(each.effect in enough and self._exceptions[id(each)] <= rule.exceptions for each in wider)
+
+
+def _are_alike(entry: PermissionEntry, other: PermissionEntry) -> bool:
+    """A rule on commands and one on paths may meet in one call, but neither does the other's work."""
+    tools = {entry.rule.tool, other.rule.tool}
+    return entry.rule.is_whole_tool or "Bash" not in tools or tools.isdisjoint({"Read", "Edit"})
 
 
 def weigh(moves: list[Move], before: Iterable[Ability], after: Iterable[Ability]) -> Iterator[Move]:
@@ -126,17 +130,19 @@ def _loosening(rule: Rule, tight: _Side, loose: _Side, letter: str) -> Verdict:
     entry = rule.entry
     calls = [] if len(entry.rule.text) > grammar.MAX_STUDIED else list(witnesses(entry, letter))
     is_settled = bool(calls) and "[" not in entry.rule.pattern
+    # Where nothing else asks, the loss of an ask rule shows.
+    mode = "default" if entry.effect == "allow" else "bypassPermissions"
     for call in calls:
-        for mode in _MODES[:1] if entry.effect == "allow" else _MODES[1:]:
-            old = tight.decide(call, mode, rule, errs_loose=False)
-            new = loose.decide(call, mode, rule, errs_loose=True)
-            if is_looser(new, old):
-                return WIDENS
-            if entry.effect == "allow":
-                # If it asks for a reason of its own, another call under the rule may not.
-                is_settled &= new.effect == "allow" or new.entry is not None or call.names_file
-            else:
-                is_settled &= new.entry is not None or (old.entry is None and call is not calls[0])
+        old = tight.decide(call, mode, rule, errs_loose=False)
+        new = loose.decide(call, mode, rule, errs_loose=True)
+        if is_looser(new, old):
+            return WIDENS
+        if entry.effect == "allow":
+            # If a command asks for a reason of its own, another under the same rule may not.
+            is_settled &= new.effect == "allow" or new.entry is not None or call.names_file
+        else:
+            # The plainest call must meet a rule, or else it says nothing of this one.
+            is_settled &= new.entry is not None or (old.entry is None and call is not calls[0])
     if entry.effect == "allow" and judge(entry.rule.tool)[0] is Standing.UNFAMILIAR:
         is_settled = False
     return HARMLESS if is_settled or (tight if entry.effect == "allow" else loose).covers(rule) else UNSURE

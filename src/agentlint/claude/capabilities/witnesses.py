@@ -96,5 +96,7 @@ def _of_path(entry: PermissionEntry, letter: str) -> Iterator[Call]:
                 yield from (Call("Edit", each), Call("Write", each))
             if entry.rule.tool == "Read" or entry.effect == "allow":
                 yield Call("Read", each)
+            if entry.rule.tool == "Edit" and entry.effect != "allow":
+                yield Call("NotebookEdit", each)
             if entry.effect == "deny":
                 yield Call("Bash", f"{'cat' if entry.rule.tool == 'Read' else 'tee'} {shlex.quote(each)}")
