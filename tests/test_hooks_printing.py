@@ -73,6 +73,7 @@ BEFORE_A_CALL = {
         ("a.sh", 'why() { echo "No deleting."; }\nif grep -q rm; then echo "$(why)" >&2; exit 2; fi'),
         ("a.sh", 'if grep -q rm; then echo "No deleting." | tee -a log >&2; exit 2; fi'),
         ("a.sh", """if grep -q rm; then echo '{"decision": "block", "reason": "No."}'; exit 2; fi"""),
+        ("a.sh", "grep -q rm && echo '" + specific('"additionalContext": "No."') + "' && exit 2"),
         # Lines for the log, and for a person at a terminal.
         ("a.sh", 'echo "Checking the command..." >&2\necho "Checked 3 rules."'),
         ("a.sh", 'if [ "$1" = --help ]; then echo "You should pass JSON to this script."; exit 0; fi'),

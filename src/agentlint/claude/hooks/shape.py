@@ -62,8 +62,10 @@ def outside(root: Node) -> ShapeMistake | None:
     for key, value in root.value.items() if root.is_map else ():
         # This runs on every definition, and nearly all hold only strings and lists of them.
         is_nested = type(value) is dict or (type(value) is list and any(type(item) is dict for item in value))
-        if key != "hooks" and (is_nested or is_event(key)) and key not in facts.load("hooks")["free_keys"]:
-            found += (stray for stray in strays(root[key]) if stray[1] or is_event(key))
+        if key != "hooks" and (is_nested or is_event(key)):
+            below = [stray for stray in strays(root[key]) if stray[1] or is_event(key)]
+            if below and key not in facts.load("hooks")["free_keys"]:
+                found += below
     if not found:
         return None
     node, is_guard = max(found, key=lambda stray: stray[1])

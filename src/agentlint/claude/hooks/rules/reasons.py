@@ -53,6 +53,12 @@ def _redirected_away(handler: Handler) -> Iterator[Problem]:
         yield Problem(locate(call.node, outputs[0].start, outputs[0].end), message, "remove it")
 
 
+def _is_told(printed: Print, event: str) -> bool:
+    """An object counts at any status."""
+    answer = answer_to(event, printed)
+    return bool(answer.reason or answer.context)
+
+
 def _reason_on_stdout(code: Code, ending: Exit, event: str) -> Print | None:
     if ending.status != 2 or ending.in_other_mode:
         return None
@@ -60,7 +66,7 @@ def _reason_on_stdout(code: Code, ending: Exit, event: str) -> Print | None:
         each for each in code.prints if each in ending.possible and (each.statuses == {2} or each in ending.said)
     ]
     for each in of_this_block:
-        if each.to_stderr or (each.data and (is_undecided(each.data) or answer_to(event, each).reason)):
+        if each.to_stderr or (each.data and (is_undecided(each.data) or _is_told(each, event))):
             return None
     lost = [each for each in of_this_block if each.statuses == {2} and (each in ending.said or each.program)]
     worded = [
