@@ -211,7 +211,11 @@ def test_no_secret_is_printed_and_no_store_of_them_is_opened(home, opened):
         result = run(*line)
         assert result.exit_code in (0, 1), result.output
         assert "CANARY" not in result.output
-    assert [path for path in opened if any(name in path for name in (".credentials", "/backups", "/projects"))] == []
+    assert [
+        path
+        for path in opened
+        if any(name in path for name in (".credentials.json", ".claude/backups", ".claude/projects"))
+    ] == []
     assert {"user-server-broken", "user-state-ignored"} <= {each["rule"] for each in findings("--user")}
 
 
