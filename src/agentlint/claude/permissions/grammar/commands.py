@@ -88,6 +88,10 @@ def _pattern_flaw(rule: PermissionRule, pattern: str) -> Flaw | None:
     if stem != pattern and "*" in stem and not re.search(r"""["']|\*\.\w""", stem):
         meant = rule.holding(*_with_any_arguments(pattern))
         return Flaw(FlawKind.COLON_STAR, "before a final `:*` every other `*` is a literal star", meant)
+    if re.match(r"[\w-]+:[a-z-]", stem) and is_program(stem.partition(":")[0]):
+        first, space, rest = stem.partition(" ")
+        meant = rule.holding(first.replace(":", " ") + space + rest + (" *" if stem != pattern else ""))
+        return Flaw(FlawKind.COLON_STAR, "a colon between words is a literal colon", meant)
     if re.fullmatch(r"[\w ./-]+: \*", pattern) and _takes_no_colon(pattern.partition(":")[0]):
         return Flaw(FlawKind.COLON_STAR, "the colon in `: *` is a literal colon", rule.holding(f"{pattern[:-3]} *"))
     if re.match(r"[\w ./-]+:\* ", pattern) and _takes_no_colon(pattern.partition(":")[0]):

@@ -20,6 +20,12 @@ _MAKING = (
     r"""[ =]*[`"']?\$\{\w+\}/$"""
 )
 """The words before a path at which the model is to make a file."""
+_RUN = (
+    r"""(?m)(?:\b(?:bash|sh|python3?|node|bun|tsx|run) |^ {0,8}(?:[A-Z_]{1,40}=)?)["']?"""
+    r"((?:~|\$HOME|\$\{HOME\})?[\w./-]{0,200}/skills/[\w./-]{1,200}\.(?:sh|py|[mc]?js|ts))(?![\w.])"
+)
+_DIRECTIONS = r"(?i)CLAUDE_(PLUGIN_ROOT|SKILL_DIR)|(plugin|skill)('s)?[ _-](root|dir|folder)|relative to|plugins/cache"
+"""Words by which a body tells the model where its paths really start."""
 _BUNDLES = ("scripts", "references")
 
 
@@ -79,6 +85,41 @@ def linked_file_missing(skill: Skill) -> Iterator[Problem]:
         if path not in made:
             message = f"{code(span.text)} does not exist, so the model cannot use it"
             yield Problem(span, message, launch.remedy(scope, path))
+
+
+def _own_script(skill: Skill, written: str) -> str | None:
+    """How to name a script in `skills/` that a path means and does not lead to.
+
+    One that is named from a plugin's root, as `scripts/a.sh` is, may be a copy that a set-up put in the project.
+    """
+    scope = skill.document.scope
+    top = scope.root if skill.plugin else f"{scope.root}/.claude"
+    path = paths.join(top, written[written.rindex("/skills/") + 1 :])
+    may_lead_there = written.startswith("..") or not (skill.plugin or written.startswith(("~", "$", "/")))
+    if may_lead_there or not paths.is_within(path, top) or scope.files.kind(path) != FILE:
+        return None
+    if not skill.is_command and paths.is_within(path, skill.folder):
+        return f"${{CLAUDE_SKILL_DIR}}/{paths.relative(path, skill.folder)}"
+    return f"${{CLAUDE_{'PLUGIN_ROOT' if skill.plugin else 'PROJECT_DIR'}}}/{paths.relative(path, scope.root)}"
+
+
+@rule("bundled-script-not-reached", WARNING, when=Skill.has_neighbours)
+def bundled_script_not_reached(skill: Skill) -> Iterator[Problem]:
+    """A skill or a command runs a script that comes with it, by the path that it has in another kind of install.
+
+    An installed plugin lies neither in the project nor in `~/.claude/skills`, and a project's skill is not in anyone's
+    home folder. The command fails, and the model has to search for the script.
+    """
+    markdown = skill.markdown
+    if "/skills/" not in markdown.text or skill.document.scope.is_home or skill.may_be_a_plugins:
+        return
+    for match in re.compile(_RUN).finditer(markdown.text, markdown.start):
+        meant = _own_script(skill, match[1])
+        if meant and markdown.is_code(match.start(1)) and not is_injected(skill, match.start(1)):
+            if not re.search(_DIRECTIONS, markdown.text):
+                message = f"this script comes with the {'plugin' if skill.plugin else 'project'} and lies elsewhere"
+                yield Problem(markdown.span(match, 1), f"{message}, so the command fails", f"write {code(meant, 200)}")
+            return
 
 
 @rule("mentioned-file-missing", WARNING, fixable=True, when=Skill.has_neighbours)
