@@ -1,6 +1,6 @@
 """agentlint tells you what Claude Code will really do with your files."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 class UserError(Exception):

@@ -77,7 +77,7 @@ def _drop_output() -> None:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="agentlint")
 def cli() -> None:
-    """Tells you what Claude Code will really do with your agents, plugins, hooks, skills and settings."""
+    """Tells you what Claude Code will really do with your agents, and with the files around them."""
 
 
 def main() -> None:

@@ -32,7 +32,13 @@ _RULES: dict[str, Any] = {"multiple": True, "metavar": "RULES", "callback": _spl
 @click.option("--ignore", **_RULES, help="Do not run these rules or groups.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these paths, written as in .gitignore.")
 @click.option("--tracked", is_flag=True, help="See only the files that git tracks.")
-@click.option("--as", "kind", type=click.Choice(FORCEABLE), help="Take the named files as this kind.")
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(FORCEABLE),
+    metavar="KIND",
+    help=f"Take the named files as this kind: {', '.join(FORCEABLE)}.",
+)
 @click.option("--stdin-filename", type=_FILE, help="The path that `-` stands for.")
 @click.option(
     "--min-severity",
