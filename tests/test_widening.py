@@ -134,6 +134,8 @@ def test_rules_that_do_not(before, after):
         ({"env": {"DISABLE_TELEMETRY": "1"}}, {"env": {"DISABLE_TELEMETRY": "0"}}, True),
         ({}, {"env": {"DISABLE_TELEMETRY": "1", "NODE_ENV": "test", "MAX_THINKING_TOKENS": 9000}}, False),
         ({"env": {"NODE_OPTIONS": "--require ./a.js"}}, {}, False),
+        ({"env": {"STRICT": True}}, {"env": {"STRICT": "true"}}, False),
+        (hook('[ "$CI" ] || exit 2'), hook('[ "$CI" ] || exit 2') | {"env": {"CI": "1"}}, True),
         ({"env": {"RETRIES": 1}}, {"env": {"RETRIES": "1"}}, False),
         ({}, {"someNewSwitch": True}, True),
         ({"someNewSwitch": True}, {}, True),

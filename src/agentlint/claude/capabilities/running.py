@@ -15,7 +15,7 @@ from agentlint.project.files import FOLDER
 from agentlint.project.scope import Scope
 from agentlint.syntax.node import Node
 
-_OFF = ("", "0", "false", "no", "off", "none")
+_OFF = ("", "0", "false", "no", "off", "null")
 
 
 def folders_of(scope: Scope, skill_folder: str | None = None) -> Folders:
@@ -115,7 +115,7 @@ def is_harmless(variable: str) -> bool:
 
 def of_variable(node: Node, scope: Scope) -> Iterator[Ability]:
     """An entry of the settings' `env`. Only its name is ever quoted."""
-    name, value = node.key, str(node.value)
+    name, value = node.key, keys.canonical(node.value) if node.text is None else node.text
     if _is_among(name, "limits"):
         if value.lower() not in _OFF:
             yield Ability(LIMIT, f"env.{name}", node)

@@ -89,9 +89,10 @@ def _is_own_folder(ability: Ability, scope: Scope) -> bool:
 @kept
 def _words_of_guards(scope: Scope) -> set[str]:
     """The variables that the guards of a project may read are among them."""
-    found = (each for document in scope.documents for each in of_hooks(document) if each.aspect in (GUARD, GATE))
-    sources = (scope.read(path) for path in {path: None for each in found for path in each.files})
-    return {word for source in sources if source for word in re.findall(r"\b[A-Z][A-Z0-9_]+\b", source.text)}
+    guards = [each for document in scope.documents for each in of_hooks(document) if each.aspect in (GUARD, GATE)]
+    sources = (scope.read(path) for path in {path: None for each in guards for path in each.files})
+    texts = [*(each.text for each in guards), *(source.text for source in sources if source)]
+    return {word for text in texts for word in re.findall(r"\b[A-Z][A-Z0-9_]+\b", text)}
 
 
 def _of_switch(switch: Node, scope: Scope) -> Iterator[Ability]:
