@@ -110,6 +110,15 @@ class Invocation:
                 )
                 yield Launch(*found, interpreter, self.node, command, is_optional)
 
+    @property
+    def handed_on(self) -> Iterator[Launch]:
+        """The scripts of the plugin or the project that a runner among `launches` gets as its first argument."""
+        for launch in self.launches:
+            words = [_as_path(word) for word in launch.command.words] if launch.command else []
+            for word in words[(_script_among(words)[0] or 0) + 1 :][:1]:
+                if is_script(word) and (found := _anchored(word, None)) and found[0] in (PROJECT, PLUGIN):
+                    yield launch._replace(anchor=found[0], relative=found[1], interpreter="")
+
     def folder(self, anchor: str) -> str | None:
         """Where paths with an anchor start. None where that is not at hand."""
         owner, scope, user = self.owner, self.owner.scope, self.owner.user_folder

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from agentlint.claude.hooks.code import steps
-from agentlint.claude.hooks.code.javascript_expressions import READS_INPUT, ExpressionReader
+from agentlint.claude.hooks.code.javascript_expressions import READS_INPUT, ExpressionReader, braced_names
 from agentlint.claude.hooks.code.javascript_syntax import open_bracket, parser
 from agentlint.claude.hooks.code.parts import Code, Import
 from agentlint.claude.hooks.code.steps import Function, Name, Step
@@ -132,7 +132,7 @@ class _Reader(ExpressionReader):
             self.imported |= dict.fromkeys(
                 re.findall(r"[\w$]+", words[6 : source.start_byte - node.start_byte]), module
             )
-            self.code.imports.append(Import(module, *source.byte_range, "import"))
+            self.code.imports.append(Import(module, *source.byte_range, "import", members=braced_names(words)))
 
     def _class_declaration(self, node: Node) -> Step:
         """The members of all the script's classes share one set of names, each with a dot before it."""

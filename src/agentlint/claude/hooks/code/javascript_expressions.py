@@ -16,6 +16,12 @@ READS_INPUT = r"(?i)stdin|readFileSync\d*\(0"
 _FILLED_FROM_INPUT = r"(?<![\w$])([\w$]{1,40})(?:: \w+)? = [^;\n]{0,80}(?:[sS]tdin|readFileSync\d*\(0)"
 
 
+def braced_names(text: str) -> tuple[str, ...]:
+    """What `{ a, b: c, d as e }` takes from a module. Nothing where the braces hold more than such names."""
+    braces = re.match(r"[\w\s,$]*\{([\w\s,:$]*)\}", text)
+    return tuple(re.findall(r"(?:^|,)\s*(?!type |default\b)([\w$]+)", braces[1])) if braces else ()
+
+
 class ExpressionReader:
     """Each method whose name starts with `_` reads the grammar's node of that type."""
 
@@ -132,7 +138,8 @@ class ExpressionReader:
         arguments = [self.step(each) for each in written]
         name = self.text(callee) if callee.end_byte - callee.start_byte < 60 else ""
         if name == "require" and written and isinstance(arguments[0], str) and self.is_sure_to_run:
-            self.code.imports.append(Import(arguments[0], *written[0].byte_range, "require", self.in_try))
+            members = braced_names(self.text(node.parent.child_by_field_name("name"))) if node.parent else ()
+            self.code.imports.append(Import(arguments[0], *written[0].byte_range, "require", self.in_try, members))
         if name == "JSON.parse" and written and self.is_input(self.text(written[0])):
             return [arguments, steps.FromJson(steps.Stdin())]
         if (known := library_call(name, arguments, node)) is not None:

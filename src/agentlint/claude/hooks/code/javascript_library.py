@@ -7,7 +7,7 @@ from agentlint.claude.hooks.code.steps import Function, Name, Step
 from agentlint.claude.hooks.code.values import Special, Unknown
 
 _STREAMS = {
-    **dict.fromkeys(("console.log", "console.info", "process.stdout.write"), Special.STDOUT),
+    **dict.fromkeys(("console.log", "console.info", "console.debug", "process.stdout.write"), Special.STDOUT),
     **dict.fromkeys(("console.error", "console.warn", "process.stderr.write"), Special.STDERR),
 }
 

@@ -114,6 +114,8 @@ class Import(NamedTuple):
     statement: str
     """`import`, `require` or `source`."""
     is_optional: bool = False
+    members: tuple[str, ...] = ()
+    """The names that it takes from the module."""
 
 
 class LoadFault(NamedTuple):

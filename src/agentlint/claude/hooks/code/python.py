@@ -155,4 +155,7 @@ class _Reader(ExpressionReader):
             self.bound.add(name)
             self.imported[name] = f"{holder}.{alias.name}" if holder else alias.name if alias.asname else name
             if self.is_sure_to_run:
-                self.code.imports.append(Import(holder or alias.name, *self.offsets(node), "import", self.in_try))
+                members = (alias.name,) if holder and alias.name != "*" else ()
+                self.code.imports.append(
+                    Import(holder or alias.name, *self.offsets(node), "import", self.in_try, members)
+                )

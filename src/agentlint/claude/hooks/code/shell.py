@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 _PARAMETERS = [(str(number), "") for number in range(1, 10)]
 _GROUPS = ("program", "compound_statement", "do_group", "else_clause")
+_PRINTS_LINES = (
+    r"""\$\((cat [^|;&\n]*\.md"?|git log [^|;&\n]*-(n ?)?([2-9]|\d\d)\b[^|;&\n]*)( 2>/dev/null)?( \|\| .*)?\)"""
+)
 _EXIT_TRAP = r"(?m)^[^#\n]*\btrap +(?!.{0,3}(rm|kill|clean|_clean|- ))[^\n]*\b(EXIT|0)\s*$"
 
 
@@ -125,7 +128,9 @@ class _Reader(CommandReader):
         if len(parts) == 1 and re.search(r"""\|\| (true|:|echo (""|''|.\{\}.))\s*\)$""", self.script.token(node).text):
             parts, is_plain = parts[0].named_children[:1] if parts[0].type == "list" else parts, parts[0].type == "list"
         body = self.sequence(parts)
-        return steps.Subshell(body, is_captured=True, is_plain=is_plain)
+        printed = steps.Subshell(body, is_captured=True, is_plain=is_plain)
+        has_lines = re.fullmatch(_PRINTS_LINES, self.script.token(node).text)
+        return steps.Joined([printed, "\n", HOLE]) if has_lines else printed
 
     def _if_statement(self, node: "Node") -> Step:
         return self._clause(node.children)

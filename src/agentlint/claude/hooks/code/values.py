@@ -178,7 +178,7 @@ def words_of(value: Value) -> str:
 
 def truth_of(value: Value) -> bool | None:
     if isinstance(value, str) and not is_exact(value):
-        return bool(value.strip(HOLE + INPUT_HOLE)) or None
+        return bool(value.strip(f"{HOLE}{INPUT_HOLE}\n")) or None
     if is_exact(value) or value is Special.UNDEFINED:
         return not is_blank(value)
     return True if isinstance(value, JsonText) else None

@@ -6,6 +6,7 @@ from agentlint.claude.hooks.owner import owners
 from agentlint.claude.hooks.rules import (
     commands,
     conditions,
+    early_exits,
     excess,
     fields,
     hazards,
@@ -26,6 +27,7 @@ from agentlint.project.document import Document
 __all__ = [
     "commands",
     "conditions",
+    "early_exits",
     "excess",
     "fields",
     "hazards",

@@ -34,7 +34,12 @@ def _ignored_fields(found: PrintedObject, event: str) -> Iterator[tuple[str, str
         key = str(fault.path[-1])
         value = (found.data[SPECIFIC] if len(fault.path) > 1 else found.data).get(key)
         meant = respelling(key, (*_WORTH_HAVING, *_REASONS, *DECISION_KEYS))
-        if fault.kind is not FieldFaultKind.UNREAD or not value or not meant:
+        if fault.kind is not FieldFaultKind.UNREAD or not value:
+            continue
+        if not meant:
+            is_all_it_says = len(fault.path) > 1 and given.isdisjoint(_WORTH_HAVING) and not answer.decision
+            if is_all_it_says and "context" in key.lower() and effects.has_field("additionalContext"):
+                yield key, f"{fault.reason}, so it is dropped", f"put the text in `{SPECIFIC}.additionalContext`"
             continue
         remedy = fault.remedy if meant == key else f"write `{meant}`, {_home_of(meant)}"
         is_approval = meant in DECISION_KEYS and value in ("allow", "approve") and effects.can_approve

@@ -23,6 +23,9 @@ from agentlint.source import Source
 from agentlint.syntax.json import read_json
 
 _NODE_ENDINGS = ("", ".js", ".json", ".node", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts", "/package.json")
+_PASSES_NAMES_ON = (
+    r"(import|export) \*|__getattr__|globals\(\)|sys\.modules|\.\.\.|Object\.assign|exports\[|exports = [^{]"
+)
 
 
 class _Script(NamedTuple):
@@ -47,7 +50,7 @@ def _scripts(handler: Handler) -> list[_Script]:
 
 @hook_rule("hook-script-cannot-load", ERROR, disarms=True, once=True, when=_scripts, unless=OBSTACLE_RULES)
 def hook_script_cannot_load(handler: Handler) -> Iterator[Problem]:
-    """A script has a syntax error, loads a file that is not there, or uses the wrong module system.
+    """A script has a syntax error, loads a file or a name that is not there, or uses the wrong module system.
 
     The interpreter exits with 1, so a guard lets everything through. Node reads a `.js` file as an ES module, which has
     no `require`, if the nearest package.json says `"type": "module"`. An installed plugin's folder is named after its
@@ -55,7 +58,9 @@ def hook_script_cannot_load(handler: Handler) -> Iterator[Problem]:
     """
     effect = handler.failure().replace("this handler", "its handler")
     for script in _scripts(handler):
-        for fault in chain(script.code.load_faults, _module_system(script), _missing_files(script)):
+        for fault in chain(
+            script.code.load_faults, _module_system(script), _missing_files(script), _missing_members(script)
+        ):
             message = f"{fault.reason}, so {effect if fault.is_total else 'the script fails there'}"
             yield problem_class(is_total=fault.is_total)(
                 script.code.span(fault.start, fault.end), message, fault.remedy
@@ -109,6 +114,23 @@ def _missing_files(script: _Script) -> Iterator[LoadFault]:
     for each in script.code.imports:
         if judge and (found := judge(script, each)):
             yield LoadFault(each.start, each.end, *found, is_total=each.statement != "source" and not each.is_optional)
+
+
+def _missing_members(script: _Script) -> Iterator[LoadFault]:
+    """Names that a file beside the script is to provide, and that stand nowhere in it."""
+    is_python = script.code.language == "python"
+    for wanted in script.code.imports:
+        if not wanted.members or wanted.is_optional or not (is_python or wanted.name.startswith(".")):
+            continue
+        names = [wanted.name.replace(".", "/") + ".py"] if is_python else [wanted.name, f"{wanted.name}.js"]
+        sources = (script.scope.read(paths.join(paths.parent(script.path), name)) for name in names)
+        source = next(filter(None, sources), None)
+        if not source or re.search(_PASSES_NAMES_ON, source.text):
+            continue
+        for member in (each for each in wanted.members if each not in source.text):
+            reason = f"{quoted(paths.name(source.path))} has no {quoted(member)}"
+            start = max(script.code.text.find(member, script.code.text.rfind("\n", 0, wanted.start) + 1), 0)
+            yield LoadFault(start, start + len(member), reason, "correct the name", wanted.statement == "import")
 
 
 def _lacks(script: _Script, *relatives: str) -> bool:

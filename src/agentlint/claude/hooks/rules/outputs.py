@@ -145,8 +145,9 @@ def _lost_output(found: PrintedObject, event: str) -> _Loss | None:
     if found.printed.not_json and found.data.keys().isdisjoint(facts.load("answers")["fields"]):
         return None
     answer = answer_to(event, found.printed)
-    # Where plain text reaches the model, context does so even as a part of such text.
-    is_at_stake = answer.decision or answer.updated_input or (answer.context and effects_of(event).stdout != "model")
+    # Where plain text reaches the model, context does so even as a part of such text. Two objects are no such text.
+    is_told_anyway = effects_of(event).stdout == "model" and not all(each.data for each in found.printed.beside)
+    is_at_stake = answer.decision or answer.updated_input or (answer.context and not is_told_anyway)
     return why_void(found, event) or (_crowded_out(found) if is_at_stake else None)
 
 

@@ -33,7 +33,8 @@ def _absent(handler: Handler) -> list[tuple[Invocation, Launch]]:
     call = handler.invocation
     if not call:
         return []
-    return [(call, each) for each in (*call.launches, *_from_bin(call)) if not (each.is_optional or call.source(each))]
+    needed = (*call.launches, *call.handed_on, *_from_bin(call))
+    return [(call, each) for each in needed if not (each.is_optional or call.source(each))]
 
 
 def _from_bin(call: Invocation) -> list[Launch]:
