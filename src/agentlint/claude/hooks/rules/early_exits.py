@@ -1,4 +1,4 @@
-"""Shell scripts that `set -e` ends before they get to the test which was written for that very case."""
+"""Shell scripts that `set -e` or `set -u` ends in a case for which they were written."""
 
 import re
 from collections.abc import Iterator
@@ -13,20 +13,50 @@ from agentlint.rules.registry import WARNING
 from agentlint.syntax.shell import Command, Script
 
 _SETS_ERREXIT = r"(?m)^(set( -\w+)* -[a-z]*e|set -o errexit|#!\S*sh -e)"
+_SETS_NOUNSET = r"(?m)^(set( -\w+)* -[a-z]*u|set -o nounset)"
+_MAX_STATEMENTS = 200
 _READS_STATUS = r"\s*(?:#.*\s*)*(?:\w+=\$\?|if \[\[? \"?\$\?)"
 
 
-@hook_rule("hook-ends-before-its-test", WARNING, once=True, unless=OBSTACLE_RULES)
-def hook_ends_before_its_test(handler: Handler) -> Iterator[Problem]:
-    """Under `set -e`, a script tests for a failure that has already ended it.
+@hook_rule("hook-ends-early", WARNING, once=True, unless=OBSTACLE_RULES)
+def hook_ends_early(handler: Handler) -> Iterator[Problem]:
+    """`set -e` or `set -u` ends a script in a case that it means to handle.
 
     `found=$(grep …)` fails when there is no match, and a command that fails is never followed by the line that reads
-    `$?`. The script exits with that status, mostly 1, which blocks nothing and shows the user a hook error.
+    `$?`. Under `set -u`, so does a variable that only an `if` sets. The script mostly exits with 1, which blocks nothing
+    and shows the user a hook error.
     """
     for code in handler.codes:
-        errexit = re.search(_SETS_ERREXIT, code.text)
-        if code.shell and errexit and not code.shell.errors and not re.search(r"set \+\w*[eo]", code.text):
+        if not code.shell or code.shell.errors or "set +" in code.text:
+            continue
+        if errexit := re.search(_SETS_ERREXIT, code.text):
             yield from _fatal_failures(code, code.shell, errexit.end())
+        if re.search(_SETS_NOUNSET, code.text) and not code.is_partial:
+            yield from _unbound_variables(code, code.shell)
+
+
+def _unbound_variables(code: Code, script: Script) -> Iterator[Problem]:
+    """Those that only the first branch of an `if` names, and that the next statement to name them is sure to read."""
+    statements = script.root.named_children
+    for index, branch in enumerate(statements[:_MAX_STATEMENTS]):
+        if branch.type != "if_statement" or any(child.type == "else_clause" for child in branch.children):
+            continue
+        for name in dict.fromkeys(re.findall(r"(?m)^\s*(\w+)=", script.token(branch).text)):
+            naming = re.compile(rf"\b{name}\b")
+            first, later = naming.search(code.text), naming.search(code.text, branch.end_byte)
+            if not first or not later or first.start() < branch.start_byte or code.text[first.end()] != "=":
+                continue
+            reader = next((each for each in statements[index:] if each.end_byte > later.start()), branch)
+            before = code.text[reader.start_byte : later.start()]
+            is_read = re.search(r"\$\{?$", before) and not re.match(r":?[-=+?]", code.text[later.end() :][:2])
+            may_have_left = re.search(r"\bexit\b", code.text[branch.start_byte : reader.start_byte])
+            if is_read and not may_have_left and not re.search(r"[\n#';]|&&|\|\||\(\)", before):
+                message = f"only line {code.span(*first.span()).line} sets {quoted(name)}, in an `if`"
+                yield Problem(
+                    code.span(*later.span()),
+                    f"{message}, so `set -u` may end the script here",
+                    f"write `${{{name}:-}}`",
+                )
 
 
 def _fatal_failures(code: Code, script: Script, start: int) -> Iterator[Problem]:

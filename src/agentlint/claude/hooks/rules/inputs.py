@@ -102,6 +102,8 @@ def _fields(handler: Handler, code: Code) -> Iterator[Problem]:
     for field in {field.path: field for field in code.fields}.values():
         head = field.path.partition(".")[0]
         if right := _meant_field(handler, code, field.path, present):
+            if right == "transcript_path" and handler.event == "SubagentStop":
+                right = "agent_transcript_path"
             message = f"the input has no {quoted(field.path)}, so this hook reads nothing there"
             yield Problem(code.span(field.start, field.end), message, f"read `{right}`")
             return
@@ -182,6 +184,8 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
         for each in code.comparisons:
             if found := _never_equal(code, each.path, each.text):
                 yield Problem(code.span(each.start, each.end), f"{found[0]}, so this test is never true", found[1])
+        if handler.event == "PostToolUse" and re.fullmatch(r"\^?mcp__[^|,]*", handler.matcher):
+            yield from _fields_of_a_list(code)
         is_after_bash = handler.event == "PostToolUse" and handler.matcher == "Bash"
         for field in code.fields if is_after_bash else ():
             if re.fullmatch(r"tool_response\.(exit_?|return_?|status_?)?code", field.path, re.IGNORECASE):
@@ -192,6 +196,13 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
             ):
                 message = f"all that a command prints is in `tool_response.stdout`, so {quoted(field.path)} is empty"
                 yield Problem(code.span(field.start, field.end), message, "read `tool_response.stdout`")
+
+
+def _fields_of_a_list(code: Code) -> Iterator[Problem]:
+    for field in code.fields:
+        if field.path == "tool_response.content" and not re.search(r"isinstance|isArray|\btype\b|\[0?\]", code.text):
+            message = "an MCP tool's response is a list of blocks, so it has no `content`"
+            yield Problem(code.span(field.start, field.end), message, "read `text` from each item of `tool_response`")
 
 
 def _never_equal(code: Code, path: str, text: str) -> tuple[str, str] | None:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from agentlint.claude import facts
 from agentlint.claude.hooks import wording
 from agentlint.claude.hooks.answers import UNKNOWN, effects_of
 from agentlint.claude.hooks.code import Code, Print
+from agentlint.claude.hooks.code.shell_output import reports_on_failure
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.printed import (
     SPECIFIC,
@@ -88,6 +90,22 @@ def _lost_texts(handler: Handler, code: Code) -> Iterator[Problem]:
             yield Problem(code.span(printed.start, printed.end), message, _how_to_tell(handler.event))
 
 
+def _lost_reports(handler: Handler, code: Code) -> Iterator[Problem]:
+    """A checker whose status is thrown away, in a hook that has no other way to the model."""
+    if not code.shell or any(each.may_refuse or each.is_partial for each in handler.codes) or printed_objects(handler):
+        return
+    commands = code.shell.commands
+    for command, following in pairwise(commands):
+        is_masked = (command.after, following.name) in (("|", "head"), ("|", "tail"), ("||", "true"))
+        is_kept = "command_substitution" in command.within or any(
+            each.descriptor != "2" for one in (command, following) for each in one.redirects
+        )
+        only_checks = reports_on_failure(command) and not any("--fix" in word.value for word in command.words)
+        if only_checks and is_masked and not is_kept and following.after != "|":
+            message = f"plain stdout does not reach the model on `{handler.event}`, so this report is lost"
+            yield Problem(code.span(command.start, command.end), message, "end the command with `>&2 || exit 2`")
+
+
 def _lost_fields(handler: Handler, found: PrintedObject) -> Iterator[Problem]:
     printed, answer = found.printed, answer_to(handler.event, found.printed)
     if printed.to_stderr or printed.in_other_mode or printed.on_error or printed.not_json or printed.statuses == {2}:
@@ -133,6 +151,7 @@ def hook_message_lost(handler: Handler) -> Iterator[Problem]:
     for code in heard_codes(handler):
         if code.is_followed:
             yield from _lost_texts(handler, code)
+            yield from _lost_reports(handler, code) if handler.event == "PostToolUse" else ()
     for found in printed_objects(handler) if handler.effects.reaches_model else ():
         if found.code in handler.own_codes and not found.code.serves_other_hosts:
             yield from _lost_fields(handler, found)
