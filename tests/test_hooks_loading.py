@@ -40,7 +40,7 @@ HERE = 'HERE="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n'
         ("a.py", 'import json\nprint(json.dumps({"continue": true}))', {}, False),
         ("a.py", "from .rules import check", {"rules.py": ""}, False),
         ("a.py", "from lib.rules import check", {"lib/other.py": ""}, False),
-        ("a.py", "from lib.rules import check", {"lib/rules.py": ""}, True),
+        ("a.py", "from lib.rules import check", {"lib/rules.py": "check = 1"}, True),
         ("a.py", "from google.cloud import storage", {}, True),
         ("a.sh", HERE + 'source "$HERE/common.sh"', {}, False),
         ("a.sh", '. "$(dirname "$0")/common.sh"', {"common.sh": ""}, True),

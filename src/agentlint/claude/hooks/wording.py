@@ -24,11 +24,17 @@ _ABOUT_ITSELF = (
     r"|could ?n.t|could not|failed to|unable|unavailable|timed? ?out|succe|complete|\bpassed|[✓✔✅]"
     r"|^\W*no\b|\bno\b.{0,40}\b(found|errors?|issues?)\b"
 )
+_FAILS_CLOSED = r"(?i)\b(call|command|edit|write) (is |was )?(denied|blocked)"
 _MAY_BE_TROUBLE = r"(?i)install|invalid|pars(e|ing)|missing|required|no such"
 
 
 def is_refusal(text: str) -> bool:
     return bool(re.search(_REFUSAL, text))
+
+
+def fails_closed(text: str) -> bool:
+    """Whether a message about an error says that the call is refused for it."""
+    return bool(re.search(_FAILS_CLOSED, text))
 
 
 def only_warns(text: str) -> bool:

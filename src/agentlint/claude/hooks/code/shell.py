@@ -129,7 +129,7 @@ class _Reader(CommandReader):
             parts, is_plain = parts[0].named_children[:1] if parts[0].type == "list" else parts, parts[0].type == "list"
         body = self.sequence(parts)
         printed = steps.Subshell(body, is_captured=True, is_plain=is_plain)
-        has_lines = re.fullmatch(_PRINTS_LINES, self.script.token(node).text)
+        has_lines = re.fullmatch(_PRINTS_LINES, self.script.token(node).text[:300])
         return steps.Joined([printed, "\n", HOLE]) if has_lines else printed
 
     def _if_statement(self, node: "Node") -> Step:

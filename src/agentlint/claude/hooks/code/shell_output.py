@@ -57,7 +57,7 @@ def reports_on_failure(command: Command) -> bool:
 
 def _program_of(command: Command) -> str:
     """Behind a runner such as `npx`."""
-    names = (program(word.value) for word in command.words)
+    names = (program(word.value) for word in command.words if not word.value.startswith("--"))
     return next(
         (name for name in names if name not in ("npx", "bunx", "pnpm", "exec", "uv", "run", "python", "-m")), ""
     )

@@ -15,7 +15,7 @@ from agentlint.syntax.shell import Command, Script
 _SETS_ERREXIT = r"(?m)^(set( -\w+)* -[a-z]*e|set -o errexit|#!\S*sh -e)"
 _SETS_NOUNSET = r"(?m)^(set( -\w+)* -[a-z]*u|set -o nounset)"
 _MAX_STATEMENTS = 200
-_READS_STATUS = r"\s*(?:#.*\s*)*(?:\w+=\$\?|if \[\[? \"?\$\?)"
+_READS_STATUS = r"\s*+(?:#.*+\s*+)*+(?:\w+=\$\?|if \[\[? \"?\$\?)"
 
 
 @hook_rule("hook-ends-early", WARNING, once=True, unless=OBSTACLE_RULES)
@@ -23,8 +23,8 @@ def hook_ends_early(handler: Handler) -> Iterator[Problem]:
     """`set -e` or `set -u` ends a script in a case that it means to handle.
 
     `found=$(grep …)` fails when there is no match, and a command that fails is never followed by the line that reads
-    `$?`. Under `set -u`, so does a variable that only an `if` sets. The script mostly exits with 1, which blocks nothing
-    and shows the user a hook error.
+    `$?`. Under `set -u`, a variable that only an `if` sets ends it too. The script mostly exits with 1, which blocks
+    nothing and shows the user a hook error.
     """
     for code in handler.codes:
         if not code.shell or code.shell.errors or "set +" in code.text:
@@ -62,6 +62,7 @@ def _unbound_variables(code: Code, script: Script) -> Iterator[Problem]:
 def _fatal_failures(code: Code, script: Script, start: int) -> Iterator[Problem]:
     for command in script.commands:
         is_tested = command.after in ("||", "&&", "|", "&") or command.before == "&&"
+        is_tested = is_tested or code.text.endswith("! ", 0, command.start)
         if command.start < start or is_tested or not command.within <= {"program", "if_statement", "else_clause"}:
             continue
         end = max([command.end, *(each.end for each in command.redirects)])

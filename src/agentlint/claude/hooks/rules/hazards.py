@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.claude import downloads
+from agentlint.claude import downloads, facts
 from agentlint.claude.hooks.code import Code, readers
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.invocation import PLUGIN, PROJECT, Invocation, locate
@@ -13,7 +13,7 @@ from agentlint.finding import Fix, Problem
 from agentlint.finding import code as quoted
 from agentlint.rules import edits
 from agentlint.rules.registry import WARNING, RuleGroup
-from agentlint.syntax.shell import Expansion, Token
+from agentlint.syntax.shell import Command, Expansion, Token
 
 _HOME_FOLDER = r"""(?<![^\s"'])(/mnt/\w|\w:)?[/\\](Users|home)[/\\](?!linuxbrew|Shared)[\w.-]+"""
 
@@ -38,6 +38,30 @@ def hook_needs_bash(handler: Handler) -> Iterator[Problem]:
                     f"{quoted(token.text, 20)} needs bash and runs under `/bin/sh`, so it fails on Debian and Ubuntu"
                 )
                 yield Problem(code.span(token.start, token.end), message, "write POSIX shell, or run it with bash")
+
+
+@hook_rule("hook-fails-on-macos", WARNING, once=True, unless=[*OBSTACLE_RULES, hook_needs_bash])
+def hook_fails_on_macos(handler: Handler) -> Iterator[Problem]:
+    """A plugin's hook uses what macOS does not come with, such as `mapfile`, `declare -A`, `grep -P` or `timeout`.
+
+    Its bash is version 3.2, and its tools are not GNU's. A script that looks for the program, the system or the version
+    of bash first is left alone, as is a command with an alternative after `||`.
+    """
+    for code in handler.codes if handler.owner.plugin else ():
+        for command in code.shell.commands if code.shell else ():
+            line = " ".join(word.text for word in command.words[:4])
+            for pattern, remedy in facts.load("hooks")["not_on_macos"].items():
+                if (found := re.match(pattern, line)) and not _provides_for_macos(code, command):
+                    message = f"macOS does not come with {quoted(found[0].strip())}, so this command fails there"
+                    yield Problem(code.span(command.start, command.words[0].end), message, remedy)
+
+
+def _provides_for_macos(code: Code, command: Command) -> bool:
+    looks_first = (
+        rf"BASH_VERS|OSTYPE|uname|Darwin|(command -v|which|type|hash) g?{command.name}\b|echo [\"'\w]+ \| grep"
+    )
+    has_alternative = re.compile(r"[^\n]*\|\| *(?!true|:|echo|exit|return|continue)\S").match(code.text, command.end)
+    return bool(has_alternative or re.search(looks_first, code.text))
 
 
 @hook_rule("hook-relative-path", WARNING, unless=OBSTACLE_RULES)

@@ -179,6 +179,7 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
 
     `file_path` is absolute, so it never equals or starts with a relative path. Tools' names are case-sensitive, and the
     default mode is sent as `default`. Bash's response has no exit code: a failure fires `PostToolUseFailure`.
+    Edit has its text in `new_string`, and Write in `content`.
     """
     for code in handler.own_codes:
         for each in code.comparisons:
@@ -186,6 +187,7 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
                 yield Problem(code.span(each.start, each.end), f"{found[0]}, so this test is never true", found[1])
         if handler.event == "PostToolUse" and re.fullmatch(r"\^?mcp__[^|,]*", handler.matcher):
             yield from _fields_of_a_list(code)
+        yield from _text_of_one_tool(handler, code)
         is_after_bash = handler.event == "PostToolUse" and handler.matcher == "Bash"
         for field in code.fields if is_after_bash else ():
             if re.fullmatch(r"tool_response\.(exit_?|return_?|status_?)?code", field.path, re.IGNORECASE):
@@ -196,6 +198,19 @@ def hook_test_never_true(handler: Handler) -> Iterator[Problem]:
             ):
                 message = f"all that a command prints is in `tool_response.stdout`, so {quoted(field.path)} is empty"
                 yield Problem(code.span(field.start, field.end), message, "read `tool_response.stdout`")
+
+
+def _text_of_one_tool(handler: Handler, code: Code) -> Iterator[Problem]:
+    """Edit's new text and Write's have different names."""
+    if not {"Edit", "Write"} <= set(re.findall(r"\w+", handler.matcher)) or handler.node["if"]:
+        return
+    for field in code.fields:
+        tool, key = {"tool_input.new_string": ("Write", "content"), "tool_input.content": ("Edit", "new_string")}.get(
+            field.path, ("", "")
+        )
+        if key and not re.search(rf"""[."']{key}\b|\{{[\w, ]{{0,80}}\b{key}\b|["']{tool}["']""", code.text):
+            message = f"a call of `{tool}` has no {quoted(field.path)}, so this hook never sees its text"
+            yield Problem(code.span(field.start, field.end), message, f"read `tool_input.{key}` too")
 
 
 def _fields_of_a_list(code: Code) -> Iterator[Problem]:

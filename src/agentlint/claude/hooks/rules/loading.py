@@ -24,7 +24,7 @@ from agentlint.syntax.json import read_json
 
 _NODE_ENDINGS = ("", ".js", ".json", ".node", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts", "/package.json")
 _PASSES_NAMES_ON = (
-    r"(import|export) \*|__getattr__|globals\(\)|sys\.modules|\.\.\.|Object\.assign|exports\[|exports = [^{]"
+    r"(import|export) \*|__getattr__|globals\(\)|sys\.modules|\.\.\.\w|Object\.assign|exports\[|exports = [^{]"
 )
 
 

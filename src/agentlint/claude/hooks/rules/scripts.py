@@ -9,7 +9,7 @@ from agentlint.claude.hooks.code.unclosed import unclosed
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.invocation import CONFIG, PLUGIN, PROJECT, Invocation, Launch, is_also_a_project
 from agentlint.claude.hooks.rules.commands import COMMAND_RULES
-from agentlint.claude.hooks.rules.declaring import hook_rule
+from agentlint.claude.hooks.rules.declaring import hook_rule, problem_class
 from agentlint.claude.launch import EXIT_2_IF_MISSING, is_missing, lacks_run_bit
 from agentlint.finding import Problem, code
 from agentlint.keeping import kept
@@ -70,7 +70,7 @@ def hook_script_outside_plugin(handler: Handler) -> Iterator[Problem]:
     """
     for call, launch in _absent(handler):
         bundle = call.folder(PLUGIN)
-        if not bundle or launch.anchor not in ("", PROJECT):
+        if not bundle or launch.anchor not in ("", PROJECT) or launch in call.handed_on:
             continue
         found = _among(handler.owner.scope, bundle, launch.relative, _SCRIPT_FOLDERS if launch.is_on_path else (".",))
         # A repository that is its own plugin may have a `.claude/` for its developers.
@@ -147,7 +147,9 @@ def hook_script_missing(handler: Handler) -> Iterator[Problem]:
             sibling = scope.files.meant_name(path)
             meant = paths.relative(f"{paths.parent(path)}/{sibling}", root) if sibling else elsewhere
             remedy = f"did you mean {code(meant)}?" if meant else "add the script, or correct the path"
-            yield Problem(launch.span, f"there is no {name}, so {effect}", remedy)
+            # A runner still starts without the script that it is handed.
+            problem = problem_class(is_total=launch in call.launches)
+            yield problem(launch.span, f"there is no {name}, so {effect}", remedy)
 
 
 def _is_gone(handler: Handler, path: str) -> bool:

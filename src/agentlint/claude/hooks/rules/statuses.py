@@ -51,7 +51,9 @@ def _idle_failures(handler: Handler, code: Code) -> Iterator[tuple[Exit, str]]:
     if not handler.effects.exit_2_blocks or handler.blocks_on_failure or handler.effects.stdout == "path":
         return
     for ending in code.exits:
-        is_deliberate = ending.status not in (None, 0, 2) and not ending.on_error
+        is_deliberate = ending.status not in (None, 0, 2) and (
+            not ending.on_error or wording.fails_closed(ending.words)
+        )
         if is_deliberate and not (_may_deny(handler) and _decides(ending)) and not wording.only_warns(ending.words):
             yield ending, ending.words
 

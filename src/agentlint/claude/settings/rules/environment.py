@@ -20,6 +20,12 @@ def _environment(settings: Settings) -> Iterator[tuple[Node, str]]:
             yield node, node.text
 
 
+def _starts_at_home(node: Node, text: str) -> bool:
+    """Whether it is a path like `~/notes`, which the script that reads the variable may expand by itself."""
+    is_known = node.key.endswith("PATH") or node.key.startswith(("CLAUDE_", "ANTHROPIC_"))
+    return not is_known and re.fullmatch(r"\$(HOME|\{HOME\})(/[^$]*)?", text) is not None
+
+
 @rule("env-not-expanded", ERROR)
 def env_not_expanded(settings: Settings) -> Iterator[Problem]:
     """A value in `env` names a variable.
@@ -27,6 +33,8 @@ def env_not_expanded(settings: Settings) -> Iterator[Problem]:
     Values are set as they are written. With `"PATH": "./bin:$PATH"`, not even `ls` is found.
     """
     for node, text in _environment(settings):
+        if _starts_at_home(node, text):
+            continue
         if found := re.search(r"\$\{[A-Za-z_][\w:-]{0,99}\}|(?<![^:= ])\$[A-Z_][A-Z\d_]++(?![^/:; ])", text):
             effect = (
                 "commands are no longer found" if node.key == "PATH" and "PATH" in text else "it stays literal text"
@@ -40,17 +48,17 @@ def env_not_expanded(settings: Settings) -> Iterator[Problem]:
 
 @rule("env-value-literal", WARNING)
 def env_value_literal(settings: Settings) -> Iterator[Problem]:
-    """A value in `env` starts with `~`, or is a list, a map or `null`.
+    """A value in `env` starts with `~` or `$HOME`, or is a list, a map or `null`.
 
     The variable gets the text as it is: `~/x`, `a,b`, `[object Object]` or `null`. Few programs make sense of that.
     """
     for node, text in _environment(settings):
         if re.search(r"(^|:)~(/|$)", text) and "$" not in text:
-            yield Problem(
-                node.span,
-                f"`~` is not expanded in `env`, so {code(node.key)} holds a literal `~`",
-                "write the full path",
-            )
+            message = f"`~` is not expanded in `env`, so {code(node.key)} holds a literal `~`"
+            yield Problem(node.span, message, "write the full path")
+        elif _starts_at_home(node, text):
+            message = f"`$HOME` is not expanded in `env`, so {code(node.key)} holds it as literal text"
+            yield Problem(node.span.find(text.partition("/")[0]), message, "write the full path")
     for node in settings.root["env"].entries:
         if node.is_map or node.is_list or node.value is None:
             text = (

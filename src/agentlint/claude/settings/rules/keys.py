@@ -74,6 +74,8 @@ def _misplaced(settings: Settings, node: Node) -> IgnoredKey | None:
     permissions, key = top["permissions"], node.key
     if node.pointer[:-1] == ("permissions",) and key in top:
         return IgnoredKey(node, (key,), "move it out of `permissions`, to the top level")
+    if node.pointer == ("permissions", "rules") and (node.is_list or node.is_map):
+        return IgnoredKey(node, None, "write each as a string, such as `Bash(rm *)`, under `allow`, `ask` or `deny`")
     if len(node.pointer) > 1:
         return None
     outer, dot, inner = key.partition(".")

@@ -87,6 +87,14 @@ def _failure(skill: Skill, written: str, role: _Role) -> tuple[_Abort, str, str]
     return None
 
 
+def _ordinary_failure(line: str) -> tuple[_Abort, str, str] | None:
+    """A lone command that asks whether something is there, and answers no by failing."""
+    for pattern, when in facts.load("skills")["failing"].items() if not re.search(r"[|;\n]", line) else ():
+        if re.match(pattern, line):
+            return _Abort.MAY_FAIL, f"this command fails {when}", "end it with `|| true`"
+    return None
+
+
 def _has_lost_grants(skill: Skill) -> bool:
     """Whether another rule already says why `allowed-tools` does not do its work."""
     is_invalid = any(violation.node.key == "allowed-tools" for violation in skill.violations)
@@ -115,9 +123,10 @@ def _aborts(skill: Skill) -> dict[_Abort, Problem]:
     is_explained = _has_lost_grants(skill)
     for span, command in injections(skill):
         needed = _needed_file(command)
-        cause = (needed and _failure(skill, *needed)) or (
-            None if is_explained or _Abort.NOT_APPROVED in found else _refusal(skill, command)
-        )
+        cause = needed and _failure(skill, *needed)
+        if not (cause or is_explained or _Abort.NOT_APPROVED in found):
+            cause = _refusal(skill, command)
+        cause = cause or (_ordinary_failure(command) if skill.plugin else None)
         if cause and cause[0] not in found:
             remedy = cause[2]
             if skill.markdown.is_fenced(span.start) and skill.markdown.text.endswith("!`", 0, span.start):
@@ -147,9 +156,10 @@ def injected_command_fails(skill: Skill) -> Iterator[Problem]:
 
 @rule("injected-input-missing", WARNING, when=Skill.has_injection_marks)
 def injected_input_missing(skill: Skill) -> Iterator[Problem]:
-    """An injected command reads a file that the project does not have.
+    """An injected command reads a file that the project does not have, or asks for something that a user may lack.
 
-    Until something creates the file, the skill aborts. A command that may fail can end in `|| true`.
+    Until something creates the file, the skill aborts. So does a plugin's for whoever lacks the program that `which`
+    looks for, a key of `git config`, or `origin/HEAD`. A command that may fail can end in `|| true`.
     """
     return _abort(skill, _Abort.MAY_FAIL)
 
