@@ -68,9 +68,9 @@ def test_a_hooks_script_that_reaches_outside(tmp_path, line):
 @posix_only
 @pytest.mark.parametrize(
     ("target", "expected"),
-    [("shared/judge.md", "file-set-aside"), ("plugins/kit/src/judge.md", "agent-not-discovered")],
+    [("shared/judge.md", "unknown-tool"), ("plugins/kit/src/judge.md", "agent-not-discovered")],
 )
 def test_installing_copies_an_agent_that_is_linked_from_elsewhere_in_the_marketplace(tmp_path, target, expected):
-    write(tmp_path, marketplace() | WORKING | {target: agent(name="judge")})
+    write(tmp_path, marketplace() | WORKING | {target: agent("tools: Read, Grpe", name="judge")})
     (tmp_path / "plugins/kit/agents/judge.md").symlink_to(tmp_path / target)
     assert rules(tmp_path) == [expected]

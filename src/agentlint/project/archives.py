@@ -1,6 +1,7 @@
 """Names that say of a file or folder that it is not in use."""
 
 import re
+from collections.abc import Iterable
 
 _ARCHIVE = (
     r"(?i)[_.]*(archived?|archives|attic|backups?|bak|deprecated|disabled|drafts?|graveyard|obsolete|old|retired|trash"
@@ -13,6 +14,17 @@ _BLANK = r"(?i)_.*|(.*\.)?(example|sample|skeleton)(\.\w+)?|.*\.(bak|old|orig|di
 def is_archive(folder_name: str) -> bool:
     """Whether a folder holds what is retired, unfinished or made for a test."""
     return re.fullmatch(_ARCHIVE, folder_name) is not None
+
+
+def is_superseded(folder_name: str, siblings: Iterable[str]) -> bool:
+    """Whether a folder is named as a release, such as `v2.3`, and a later one lies beside it."""
+    own = _release(folder_name)
+    return bool(own) and any(_release(name) > own for name in siblings)
+
+
+def _release(name: str) -> list[int]:
+    is_release = re.fullmatch(r"v?\d{1,9}(\.\d{1,9})+", name)
+    return [int(number) for number in name.lstrip("v").split(".")] if is_release else []
 
 
 def is_template(name: str) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint import UserError, paths
-from agentlint.project.archives import is_archive
+from agentlint.project.archives import is_archive, is_superseded
 from agentlint.project.document import Document
 from agentlint.project.kinds import STRAY, FileKind
 from agentlint.project.walk import Walk
@@ -32,7 +32,7 @@ def discover(workspace: Workspace, targets: Sequence[str], forced: FileKind | No
         if (is_named(document.path) or is_named(document.real_path))
         and not (config.exclude and config.excludes(document.path))
     )
-    archive_around = _archive_finder(is_named)
+    archive_around = _archive_finder(workspace, is_named)
     for document in documents:
         document.archive = archive_around(_holder(document))
     around = {scope: None for walk in walks if walk.may_hold_scripts for scope in walk.context.scopes}
@@ -48,14 +48,17 @@ def _holder(document: Document) -> str:
     if scope.is_collection:
         return document.base
     lister = scope.workspace.context(scope.root).listed.get(scope.root)
-    return paths.parent((lister or scope).root)
+    root = (lister or scope).root
+    is_release = is_superseded(paths.name(root), scope.files.entries(paths.parent(root)))
+    return root if is_release else paths.parent(root)
 
 
-def _archive_finder(is_named: Callable[[str], bool]) -> Callable[[str], str | None]:
+def _archive_finder(workspace: Workspace, is_named: Callable[[str], bool]) -> Callable[[str], str | None]:
     @cache
     def archive_around(folder: str) -> str | None:
         while "/" in folder and is_named(paths.parent(folder)):
-            if is_archive(paths.name(folder)):
+            name = paths.name(folder)
+            if is_archive(name) or is_superseded(name, workspace.files.entries(paths.parent(folder))):
                 return folder
             folder = paths.parent(folder)
         return None

@@ -80,6 +80,10 @@ class Scope(Keeper):
         """Whether a folder in it holds the host's own state, which the walk leaves alone."""
         return False
 
+    def skips_link(self, path: str) -> bool:
+        """Whether its search for definitions passes over this link to a file."""
+        return self.is_plugin
+
     def excuse(self, document: Document) -> Excuse | None:
         """Why one of its files that does not load may be no loss."""
         return None

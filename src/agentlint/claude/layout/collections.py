@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from agentlint import paths, schemas
 from agentlint.claude import facts, kinds
 from agentlint.claude.layout.near_misses import strays
+from agentlint.claude.layout.other_tools import another_tools
 from agentlint.claude.layout.projects import Project
-from agentlint.project.document import Document
+from agentlint.project.document import Document, Excuse
 from agentlint.project.files import FOLDER
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
@@ -22,6 +23,11 @@ _HEADER_SEARCHED = 70_000
 _LAYOUT = facts.load("layout")
 _TRANSLATIONS = tuple(f"/{name}" for name in _LAYOUT["translations"])
 _NOT_AGENT_FILES = tuple(_LAYOUT["not_agent_files"])
+
+
+class Collection(Scope):
+    def excuse(self, document: Document) -> Excuse | None:
+        return another_tools(document)
 
 
 class Surroundings(NamedTuple):
@@ -104,7 +110,7 @@ def is_documentation(name: str) -> bool:
 
 def loose_files(walk: Walk, host: Host) -> Iterator[Document]:
     """The documents in a named path that no scope claims, unless through a link."""
-    collection, name = walk.collection(host), paths.name(walk.target)
+    collection, name = Collection(walk.workspace, walk.start, walk.boundary, host), paths.name(walk.target)
     if walk.leaves_repository:
         yield Document(kinds.AGENT, walk.target, collection)  # It reports that the link leaves.
         return

@@ -65,7 +65,7 @@ def workflows(scope: Scope, folder: str) -> Iterator[Document]:
 
 
 def _found(kind: FileKind, path: str, scope: Scope, folder: str) -> Document:
-    if scope.is_plugin and scope.files.entry(path) == LINK and scope.files.kind(path) == FILE:
+    if scope.files.entry(path) == LINK and scope.files.kind(path) == FILE and scope.skips_link(path):
         why = f"a plugin's search for {kind}s skips links"
         remedy = f"put the file itself here, or list it and every other {kind} under `{kind}s` in plugin.json"
         return Stray(path, scope, kind.name, why, remedy)

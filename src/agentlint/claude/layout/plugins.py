@@ -106,20 +106,13 @@ class Plugin(AnyPlugin):
         excuse = excuse_for(document)
         if excuse and excuse.is_certain:
             return excuse
-        return self._copied_on_install(document) or self._left_off_the_list(document) or excuse
+        return self._left_off_the_list(document) or excuse
 
-    def _copied_on_install(self, stray: Stray) -> Excuse | None:
-        target = stray.real_path
+    def skips_link(self, path: str) -> bool:
+        """Installing from git replaces a link to elsewhere in the marketplace with a copy, which loads."""
+        target = self.files.real(path)
         is_shared = any(paths.is_within(target, self.files.real(entry.scope.root)) for entry in self.entries)
-        is_in_place = stray.path.startswith((f"{self.root}/agents/", f"{self.root}/commands/"))
-        if (
-            is_shared
-            and is_in_place
-            and stray.name.endswith(".md")
-            and not paths.is_within(target, self.files.real(self.root))
-        ):
-            return Excuse(stray, "this link loads only once the plugin is installed from git, which makes it a copy")
-        return None
+        return not is_shared or paths.is_within(target, self.files.real(self.root))
 
     def _left_off_the_list(self, stray: Stray) -> Excuse | None:
         """An author who lists some of the folders in `skills/` knows that the others do not load."""

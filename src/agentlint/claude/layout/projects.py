@@ -6,6 +6,7 @@ from agentlint import paths
 from agentlint.claude import facts, kinds
 from agentlint.claude.layout import definitions
 from agentlint.claude.layout.near_misses import strays
+from agentlint.claude.layout.other_tools import another_tools
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.project.document import Document, Excuse
 from agentlint.project.host import Host
@@ -24,6 +25,8 @@ class Project(Scope):
     def excuse(self, document: Document) -> Excuse | None:
         from agentlint.claude.layout.excuses import excuse_for
 
+        if document.kind is kinds.MCP and not self.files.entry(self.claude_folder):
+            return another_tools(document)
         return excuse_for(document)
 
     def _find(self) -> Iterator[Document]:

@@ -108,6 +108,8 @@ def file_not_read(stray: Stray) -> Iterator[Problem]:
     """
     scope = stray.scope
     is_repository = len(scope.workspace.scopes_at(scope.root)) > 1 or ".git" in scope.files.entries(scope.root)
+    if stray.path == f"{scope.root}/mcp.json" and scope.files.entry(f"{scope.root}/.cursor-plugin"):
+        return iter(())
     consequences = {"config": "it has no effect", "plugin settings": "its permissions and hooks have no effect"}
     # Beside a file that does load, a second one is usually for another host.
     if not scope.of(kinds.HOOKS) and not scope.files.entry(f"{scope.root}/.cursor-plugin"):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from agentlint import paths
-from agentlint.claude import facts
 from agentlint.claude.layout.near_misses import strays
+from agentlint.claude.layout.other_tools import other_manifest
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.layout.projects import Project
 from agentlint.claude.layout.user_folders import user_folder_at
@@ -35,7 +35,8 @@ def scopes_at(site: Site, host: Host) -> Iterator[Scope]:
         yield user_folder
     if user_folder and user_folder.claude_folder != folder:
         return
-    if ".claude" in entries or (".mcp.json" in entries and has_own_servers and not user_folder):
+    is_live = user_folder and user_folder.is_private  # A session may be started in a copy.
+    if ".claude" in entries or (".mcp.json" in entries and has_own_servers and not is_live):
         yield Project(site.workspace, folder, site.boundary, host)
 
 
@@ -44,7 +45,7 @@ def _has_misplaced_manifest(site: Site, host: Host) -> bool:
     files = site.workspace.files
     if paths.name(site.folder).startswith(".") or not any(name in files.entries(site.folder) for name in _COMPONENTS):
         return False
-    if not files.entries(site.folder).keys().isdisjoint(facts.load("layout")["other_manifests"]):
+    if other_manifest(files, site.folder):
         return False
     plugin = Plugin(site._replace(boundary=files.real(site.folder)), host, [])
     return any(stray.meant == "manifest" and stray.counts for stray in strays(plugin, "plugin"))

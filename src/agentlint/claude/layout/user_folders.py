@@ -13,6 +13,8 @@ from agentlint.project.workspace import Site, Workspace
 _LEVELS_SEARCHED = 3
 """How far above a copy the other dotfiles may lie, as in `home/claude/.claude`."""
 _IN_USERS_FOLDER = r"""(?:~|\$HOME|\$\{HOME\})\\?"?/\.claude/([\w./-]{1,200}\.\w+)"""
+_IN_PROJECT = r"""[\s"'](\./)?\.claude/"""
+_COMMON_SETTING = r'"(permissions|statusLine|enabledPlugins|PreToolUse|PostToolUse)"\s*:'
 
 
 def user_folder_at(site: Site, host: Host) -> UserFolder | None:
@@ -41,8 +43,13 @@ def _is_copy(site: Site, folder: str) -> bool:
     entries = workspace.files.entries(folder)
     if ".claude-plugin" in entries or entries.keys().isdisjoint(known["contents"]):
         return False
-    has_usual_name = paths.name(folder) in known["names"]
-    return (has_usual_name and _lies_among_dotfiles(workspace, folder)) or _runs_itself_from_home(site, folder)
+    if paths.name(folder) in known["names"] and _lies_among_dotfiles(workspace, folder):
+        return True
+    settings = _text(site, f"{folder}/settings.json")
+    if not settings or "CLAUDE_PROJECT_DIR" in settings or re.search(_IN_PROJECT, settings):
+        return False
+    own_files = (name for name in re.findall(_IN_USERS_FOLDER, settings) if name != "settings.json")
+    return any(workspace.files.entry(f"{folder}/{name}") for name in own_files) or _is_kit(site, folder, settings)
 
 
 def _lies_among_dotfiles(workspace: Workspace, folder: str) -> bool:
@@ -62,21 +69,19 @@ def _lies_among_dotfiles(workspace: Workspace, folder: str) -> bool:
     return False
 
 
-def _runs_itself_from_home(site: Site, folder: str) -> bool:
-    """Whether its settings name its own files as `~/.claude/...`, and none as a project's."""
+def _is_kit(site: Site, folder: str, settings: str) -> bool:
+    """Whether Claude Code's settings lie where no project reads them, and a README says where they go."""
+    if paths.name(folder) == ".claude" or not re.search(_COMMON_SETTING, settings):
+        return False
+    return any("~/.claude" in _text(site, f"{each}/README.md") for each in {folder, site.boundary})
+
+
+def _text(site: Site, path: str) -> str:
     files = site.workspace.files
-    settings = files.real(f"{folder}/settings.json")
-    if files.entry(settings) != FILE or not paths.is_within(settings, site.boundary):
-        return False
+    path = files.real(path)
+    if files.entry(path) != FILE or not paths.is_within(path, site.boundary):
+        return ""
     try:
-        data = files.read(settings)
+        return files.read(path).decode(errors="replace")
     except OSError:
-        return False
-    if b"/.claude/" not in data or b"CLAUDE_PROJECT_DIR" in data:
-        return False
-    text = data.decode(errors="replace")
-    if re.search(r"""[\s"'](\./)?\.claude/""", text):
-        return False
-    return any(
-        files.entry(f"{folder}/{name}") for name in re.findall(_IN_USERS_FOLDER, text) if name != "settings.json"
-    )
+        return ""

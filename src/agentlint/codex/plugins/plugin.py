@@ -44,7 +44,7 @@ class CodexPlugin(AnyPlugin):
             for field, kind in self.definition_fields.items():
                 for folder in self._existing(root[field]) or [f"{self.root}/{field}"]:
                     yield from (each for each in definitions.search(self, kind, folder) if each.kind is not STRAY)
-            if "agents" not in self.definition_fields:
+            if "agents" not in self.definition_fields and ".claude-plugin" not in self.files.entries(self.root):
                 yield from self._idle_agents()
         yield from self._misplaced_components()
 

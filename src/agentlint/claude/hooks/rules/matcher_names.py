@@ -38,10 +38,17 @@ def _dead_parts(group: MatcherGroup) -> dict[DeadPartKind, list[Problem]]:
     found: dict[DeadPartKind, list[Problem]] = {}
     is_total = all(parts)
     for part in filter(None, parts):
-        kind = DeadPartKind.IDLE_NAME if part.is_idle and not is_total else part.kind
+        is_idle = part.is_idle and (not is_total or repr(group.node["hooks"].value) in _live_handlers(group.section))
+        kind = DeadPartKind.IDLE_NAME if is_idle else part.kind
         if kind not in found:
             found[kind] = [_worded(group, part._replace(kind=kind), is_total=is_total)]
     return found
+
+
+@kept
+def _live_handlers(section: Section) -> set[str]:
+    """Groups with the same handlers are like the parts of one matcher."""
+    return {repr(group.node["hooks"].value) for group in section.groups if not any(matching.judge_parts(group))}
 
 
 def _worded(group: MatcherGroup, part: DeadPart, *, is_total: bool) -> Problem:
@@ -106,7 +113,7 @@ def matcher_unfamiliar_name(group: MatcherGroup) -> Iterator[Problem]:
 def matcher_idle_name(group: MatcherGroup) -> Iterator[Problem]:
     """One name in a matcher is retired or another product's, such as `MultiEdit`.
 
-    The other names still match.
+    The other names still match, or a group beside it runs the same handlers.
     """
     yield from _dead_parts(group).get(DeadPartKind.IDLE_NAME, ())
 

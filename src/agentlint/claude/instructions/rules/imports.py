@@ -1,5 +1,6 @@
 """Imports that bring nothing in, or bring a file in at the wrong time."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -35,10 +36,9 @@ class IdleMentions:
         if not (found and chain.is_judged) or chain.is_template:
             return []
         unsent = [miss for miss in found if not chain.delivers(miss.meant) and not _waits_as_rule(miss.meant)]
-        quoted = [miss for miss in unsent if miss.cause == IN_BACKTICKS]
-        return [miss for miss in unsent if miss.cause != IN_BACKTICKS] + quoted[
-            :1
-        ]  # That is one habit, so one finding.
+        quoted = [miss for miss in unsent if miss.cause == IN_BACKTICKS and not _is_read_on_demand(miss.span)]
+        others = [miss for miss in unsent if miss.cause != IN_BACKTICKS]
+        return others + quoted[:1]  # Backticks are one habit, so one finding.
 
     @cached_property
     def lost(self) -> list[tuple[Span, str]]:
@@ -59,6 +59,10 @@ def subjects(document: Document) -> Iterator[object]:
             yield from file_rules.subjects(member.file.document) if member.file.is_noise else [member.file.document]
         if member.file.at_offsets and member.file.is_prose:
             yield IdleMentions(member)
+
+
+def _is_read_on_demand(mention: Span) -> bool:
+    return re.search(r"(?i)\b(when|whenever|if)\b", mention.source.line_at(mention.start).text) is not None
 
 
 def _shown(chain: Chain, path: str) -> str:

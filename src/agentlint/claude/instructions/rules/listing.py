@@ -22,7 +22,7 @@ _BUDGET_WORDS = ("model", "MODEL", "skillListing", "_BUDGET", "_1M_")
 @kept
 def _overflowing(scope: Scope) -> "tuple[Document, SkillListing] | None":
     """The scope's first skill that loses its text, and the listing."""
-    if scope.is_collection or not _may_be_near_budget(scope):
+    if scope.is_collection or scope.host.name != "claude" or not _may_be_near_budget(scope):
         return None
     from agentlint.claude.instructions.limits import Limits
     from agentlint.claude.instructions.skill_listing import SkillListing

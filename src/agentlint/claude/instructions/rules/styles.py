@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.instructions.styles import Style
 from agentlint.finding import Problem, code
@@ -13,10 +14,6 @@ from agentlint.syntax.json import read_json
 from agentlint.syntax.node import Cause
 
 rule = RuleGroup("instructions")
-_SWITCHES = {
-    "keep-coding-instructions": "models that have coding instructions lose them",
-    "force-for-plugin": "the style is not applied unless a user chooses it",
-}
 
 
 def subjects(document: Document) -> Iterator[object]:
@@ -25,20 +22,32 @@ def subjects(document: Document) -> Iterator[object]:
 
 @rule("style-field-ignored", ERROR, fixable=True)
 def style_field_ignored(style: Style) -> Iterator[Problem]:
-    """A field of an output style is misspelled, or the header cannot be read.
+    """An output style's `force-for-plugin` is misspelled, or the header cannot be read.
 
-    The switches are `keep-coding-instructions` and `force-for-plugin`, with hyphens. Without its header a style goes by
-    its file's name.
+    The switch is written with hyphens. Without its header a style goes by its file's name.
     """
     document = style.document
     fault = document.fault
     if fault and fault.cause in (Cause.YAML, Cause.HEADER_NOT_FIRST, Cause.HEADER_UNCLOSED, Cause.HEADER_CUT):
         yield Problem(fault.span, f"{fault.text}, so every field of the style is lost", fault.help, fix=fault.fix)
-    for entry in document.root.entries:
-        meant = None if entry.key in _SWITCHES else near_miss(entry.key, _SWITCHES)
-        if meant and not document.root[meant] and str(entry.value).lower() != "false":
-            message = f"{code(entry.key)} is not a field, so {_SWITCHES[meant]}"
-            yield Problem(entry.key_span, message, f"write {code(meant)}", fix=edits.rename_key(entry, meant))
+    yield from _misspelled(style, "force-for-plugin", "the style is not applied unless a user chooses it")
+
+
+@rule("style-drops-coding-instructions", WARNING, fixable=True)
+def style_drops_coding_instructions(style: Style) -> Iterator[Problem]:
+    """An output style's `keep-coding-instructions` is misspelled.
+
+    The models that `opus`, `sonnet` and `haiku` now name have no such instructions, so only older ones lose them.
+    """
+    return _misspelled(style, "keep-coding-instructions", "models that have coding instructions lose them")
+
+
+def _misspelled(style: Style, switch: str, loss: str) -> Iterator[Problem]:
+    root = style.document.root
+    for entry in () if root[switch] else root.entries:
+        if near_miss(entry.key, [switch]) and str(entry.value).lower() != "false":
+            message = f"{code(entry.key)} is not a field, so {loss}"
+            yield Problem(entry.key_span, message, f"write {code(switch)}", fix=edits.rename_key(entry, switch))
 
 
 @rule("style-not-forced", WARNING)
@@ -66,5 +75,6 @@ def style_not_forced(style: Style) -> Iterator[Problem]:
 
 
 def _is_also_a_plugins(document: Document) -> bool:
-    plugins = (scope for scope in document.scope.workspace.scopes_at(document.scope.root) if scope.is_plugin)
+    around = document.scope.workspace.context(paths.parent(document.real_path)).scopes
+    plugins = (scope for scope in around if scope.is_plugin)
     return any(each.real_path == document.real_path for plugin in plugins for each in plugin.of(kinds.OUTPUT_STYLE))
