@@ -1,9 +1,11 @@
 """Kinds of fault from public bug reports, each beside the working forms that resemble it."""
 
+import json
+
 import pytest
 
 from hook_support import in_plugin, in_settings, loud, loud_rules, on, with_script
-from support import agent
+from support import agent, run
 
 DENY = '{ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny" } }'
 CONTEXT = 'console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "SessionStart", %s } }));'
@@ -172,3 +174,12 @@ def test_settings(project, settings, rule):
 def test_colons_become_spaces(project):
     project({".claude/settings.json": {"permissions": {"deny": ["Bash(git:push:*)"]}}})
     assert "Bash(git push *)" in loud()[0]["help"]
+
+
+def test_a_command_for_people_leaves_its_name_to_the_skill(project):
+    command = agent("disable-model-invocation: true")
+    manifest = {"name": "kit"}
+    project({".claude-plugin/plugin.json": manifest, "commands/finder.md": command, "skills/finder/SKILL.md": agent()})
+    skills = json.loads(run("context", "--format", "json").stdout)["skills"]
+    assert [entry["path"] for entry in skills["entries"] if entry["name"] == "kit:finder"] == ["skills/finder/SKILL.md"]
+    assert not skills["left_out"]

@@ -86,7 +86,7 @@ class SkillListing:
     def _own(self) -> Iterator[tuple[str, SkillEntry]]:
         """Each with its group."""
         for offer in self._session.skill_offers:
-            skill = offer.thing
+            skill = offer.thing.for_model
             if not (offer.absence or skill.absence or why_unlisted(skill)):
                 group = offer.layer
                 if skill.is_command:

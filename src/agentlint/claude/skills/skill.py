@@ -185,6 +185,13 @@ class Skill(Definition):
         return None if is_the_models else winner
 
     @property
+    def for_model(self) -> "Skill":
+        """What the model gets under its name: itself, or the plugin's skill to which a command leaves that name."""
+        if not self.plugin or not self.is_command or self.model_may_run:
+            return self
+        return _skills_alone(self.plugin).get(self.name, self)
+
+    @property
     def absence(self) -> str | None:
         """Why it cannot be run. None if it loads."""
         if refusal := self.refusal or (self.plugin and plugin.refusal(self.plugin)):
@@ -202,6 +209,11 @@ def _listed_text(description: object, when_to_use: object) -> str:
 def _declared_commands(plugin: Plugin) -> dict[str | None, Node]:
     maps = (field for field in plugin.field("commands") if field.is_map)
     return {found.path: found.node.parent for field in maps for found in plugin.declared(field)}
+
+
+@kept
+def _skills_alone(plugin: Plugin) -> dict[str, Skill]:
+    return {skill.name: skill for skill in map(skill_of, plugin.of(kinds.SKILL))}
 
 
 @kept
