@@ -1,6 +1,7 @@
 """How a change weakens agentlint's own gates: a team's policy and its tests."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -11,14 +12,18 @@ from agentlint.capabilities.keys import canonical
 from agentlint.capabilities.records import UNSURE, WIDENS
 from agentlint.capabilities.state import State
 from agentlint.config import FILE_NAMES, POLICY_GROUP, Config, Finder, Policy
+from agentlint.config.setting import Setting
+from agentlint.config.values import Patterns
 from agentlint.engine.selection import Selection, expand
 from agentlint.finding import Severity, code, series
 from agentlint.hosts import all_rules
 from agentlint.project.document import Document
 from agentlint.project.git_files import GitFiles
+from agentlint.rules.policy.patterns import is_model
 from agentlint.syntax.suppression import comments
 
 _ALLOWLISTS = ("allowed_models", "allowed_modes", "allowed_servers", "allowed_marketplaces")
+_ANY_NAME = "\N{REPLACEMENT CHARACTER}"
 
 
 def finder_in(files: GitFiles, file: str | None = None) -> Finder:
@@ -56,6 +61,7 @@ def _in_folder(before: State, after: State, folder: str, file: str | None) -> li
         governed = [each for each in governed if finder.at(paths.parent(each.path)) is new]
         texts = [text for policy in old.policies for text in _dropped_demands(policy, new.policies)]
         texts += _silencings(old, new, governed) if old.policies and new.policies else ()
+        texts += _escapes(before, after, old, new)
         found = [change_at("configuration", path, "policy", text, WIDENS) for text in texts]
         found += (change_at("configuration", path, "test", text, WIDENS) for text in _dropped_tests(folder, old, new))
         return [*found, *(_excuses(before, after, old, new, governed) if old.policies else ())]
@@ -65,9 +71,13 @@ def _in_folder(before: State, after: State, folder: str, file: str | None) -> li
 
 def _dropped_tests(folder: str, old: Config, new: Config) -> Iterator[str]:
     """A new file further down leaves the tests of the one above as they are."""
-    kept = {canonical(test.value) for test in new.tests}
+
+    def demand(test: Setting) -> str:
+        return canonical({entry.key: entry.value for entry in test.entries() if entry.key != "name"})
+
+    kept = set(map(demand, new.tests))
     for test in () if old.folder != folder and new.folder == folder else old.tests:
-        if canonical(test.value) not in kept:
+        if demand(test) not in kept:
             yield f"drops or changes the test of {code(str(test.get('call').value or test.get('event').value))}"
 
 
@@ -75,28 +85,69 @@ def _excuses(before: State, after: State, old: Config, new: Config, governed: li
     if excused := _baseline_entries(after.files, new) - _baseline_entries(before.files, old):
         rules = series(code(rule) for rule in sorted({rule for _, rule, _ in excused}))
         yield change_at("baseline", str(new.baseline), "policy", f"excuses more breaches of {rules}", WIDENS)
-    had = {(each.name, rule) for each in before.documents for rule in _excused_by_comment(each)}
+    had, has = (
+        Counter((each.name, rule) for each in state.documents for rule in _excused_by_comment(each))
+        for state in (before, after)
+    )
     for document in () if new.is_imposed else governed:
-        for rule in sorted(_excused_by_comment(document)):
-            if (document.name, rule) not in had:
-                yield change_at(
-                    "file", document.path, "policy", f"has a new comment that switches {code(rule)} off", WIDENS
-                )
+        is_changed = before.version(document.path) != after.version(document.path)
+        for rule in sorted(_excused_by_comment(document)) if is_changed else ():
+            if has[document.name, rule] > had[document.name, rule]:
+                message = f"has a new comment that switches {code(rule)} off"
+                yield change_at("file", document.path, "policy", message, WIDENS)
+
+
+def _escapes(before: State, after: State, old: Config, new: Config) -> Iterator[str]:
+    """A file that leaves the paths of a policy. It is known again by its name or by its content."""
+    left = [each for each in before.documents if not after.files.entry(each.path)]
+    arrived = [each for each in after.documents if not before.files.entry(each.path)]
+    for policy in old.policies:
+        bound = [each for each in left if policy.paths and policy.paths.cover(each.path)]
+        marks = {mark for each in bound for mark in (each.name, before.version(each.path))}
+        for document in (each for each in arrived if {each.name, after.version(each.path)} & marks):
+            heirs = [
+                each._replace(paths=None)
+                for each in new.at(paths.parent(document.path)).policies
+                if not each.paths or each.paths.cover(document.path)
+            ]
+            if any(_dropped_demands(policy, heirs)):
+                yield f"no longer holds {code(document.name)} to the policy, since it has moved"
 
 
 def _holds_wherever(new: Policy, old: Policy) -> bool:
     if new.paths is None or old.paths is None:
         return new.paths is None
     added = set(new.paths.written) - set(old.paths.written)
-    kept = {each for each in old.paths.written if not each.startswith("!")} <= set(new.paths.written)
-    return new.paths.folder == old.paths.folder and kept and not any(each.startswith("!") for each in added)
+    if new.paths.folder != old.paths.folder or any(each.startswith("!") for each in added):
+        return False
+    dropped = [each for each in old.paths.written if each not in new.paths.written and not each.startswith("!")]
+    return all(_covers(new.paths, pattern) for pattern in dropped)
+
+
+def _covers(patterns: Patterns, other: str) -> bool:
+    """Whether they cover all that another pattern does, tried on paths in which a name of no file fills each star."""
+    if set("?[\\") & set(other + "".join(patterns.written)):
+        return False
+    narrow = Patterns(patterns.folder, [other])
+    depths = [f"{_ANY_NAME}/" * depth for depth in (0, 1, 2, 9)]
+    stems = {other.strip("/").replace("**/", steps).replace("**", "*").replace("*", _ANY_NAME) for steps in depths}
+    tried = (
+        f"{patterns.folder}/{above}{stem}/{below}".rstrip("/") for stem in stems for above in depths for below in depths
+    )
+    covered = list(filter(narrow.cover, tried))
+    return bool(covered) and all(map(patterns.cover, covered))
+
+
+def _is_forbidden(tool: str, forbidden: set[str]) -> bool:
+    broader = ("mcp__*", "__".join(tool.split("__")[:2])) if tool.startswith("mcp__") else ()
+    return not forbidden.isdisjoint([tool, *broader, *(f"{each}__*" for each in broader)])
 
 
 def _dropped_demands(policy: Policy, policies: Sequence[Policy]) -> Iterator[str]:
     heirs = [each for each in policies if _holds_wherever(each, policy)]
     where = f" in {series(map(code, policy.paths.written))}" if policy.paths else ""
     forbidden = {tool.text() for heir in heirs for tool in heir.forbidden_tools}
-    if freed := [code(tool.text()) for tool in policy.forbidden_tools if tool.text() not in forbidden]:
+    if freed := [code(tool.text()) for tool in policy.forbidden_tools if not _is_forbidden(tool.text(), forbidden)]:
         yield f"no longer forbids {series(freed)}{where}"
     required = {field for heir in heirs for field in heir.required_fields}
     if waived := [code(field) for field in policy.required_fields if field not in required]:
@@ -106,7 +157,12 @@ def _dropped_demands(policy: Policy, policies: Sequence[Policy]) -> Iterator[str
     for field in _ALLOWLISTS:
         allowed = getattr(policy, field)
         lists = [set(each) for heir in heirs if (each := getattr(heir, field)) is not None]
-        if allowed is not None and not (lists and set.intersection(*lists) <= set(allowed)):
+        if allowed is None:
+            continue
+        added = set.intersection(*lists).difference(allowed) if lists else set()
+        if field == "allowed_models":
+            added = {model for model in added if not any(is_model(model, pattern) for pattern in allowed)}
+        if added or not lists:
             yield f"loosens {code(field.replace('_', '-'))}{where}"
 
 
@@ -121,6 +177,8 @@ def _silencings(old: Config, new: Config, governed: list[Document]) -> Iterator[
     active = [id for id in sorted(_policy_rules()) if fails(was, id)]
     if muted := [code(id) for id in active if not fails(now, id)]:
         yield f"no longer fails on {series(muted)}"
+    if readers := [code(host) for host in old.also_read_by if host not in new.also_read_by]:
+        yield f"no longer judges the agents as {series(readers)} reads them"
 
     def is_checked(config: Config, selection: Selection, path: str) -> bool:
         return not config.excludes(path) and not any(selection.is_ignored_in(all_rules()[id], path) for id in active)

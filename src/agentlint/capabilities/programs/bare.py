@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import paths
-from agentlint.syntax.shell import Script
+from agentlint.syntax.shell import Command, Script
 
 if TYPE_CHECKING:
     import ast
@@ -32,6 +32,14 @@ _JAVASCRIPT_PIECE = (
 )
 # With one of these, what looks like a comment could be code if a regular expression had misled the reading.
 _JAVASCRIPT_DOUBT = r"\$\{|\*/.|\r.|\xe2\x80[\xa8\xa9]"
+_SCRIPT_PIECE = (
+    r"""(?m)(?P<comment>^[ \t]*+#(?![!>]|(?i:requires))[^\n]*+)"""
+    r"""|<<[~-]?['"]?(?P<end>[A-Z_]++)(?s:.*?)(?:^[ \t]*+(?P=end)$|\Z)"""
+    r"""|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|#[^\n]*+"""
+)
+_SHOWING = r"(?:echo|printf|cat|head|tail|wc|ls|git (?:log|diff|status|blame)) "
+# Within any other node, something may read what a command prints.
+_PASSING_ON = ("program", "list", "if_statement", "elif_clause", "else_clause", "case_statement", "case_item")
 
 
 class Bare(NamedTuple):
@@ -40,6 +48,8 @@ class Bare(NamedTuple):
     """Empty for data."""
     commands: frozenset[str] = frozenset()
     """In shell, the programs that it starts."""
+    working_text: str | None = None
+    """In shell, the text less the commands that only print."""
 
 
 def language_of(word: str) -> str:
@@ -74,9 +84,33 @@ def bare(file_ending: str, data: bytes, language: str = "") -> Bare:
     if language == "javascript":
         return Bare(_javascript(text), language)
     if language == "script":
-        comments = re.finditer(r"""(?m)^[ \t]*+#(?: [^\n"'`{$@>]*+)?$""", text)
-        return Bare(_without(text, (each.span() for each in comments), ()), language)
+        return Bare(_script(text), language)
+    if file_ending in ("yaml", "yml", "toml", "mk"):
+        return Bare(_indented(text), language)
     return Bare(_json(text) if file_ending == "json" else text, language)
+
+
+def only_prints(command: Command) -> bool:
+    """Whether it shows a text or a file to the user or the model, and to no other command."""
+    node = command.node.parent
+    while node and node.type in (*_PASSING_ON, "redirected_statement"):
+        node = node.parent
+    targets = (each.target.value for each in command.redirects if each.target and ">" in each.operator)
+    return (
+        node is None
+        and bool(re.match(_SHOWING, "".join(f"{word.value} " for word in command.words[:2])))
+        and not re.search(r"[$<]\(|`", "".join(word.text for word in command.words))
+        and command.after not in ("|", "|&")
+        and all(target in ("1", "2", "/dev/null") for target in targets)
+    )
+
+
+def working_text(script: Script) -> str:
+    characters = list(script.text)
+    for command in () if script.errors else filter(only_prints, script.commands):
+        for word in command.words:
+            characters[word.start : word.end] = " " * (word.end - word.start)
+    return "".join(characters)
 
 
 def commands_in(script: Script) -> frozenset[str]:
@@ -97,7 +131,23 @@ def _shell(text: str) -> Bare:
         if re.search(r"(?:^|(?<!\\)[ \t\n;])\Z", text[max(start - 2, 0) : start])
     ]
     quoted = [node.byte_range for node in script.nodes("string", "raw_string", "ansi_c_string", "heredoc_redirect")]
-    return Bare(_without(text, certain, quoted), "shell", commands_in(script))
+    code = _without(text, certain, quoted)
+    return Bare(code, "shell", commands_in(script), working_text(Script(code)))
+
+
+def _script(text: str) -> str:
+    """Ruby, Perl, PowerShell and fish. `#{` is code within a string, which a regular expression may have hidden."""
+    pieces = list(re.finditer(_SCRIPT_PIECE, text))
+    comments = [piece.span() for piece in pieces if piece["comment"] and not re.search(r"#[{>]|\$\(", piece[0])]
+    return _without(text, comments, [piece.span() for piece in pieces if not piece[0].lstrip().startswith("#")])
+
+
+def _indented(text: str) -> str:
+    """Where a text may span lines, only a comment in the first column is sure to be one."""
+    if '"""' in text or "'''" in text:
+        return text
+    indent = "" if re.search(r"(?m)[|>][-+]?\r?$", text) else " *"
+    return re.sub(rf"(?m)^(?<!\\\n)(?:{indent}#(?!!).*(?<!\\))?\r?\n", "", text)
 
 
 def _javascript(text: str) -> str:
@@ -107,7 +157,8 @@ def _javascript(text: str) -> str:
             templates.append(piece.span())
         elif piece["comment"] and not re.search(_JAVASCRIPT_DOUBT, piece[0]):
             before = text[max(piece.start() - 500, 0) : piece.start()].rpartition("\n")[2]
-            if "/" not in before and len(before) < 500:
+            # After a slash it may lie in a regular expression.
+            if "/" not in re.sub(r"""^(?:[^/"']|"[^"]*"|'[^']*')*+""", "", before) and len(before) < 500:
                 comments.append(piece.span())
     return _without(text, comments, templates)
 
@@ -155,8 +206,9 @@ def _python(text: str, data: bytes) -> str:
 def _drop_docstrings(tree: "ast.Module") -> None:
     import ast
 
+    documented = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+        if isinstance(node, documented) and ast.get_docstring(node) is not None:
             del node.body[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of
+from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of, only_prints, working_text
 from agentlint.capabilities.programs.following import Folders, Part, Reader, reader_for
 from agentlint.capabilities.programs.mentions import addresses_in, mentions_of
 from agentlint.keeping import kept
@@ -83,7 +83,10 @@ class _Line:
     def program(self) -> Program:
         shape = self.text if self.script.errors else tuple(self._tokens())
         commands = commands_in(self.script) if self.script.errors else frozenset(self.outside)
-        line = Bare(self.text.encode(errors="replace").decode("latin-1"), "shell", commands)
+        text, working = (
+            each.encode(errors="replace").decode("latin-1") for each in (self.text, working_text(self.script))
+        )
+        line = Bare(text, "shell", commands, working)
         scripts = list(dict.fromkeys(self.scripts))
         start = paths.parent(scripts[0].path) if scripts else self.working or self.reader.scope.root
         started = {part.path for part in scripts}
@@ -124,10 +127,11 @@ class _Line:
     def _words(self, command: Command) -> dict[int, tuple[int, Hashable]]:
         """By where each word starts: where it ends, and what it stands for."""
         found: dict[int, tuple[int, Hashable]] = {}
-        interpreter, is_local = "", False
+        interpreter, is_local, is_printing = "", False, only_prints(command)
         for index, word in enumerate(command.words):
             path = self._path(word) if index or "/" in word.value else None
-            if path and self.reader.is_file(path) and (not index or interpreter or self.reader.is_code(path)):
+            may_run = path and (not index or interpreter or (self.reader.is_code(path) and not is_printing))
+            if path and may_run and self.reader.is_file(path):
                 part = Part(path, language_of(interpreter))
                 code = self.reader.read(part)
                 can_start = index > 0 or code.language == "unread" or self.reader.files.is_executable(path)
@@ -151,10 +155,14 @@ class _Line:
         return found
 
     def _entry_points(self, path: str, interpreter: str) -> list[Part]:
-        """What an interpreter runs when it is given a folder."""
+        """What an interpreter runs when it is given a folder, or a script without its ending."""
         pattern = _ENTRY_POINTS.get(language_of(interpreter) if interpreter != "go" else "go")
         names = sorted(self.reader.files.entries(path)) if pattern and self.reader.scope.may_read(path) else []
-        return [Part(f"{path}/{name}") for name in names if re.fullmatch(str(pattern), name)]
+        found = [Part(f"{path}/{name}") for name in names if re.fullmatch(str(pattern), name)]
+        if language_of(interpreter) == "javascript":
+            others = (Part(f"{path}.js"), Part(f"{path}/package.json", tasks=(".",)))
+            found += (part for part in others if self.reader.is_file(part.path))
+        return found
 
     def _path(self, word: Word) -> str | None:
         anchor = re.match(_ANCHOR, word.value) if word.computed else None

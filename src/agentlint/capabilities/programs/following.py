@@ -3,7 +3,6 @@
 A path counts wherever the code names it, whatever is done with it. That finds too much sooner than too little.
 """
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,18 +12,16 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.capabilities.programs.bare import Bare, bare, ending, language_of
-from agentlint.capabilities.programs.mentions import Mentions, mentions_of, sources
+from agentlint.capabilities.programs.mentions import Mentions, is_configured_by, mentions_of, reads, sources
+from agentlint.capabilities.programs.tasks import files_of, task_code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE, FOLDER, LINK
 from agentlint.project.scope import Scope
 
 _PROSE = ("md", "mdx", "rst", "html", "log", "jsonl", "lock", "png", "jpg", "gif", "svg", "mp3", "wav", "aiff", "ogg")
 _JAVASCRIPT_ENDINGS = (".js", ".mjs", ".cjs", ".ts", ".tsx", ".json", "/index.js", "/index.ts")
-_RECIPES = {
-    "make": ("Makefile", "makefile", "GNUmakefile"),
-    "just": ("justfile", "Justfile"),
-    "task": ("Taskfile.yml",),
-}
+# Hooks look at these to learn what sort of project it is, and they change with every dependency.
+_MANIFESTS = ("package.json", "pyproject.toml", "tsconfig.json", "Cargo.toml", "go.mod", "composer.json", ".gitignore")
 
 
 class Folders(NamedTuple):
@@ -42,10 +39,13 @@ class Folders(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A file to read. `role` is the language as which it is run, or the name of a script in a `package.json`."""
+    """A file to read."""
 
     path: str
-    role: str = ""
+    language: str = ""
+    """That as which it is run, if an interpreter is given it."""
+    tasks: tuple[str, ...] | None = None
+    """For a task runner's file, the words that the runner is given."""
 
 
 class Reader:
@@ -70,9 +70,9 @@ class Reader:
         if self.scope.may_read(real):
             with suppress(OSError):
                 data = self.files.read(real)
-                if paths.name(part.path) == "package.json" and part.role:
-                    return bare("", _package_script(data, part.role).encode(errors="replace"), "shell")
-                return bare(ending(part.path), data, part.role)
+                if part.tasks is not None:
+                    return task_code(paths.name(part.path), data, list(part.tasks))
+                return bare(ending(part.path), data, part.language)
         return Bare(self.files.version(real), "unread")
 
     def reach(self, parts: Iterable[Part], start: str) -> list[Part]:
@@ -95,9 +95,12 @@ class Reader:
         roots = list(dict.fromkeys([folder, start, *self._roots]))
         # Code may put a path together, or add a folder to those that it imports from.
         inner = (path for word in words for path in self._places(word, [*roots, paths.parent(folder)]))
-        roots += [path for path in dict.fromkeys(inner) if self.files.kind(path) == FOLDER][:50]
+        named = [path for path in dict.fromkeys(inner) if self.files.kind(path) == FOLDER][:50]
+        roots = list(dict.fromkeys([*roots, *named]))
         found = [part for word in words for part in self._files(word, code, folder, roots)]
-        found += self._recipes(mentions)
+        if mentions.lists_folders:
+            found += (Part(path) for each in named if self._is_near(each, folder) for path in self._code_in(each))
+        found += self._tasks(mentions, roots)
         found += map(Part, self._modules(mentions.modules, folder, roots))
         return list(dict.fromkeys(found))
 
@@ -108,6 +111,10 @@ class Reader:
 
     def is_code(self, path: str) -> bool:
         return bool(language_of(ending(path)) or (not ending(path) and self.read(Part(path)).language))
+
+    def _code_in(self, folder: str) -> list[str]:
+        names = sorted(self.files.entries(folder)) if self.scope.may_read(self.files.real(folder)) else []
+        return [path for name in names if self.is_file(path := f"{folder}/{name}") and self.is_code(path)]
 
     def _places(self, word: str, roots: list[str]) -> Iterator[str]:
         """Where a word may lead. An absolute path may be that of a checkout somewhere else."""
@@ -121,16 +128,22 @@ class Reader:
                         yield path
 
     def _files(self, word: str, code: Bare, folder: str, roots: list[str]) -> Iterator[Part]:
+        is_shown = word in mentions_of(code).shown
+        if is_shown and not self.folders.is_guard:  # What a guard prints is its answer.
+            return
         if "*" in word:
-            yield from self._matches(word, folder, roots)
+            yield from self._matches(word, code, folder, roots)
             return
         is_sourced = code.language == "shell" and "/" not in word.strip("./") and ending(word) in ("", "env")
         for path in self._places(word, roots):
             if not self.is_file(path):
                 continue
-            if self._may_run(path, code, folder) if self.is_code(path) else self._is_setting(path, word, folder):
+            if self.is_code(path):
+                if not is_shown and self._may_run(path, code, folder):
+                    yield Part(path)
+            elif self._is_setting(path, word, code, folder):
                 yield Part(path)
-            elif not self.is_code(path) and (is_sourced or "/" in word) and sources(code, word):
+            elif (is_sourced or "/" in word) and sources(code, word):
                 yield Part(path, "shell")
         if code.language == "javascript" and word.startswith(("./", "../")):
             stem = paths.join(folder, re.sub(r"\.[mc]?js$", "", word))
@@ -146,14 +159,19 @@ class Reader:
             return True
         return self._is_near(path, folder) or self.read(Part(path)).text.startswith("#!")
 
-    def _matches(self, pattern: str, folder: str, roots: list[str]) -> Iterator[Part]:
-        """The files of the set-up that a glob or a name with a variable may stand for."""
+    def _matches(self, pattern: str, code: Bare, folder: str, roots: list[str]) -> Iterator[Part]:
+        """The files that a glob or a name with a variable may stand for: those of the set-up, and those it may run."""
         above, slash, name = pattern.rpartition("/")
         if slash and "*" not in above and (above.strip("/.") or name.strip("*")):
             for parent in self._places(above or ".", roots):
                 names = (each for each in sorted(self.files.entries(parent)) if fnmatchcase(each, name))
-                for path in (f"{parent}/{each}" for each in names):
-                    if self._is_near(path, folder) and self.is_file(path) and self._is_setting(path, "", folder):
+                for path in filter(self.is_file, (f"{parent}/{each}" for each in names)):
+                    if self._is_near(path, folder):
+                        is_used = ending(path) not in _PROSE and path not in self._documents
+                    else:
+                        may_run = mentions_of(code).runs_variables and above.strip("/.")
+                        is_used = bool(may_run) and self.is_code(path) and self._may_run(path, code, folder)
+                    if is_used:
                         yield Part(path)
 
     def _is_near(self, path: str, folder: str) -> bool:
@@ -162,25 +180,30 @@ class Reader:
             each and each not in outermost and paths.is_within(path, each) for each in (folder, self.folders.own)
         )
 
-    def _is_setting(self, path: str, word: str, folder: str) -> bool:
-        if ending(path) in _PROSE or path in self._documents:
+    def _is_setting(self, path: str, word: str, code: Bare, folder: str) -> bool:
+        is_guard = self.folders.is_guard
+        if path in self._documents:
             return False
-        return self._is_near(path, folder) or (self.folders.is_guard and "/" in word.removeprefix("./"))
+        if ending(path) in _PROSE:
+            is_beside = paths.parent(path) == folder and self._is_near(path, folder)
+            return is_guard and is_beside and ending(path) == "md" and reads(code, word)
+        if self._is_near(path, folder) or (is_guard and "/" in word.removeprefix("./")):
+            return True
+        if paths.name(path) in _MANIFESTS:
+            return False
+        return is_configured_by(code, word) or (is_guard and reads(code, word))
 
     @cached_property
     def _documents(self) -> set[str]:
         """These are compared for what they say."""
         return {document.path for document in self.scope.documents}
 
-    def _recipes(self, mentions: Mentions) -> Iterator[Part]:
-        """What a task runner would look up."""
-        if not (root := self.folders.working):
-            return
-        for name in mentions.package_scripts:
-            if self.is_file(path := f"{root}/package.json") and self.read(Part(path, name)).text:
-                yield Part(path, name)
-        for runner in mentions.runners:
-            yield from (Part(path) for name in _RECIPES[runner] if self.is_file(path := f"{root}/{name}"))
+    def _tasks(self, mentions: Mentions, roots: list[str]) -> Iterator[Part]:
+        """What a task runner would look up, in any folder in which it may be started."""
+        for runner, words in mentions.tasks:
+            for path in (f"{root}/{name}" for root in roots for name in files_of(runner)):
+                if self.is_file(path) and self.read(part := Part(path, tasks=words)).text:
+                    yield part
 
     def _modules(self, modules: list[str], folder: str, roots: list[str]) -> Iterator[str]:
         """The files of the Python modules that it imports or runs, with the packages on the way."""
@@ -192,6 +215,8 @@ class Reader:
             level = len(module) - len(module.lstrip("."))
             for path in above[level - 1 : level] if level else search:
                 for step in module.lstrip(".").split("."):
+                    if not step and not level:
+                        yield from self._code_in(path)
                     path = f"{path}/{step}"
                     yield from filter(self.is_file, (f"{path}.py", f"{path}/__init__.py"))
 
@@ -206,12 +231,3 @@ def reader_for(folders: Folders) -> Reader:
 @kept
 def _readers(_: Scope) -> dict[Folders, Reader]:
     return {}
-
-
-def _package_script(data: bytes, name: str) -> str:
-    """With those that run before and after it."""
-    try:
-        scripts = json.loads(data)["scripts"]
-        return "\n".join(scripts[key] for key in (f"pre{name}", name, f"post{name}") if key in scripts)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return ""

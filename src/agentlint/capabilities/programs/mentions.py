@@ -8,10 +8,23 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.capabilities.programs.bare import REMEMBERED, Bare
+from agentlint.capabilities.programs.tasks import ANY_TASK
 
 _VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
-_PACKAGE_SCRIPT = r"\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+){0,9}(?: +run)?(?: +--?[\w-]+){0,9} +(\w[\w:.-]*)"
-_RUNNER = r"""(?m)(?:^|[;&|(]|\[['"]|\b(?:if|then|exec|!) )[ \t]*(make|just|task)\b"""
+# The names of some runners are common words, which count only where a command starts.
+_TASK = (
+    r"(?m)(?:\b(?=npm|pnpm|yarn|bun|uv|poetry|pdm)|(?:^|[;&|(\[{=]|\b(?:if|then|do|exec|timeout \w+) |! )[ \t@]*+)"
+    r"(npm|pnpm|yarn|bun|uvx?|poetry|pdm|make|just|task)(?=[ \t\])]|$)(?=([^\n;&|]{0,200}))"
+)
+_LISTING = r"\b(?:listdir|scandir|iterdir|r?glob|readdir(?:Sync)?|iter_modules)\(|\brun-parts\b"
+_RUNNING_A_VARIABLE = (
+    r"(?m)(?:^|[;&|(]|\b(?:do|then|if|exec) )[ \t]*+(?:(?:source|\.|bash|sh|python3?|node) +)?"
+    r""""?\$\{?\w+\}?"?(?=[\s;]|$)"""
+)
+_READING = (
+    r"(?i:open|read\w*|load\w*|path|join|resolve)\(|\b(?:cat|jq|yq)\b|\bgrep\b.* -\w*f\b|< *\S|^\s*[\w ]+= *[^\s\[({]"
+)
+_SETTINGS_OPTION = r"""(?:--(?:config|env-file|rules|policy)[\w-]*|\bcompose\W{1,4}-f)["'= ]{1,4}\S*?"""
 _LOADERS = {
     "python": r"\bpython|sys\.executable|\buvx?\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
     "javascript": (
@@ -33,30 +46,39 @@ class Mentions(NamedTuple):
     digest: str
     words: list[str]
     """Each word that may be a path. A variable in it is `*`, and one at its start is `.`."""
+    shown: set[str]
+    """Those among them that stand only in commands that print."""
     modules: list[str]
-    """The Python modules that it imports or runs."""
-    package_scripts: list[str]
-    runners: list[str]
+    """The Python modules that it imports or runs. One that ends in a dot is any in that package."""
+    tasks: list[tuple[str, tuple[str, ...]]]
+    """Each task runner that it starts, with the words that follow."""
     cannot_run: list[str]
     """The languages whose files it shows no way to start or load by a path."""
     sends: bool
+    lists_folders: bool = False
+    runs_variables: bool = False
+    """In shell, whether it runs a file whose name is in a variable."""
 
 
 @lru_cache(maxsize=REMEMBERED)
 def mentions_of(code: Bare) -> Mentions:
     digest = sha256(code.text.encode(errors="backslashreplace")).hexdigest()
     if code.language == "unread":
-        return Mentions(digest, [], [], [], [], [], False)
+        return Mentions(digest, [], set(), [], [], [], False)
     logic = code.text if code.language else ""
     cannot_run = [each for each, sign in _LOADERS.items() if not re.search(sign, re.sub(r"\A#!.*", "", code.text))]
+    words = _path_words(code)
+    working = code._replace(text=code.working_text or code.text)
     return Mentions(
         digest,
-        _path_words(code),
-        list(_modules(logic)) if code.language == "python" or "python" in logic or " -m " in logic else [],
-        re.findall(_PACKAGE_SCRIPT, logic),
-        re.findall(_RUNNER, logic),
+        words,
+        set(words).difference(_path_words(working)) if working.text != code.text else set(),
+        list(_modules(logic)) if code.language == "python" or "python" in logic or "-m" in logic else [],
+        list(dict.fromkeys(_tasks(working.text if logic else ""))),
         cannot_run,
         bool(code.commands & _SENDERS or re.search(_SENDING, logic)),
+        bool(re.search(_LISTING, logic)),
+        code.language == "shell" and bool(re.search(_RUNNING_A_VARIABLE, logic)),
     )
 
 
@@ -69,6 +91,23 @@ def sources(code: Bare, word: str) -> bool:
     """Whether it has a shell read the file that a word names."""
     pattern = rf"(?m)(?:^|[\s;&|(])(?:source|\.|sh|bash) [^\n;&|]{{0,300}}{re.escape(paths.name(word))}"
     return bool(re.search(pattern, code.text))
+
+
+def reads(code: Bare, word: str) -> bool:
+    """Whether a line that names a file opens it or keeps its name, as opposed to comparing a path with it."""
+    return any(re.search(_READING, line[:500]) for line in code.text.split("\n") if paths.name(word) in line)
+
+
+def is_configured_by(code: Bare, word: str) -> bool:
+    """Whether it gives a program the file as its settings."""
+    return bool(re.search(_SETTINGS_OPTION + re.escape(paths.name(word)), code.text))
+
+
+def _tasks(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """A command may be quoted word by word, or be a list of strings."""
+    for runner, rest in re.findall(_TASK, re.sub(r"""["',]""", " ", text)):
+        words = re.findall(r"\w[\w:.-]*", rest)
+        yield runner, (*words, ANY_TASK) if re.search(r"\s\$(?!\S*/)", rest) else tuple(words)
 
 
 def _path_words(code: Bare) -> list[str]:
@@ -84,9 +123,9 @@ def _path_words(code: Bare) -> list[str]:
 
 
 def _modules(text: str) -> Iterator[str]:
-    for name in re.findall(r"\b(?:python[\d.]*|run|executable)\W{1,5}-m\W{1,5}([\w.]+)", text):
+    for name in re.findall(r"\b(?:python[\d.]*|run|executable)(?:\W{1,5}-[\w-]+){0,5}?\W{1,5}-m\W{1,5}([\w.]+)", text):
         yield f"{name}.__main__"
     for package, names in re.findall(r"(?:\bfrom +([\w.]+) +)?\bimport +([\w., *]+|\([^()]*\))", text):
         prefix = package if package.endswith(".") or not package else f"{package}."
         yield from (prefix + name for name in re.findall(r"(?:^|[,(])\s*([\w.*]+)", names))
-    yield from re.findall(r"""(?:import_module|__import__|run_module)\(['"]([\w.]+)""", text)
+    yield from re.findall(r"""(?:import_module|__import__|run_module)\(f?['"]([\w.]+)""", text)
