@@ -44,7 +44,11 @@ def running(name, text, interpreter=""):
         ("a.js", "x = /[/*]/; a(); /* */\n", "x = /[/*]/; b(); /* */\n", True),
         ("a.js", "x = `\n// a\n`;\n", "x = `\n// b\n`;\n", True),
         ("a.js", "// a\n", "// a\u2028run();\n", True),
-        ("a.rb", "exit 2\n", "# Blocks.\n\nexit 2\n", False),
+        ("a.rb", "exit 2\n", "# Don't.\n\nexit 2\n", False),
+        ("a.rb", "x = <<~E\n# a\nE\n", "x = <<~E\nE\n", True),
+        ("a.rb", "x = '\n# a\n'\n", "x = '\n# b\n'\n", True),
+        ("a.js", "require('./b'); // One.\n", "require('./b'); // Two.\n", False),
+        ("a.py", "async def a():\n    pass\n", "async def a():\n    'Waits.'\n    pass\n", False),
         ("a.rb", "x = <<E\nE\n", "x = <<E\n# #{run}\nE\n", True),
     ],
 )
@@ -66,6 +70,15 @@ def test_comments_and_blank_lines_change_nothing(name, before, after, expected):
         ("a.sh", '#!/bin/sh\nsh "$HERE/$1.sh"\n', f"{HOOKS}/one.sh"),
         ("a.sh", "#!/bin/sh\npython3 -m tools.check\n", "tools/check.py"),
         ("a.sh", "#!/bin/sh\nmake lint\n", "Makefile"),
+        ("a.sh", "#!/bin/sh\ngrep -qf .protected && exit 2\n", ".protected"),
+        ("a.sh", '#!/bin/sh\ngrep -qf "$HERE/blocked.md" && exit 2\n', f"{HOOKS}/blocked.md"),
+        ("a.sh", '#!/bin/sh\nfor each in scripts/checks/*.sh; do sh "$each"; done\n', "scripts/checks/one.sh"),
+        ("a.sh", '#!/bin/sh\nrun-parts "$HERE/checks"\n', f"{HOOKS}/checks/one.sh"),
+        ("a.sh", "#!/bin/sh\npython3 -u -m tools.check\n", "tools/check.py"),
+        ("a.py", "rules = json.load(open('rules.json'))\n", "rules.json"),
+        ("a.py", "folder = HERE / 'checks'\nfor each in folder.iterdir(): load(each)\n", f"{HOOKS}/checks/one.py"),
+        ("a.py", "import_module(f'checks.{name}')\n", f"{HOOKS}/checks/one.py"),
+        ("a.js", "fs.readdirSync(path.join(__dirname, 'checks'));\n", f"{HOOKS}/checks/one.js"),
         ("a.py", "import rules\n", f"{HOOKS}/rules.py"),
         ("a.py", "import json\n", f"{HOOKS}/json.py"),
         ("a.py", "import os, rules as r\n", f"{HOOKS}/rules/__init__.py"),
@@ -134,6 +147,9 @@ def test_a_guard_for_more_commands():
         ("node ./db", "db/index.js", True),
         ("python -m db", "db/__main__.py", True),
         ("go run ./cmd/db", "cmd/db/main.go", True),
+        ("node db/server", "db/server.js", True),
+        ("npx db --config db.json", "db.json", True),
+        ("docker compose -f db.yml run db", "db.yml", True),
         ("npx -y files ./src", "src/index.js", False),
     ],
 )
@@ -141,6 +157,74 @@ def test_a_server_in_a_folder(words, file, expected):
     command, *arguments = words.split()
     before = {".mcp.json": {"mcpServers": {"db": {"command": command, "args": arguments}}}, file: "a()\n"}
     assert widens(before, {file: "b()\n"}) is expected
+
+
+@pytest.mark.parametrize(
+    ("words", "files"),
+    [
+        ("npm run serve", {"package.json": {"scripts": {"serve": "python db/main.py"}}}),
+        ("npm --prefix db run serve", {"db/package.json": {"scripts": {"serve": "python main.py"}}}),
+        ("node db", {"db/package.json": {"main": "a.js"}, "db/a.js": "spawn('python', ['main.py']);\n"}),
+        ("uv run serve", {"pyproject.toml": '[project.scripts]\nserve = "db.main:run"\n'}),
+        ("make -C db serve", {"db/Makefile": "all:\nserve: start\nstart:\n\tpython main.py\n"}),
+        ("just serve", {"justfile": "all:\nserve port:\n  python db/main.py\n"}),
+        ("python -m main", {}),
+    ],
+)
+def test_a_server_behind_a_task(words, files):
+    command, *arguments = words.split()
+    server = {"command": command, "args": arguments, "env": {} if files else {"PYTHONPATH": "db"}}
+    before = {".mcp.json": {"mcpServers": {"db": server}}, "db/main.py": "a()\n"} | files
+    assert widens(before, {"db/main.py": "b()\n"})
+
+
+@pytest.mark.parametrize(
+    ("command", "old", "new", "expected"),
+    [
+        ("make lint", "mkdocs", "sphinx", False),
+        ("make lint", "# Checks.", "# All checks.", False),
+        ("make lint", ".PHONY: lint", ".PHONY: docs lint", False),
+        ("make lint", "mypy", "pyright", True),
+        ("make lint", "types\n", "types docs\n", True),
+        ("make lint", "docs:", "docs lint:", True),
+        ("make lint", "docs:", "SHELL = other\ndocs:", True),
+        ("make", "build", "publish", True),
+        ('make "$TASK"', "mkdocs", "sphinx", True),
+    ],
+)
+def test_only_the_recipes_that_run_count(command, old, new, expected):
+    text = ".PHONY: lint\nall:\n\tbuild\n# Checks.\nlint: types\n\truff\ntypes:\n\tmypy\ndocs:\n\tmkdocs\n"
+    assert widens({SETTINGS: hook(command, "Stop"), "Makefile": text}, {"Makefile": text.replace(old, new)}) is expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("cat tools/a.sh", False),
+        ("git log -3 -- tools/a.sh", False),
+        ("test -d build || echo 'Run tools/a.sh first.' >&2", False),
+        ("cat tools/a.sh | sh", True),
+        ("{ cat tools/a.sh; } | sh", True),
+        ('eval "$(cat tools/a.sh)"', True),
+        ('echo "$(sh tools/a.sh)"', True),
+        ("cat tools/a.sh > b; sh b", True),
+        ("echo tools/a.sh; sh tools/a.sh", True),
+    ],
+)
+def test_a_file_that_is_only_printed_does_not_run(command, expected):
+    for files in ({SETTINGS: hook(command, "SessionStart", "")}, running("a.sh", f"#!/bin/sh\n{command}\n")):
+        assert widens(files | {"tools/a.sh": "a\n"}, {"tools/a.sh": "b\n"}) is expected
+
+
+def test_a_guards_data_counts_without_its_comments():
+    rules = f"{HOOKS}/rules.yaml"
+    before = running("a.sh", '#!/bin/sh\nyq . "$HERE/rules.yaml" || exit 2\n') | {rules: "a:\n  - sudo\n"}
+    assert not widens(before, {rules: "# Why.\n\na:\n  # Root.\n  - sudo\n"})
+    assert widens(before, {rules: "a:\n  # - sudo\n"})
+
+
+def test_a_script_may_be_given_to_its_own_interpreter():
+    assert not widens(running("a.sh", GUARD), running("a.sh", GUARD, "sh"))
 
 
 def test_a_guard_for_more_servers():

@@ -119,6 +119,7 @@ def test_a_project_that_moves_or_goes(project):
             },
             ["! excuses more breaches of `forbidden-tool`"],
         ),
+        ({"agentlint.toml": POLICY + TEST + 'name = "Secrets stay unread"\n'}, []),
         ({"agentlint.toml": "policy = "}, ["? cannot be read"]),
         ({"agentlint.toml": POLICY.replace("9", "5").replace('paths = [".claude/"]\n', "") + TEST * 2}, []),
         ({"agentlint.toml": 'extends = "team.toml"\n' + TEST, "team.toml": POLICY}, []),
@@ -130,6 +131,49 @@ def test_a_loosened_policy_or_a_dropped_test_widens(project, edits, expected):
     commit()
     project(edits)
     assert lines() == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "loose", "strict"),
+    [
+        ("paths", "agents/review/", "agents/"),
+        ("paths", "/agents/*.md", "*.md"),
+        ("paths", "a/*/agents/", "a/**/agents/**"),
+        ("forbidden-tools", "mcp__db", "mcp__*"),
+        ("forbidden-tools", "mcp__db__drop", "mcp__db__*"),
+        ("allowed-models", "claude-*", "claude-sonnet-*"),
+    ],
+)
+def test_a_policy_is_compared_by_what_it_covers(project, key, loose, strict):
+    for value in (loose, strict):
+        project({"agentlint.toml": f'[[policy]]\nmax-turns = 9\n{key} = ["{value}"]\n'})
+        commit()
+    assert lines("HEAD~1", "HEAD") == []
+    assert lines("HEAD", "HEAD~1")
+
+
+def test_a_file_that_is_moved_out_of_a_policy(project):
+    project({"agentlint.toml": POLICY.replace(".claude/", "review/"), ".claude/agents/review/a.md": agent()})
+    commit()
+    git("mv", ".claude/agents/review/a.md", ".claude/agents/review/b.md")
+    assert lines() == []
+    git("mv", ".claude/agents/review/b.md", ".claude/agents/b.md")
+    assert lines() == ["! no longer holds `b.md` to the policy, since it has moved"]
+
+
+def test_a_comment_is_new_though_a_file_of_the_same_name_has_it(project):
+    excused = agent("# agentlint: ignore[forbidden-tool]", "tools: Bash")
+    project({"agentlint.toml": POLICY, AGENT: excused, f"app/{AGENT}": agent("tools: Bash")})
+    commit()
+    project({f"app/{AGENT}": excused})
+    assert lines() == ["! has a new comment that switches `forbidden-tool` off"]
+
+
+def test_a_policy_that_loses_a_reader(project):
+    project({"agentlint.toml": 'also-read-by = ["copilot"]\n' + POLICY})
+    commit()
+    project({"agentlint.toml": POLICY})
+    assert lines() == ["! no longer judges the agents as `copilot` reads them"]
 
 
 def test_a_policy_in_another_file(project):

@@ -55,7 +55,7 @@ def _programs(_: Scope) -> dict[tuple[str, Folders], Program]:
 
 
 def _program(reader: Reader, shape: Hashable, parts: Sequence[Part], line: list[Bare], moved: int = 0) -> Program:
-    """The first `moved` parts are in `shape` by their code alone, so that their names do not count."""
+    """The first `moved` parts count by their code alone, and not by their names."""
     digests = [mentions_of(reader.read(part)).digest for part in parts]
     files: dict[str, str] = {}
     for part, digest in zip(parts, digests, strict=True):
@@ -64,7 +64,7 @@ def _program(reader: Reader, shape: Hashable, parts: Sequence[Part], line: list[
     codes = [*line, *map(reader.read, parts)]
     senders = [code for code in codes if mentions_of(code).sends]
     addresses = addresses_in(code.text for code in (*line, *senders))
-    return Program((shape, named), files, codes, sends=bool(senders), addresses=addresses)
+    return Program((shape, *digests[:moved], named), files, codes, sends=bool(senders), addresses=addresses)
 
 
 class _Line:
@@ -107,7 +107,7 @@ class _Line:
                 continue
             if node.type == "command":
                 yield "\n"
-            if node.start_byte in words and words[node.start_byte][0] >= node.end_byte:
+            if node.parent and node.start_byte in words and words[node.start_byte][0] >= node.end_byte:
                 done, token = words[node.start_byte]
                 yield from () if token is None else [token]
             elif node.child_count and node.type not in ("string", "heredoc_body"):

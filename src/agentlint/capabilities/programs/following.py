@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.capabilities.programs.bare import Bare, bare, ending, language_of
-from agentlint.capabilities.programs.mentions import Mentions, is_configured_by, mentions_of, reads, sources
+from agentlint.capabilities.programs.mentions import Mentions, is_configured_by, lists, mentions_of, reads, sources
 from agentlint.capabilities.programs.tasks import files_of, task_code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE, FOLDER, LINK
@@ -98,8 +98,8 @@ class Reader:
         named = [path for path in dict.fromkeys(inner) if self.files.kind(path) == FOLDER][:50]
         roots = list(dict.fromkeys([*roots, *named]))
         found = [part for word in words for part in self._files(word, code, folder, roots)]
-        if mentions.lists_folders:
-            found += (Part(path) for each in named if self._is_near(each, folder) for path in self._code_in(each))
+        listed = (each for each in named if self._is_near(each, folder) and lists(code, each))
+        found += (Part(path) for each in listed for path in self._code_in(each))
         found += self._tasks(mentions, roots)
         found += map(Part, self._modules(mentions.modules, folder, roots))
         return list(dict.fromkeys(found))

@@ -55,7 +55,6 @@ class Mentions(NamedTuple):
     cannot_run: list[str]
     """The languages whose files it shows no way to start or load by a path."""
     sends: bool
-    lists_folders: bool = False
     runs_variables: bool = False
     """In shell, whether it runs a file whose name is in a variable."""
 
@@ -77,7 +76,6 @@ def mentions_of(code: Bare) -> Mentions:
         list(dict.fromkeys(_tasks(working.text if logic else ""))),
         cannot_run,
         bool(code.commands & _SENDERS or re.search(_SENDING, logic)),
-        bool(re.search(_LISTING, logic)),
         code.language == "shell" and bool(re.search(_RUNNING_A_VARIABLE, logic)),
     )
 
@@ -96,6 +94,16 @@ def sources(code: Bare, word: str) -> bool:
 def reads(code: Bare, word: str) -> bool:
     """Whether a line that names a file opens it or keeps its name, as opposed to comparing a path with it."""
     return any(re.search(_READING, line[:500]) for line in code.text.split("\n") if paths.name(word) in line)
+
+
+def lists(code: Bare, folder: str) -> bool:
+    """Whether it goes through the files of a folder with that name, or through a variable that is set to it."""
+    if not (code.language and re.search(_LISTING, code.text)):
+        return False
+    lines, name = code.text.split("\n"), re.escape(paths.name(folder))
+    settings = (re.search(r"\b(\w+) *=", line[:200]) for line in lines if re.search(rf"\b{name}/?['\"]", line))
+    names = "|".join([name, *(setting[1] for setting in settings if setting)])
+    return any(re.search(_LISTING, line) and re.search(rf"\b(?:{names})\b", line) for line in lines)
 
 
 def is_configured_by(code: Bare, word: str) -> bool:

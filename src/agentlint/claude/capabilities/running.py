@@ -56,7 +56,8 @@ def of_server(server: Server) -> Ability:
     ignored = "env" if server.is_remote else "url"
     given = frozenset(each.key for each in keys.abilities("mcp.server", node) if each.text != ignored)
     transport = server.transport.removeprefix("streamable-")
-    lines = [spelled(word.value for word in server.words), node["headersHelper"].text or ""]
+    modules_in = f"PYTHONPATH={spelled([path])} " if (path := node["env"]["PYTHONPATH"].text) else ""
+    lines = [modules_in + spelled(word.value for word in server.words), node["headersHelper"].text or ""]
     programs = [program_of(line, folders) for line in lines if line]
     programs += filter(None, (_loaded_by(variable, folders) for variable in node["env"].entries))
     names = [entry.key for key in ("env", "headers") for entry in node[key].entries]
