@@ -62,6 +62,12 @@ def reasons():
     return {row["name"]: row["reason"] for row in session()["left_out"]}
 
 
+@pytest.mark.parametrize("name", ["installed_plugins.json", "known_marketplaces.json"])
+def test_damaged_records_are_named(home, name):
+    home(installed(home({})) | {f".claude/plugins/{name}": '{\n"a": ,}'})
+    assert reasons()["kit"].startswith(f"`{name}` is damaged at line 2")
+
+
 def test_only_the_recorded_copy_loads(home):
     home(installed(home({}), manifest={"defaultEnabled": False}))
     assert (names("plugins"), names("agents")) == (["kit"], ["kit:scout"])

@@ -1,47 +1,44 @@
 """A value in a TOML file, which can say on which line it is wrong."""
 
 import os
-import re
 from collections.abc import Collection
-from functools import lru_cache
-from itertools import islice
 from typing import Any, NamedTuple
-
-import tomli
 
 from agentlint import UserError
 from agentlint.finding import code, series
 from agentlint.source import Source, Span
 from agentlint.spelling import near_miss
-
-_OCCURRENCES_TRIED = 100
+from agentlint.syntax.node import Node
+from agentlint.syntax.toml import read_toml
 
 
 class Setting(NamedTuple):
     """`value` is None where the key is absent. Each accessor raises UserError for a value of another type."""
 
-    source: Source
-    pointer: tuple[str | int, ...]
-    value: Any
+    node: Node
 
     @classmethod
     def parse(cls, source: Source) -> "Setting":
-        try:
-            return cls(source, (), tomli.loads(source.text))
-        except (ValueError, RecursionError) as error:
-            cause, _, place = str(error).partition(" (at ")
-            line = found[0] if (found := re.search(r"\d+", place)) else source.position(len(source.text.rstrip()))[0]
-            hint = "; text needs quotes, and a list needs `[` and `]`" if cause == "Invalid value" else ""
-            raise UserError(
-                f"{shown(source.path)}:{line}: this is not valid TOML: {cause[:1].lower()}{cause[1:]}{hint}"
-            ) from error
+        tree = read_toml(source)
+        if fault := tree.fault:
+            cause = "; ".join(filter(None, (fault.text, fault.help)))
+            raise UserError(f"{shown(source.path)}:{fault.span.line}: {cause}")
+        return cls(tree.root)
+
+    @property
+    def source(self) -> Source:
+        return self.node.tree.source
 
     @property
     def key(self) -> str:
-        return next((step for step in reversed(self.pointer) if isinstance(step, str)), "")
+        return self.node.key
+
+    @property
+    def value(self) -> Any:
+        return self.node.value if self.node else None
 
     def get(self, key: str) -> "Setting":
-        return Setting(self.source, (*self.pointer, key), _follow(self.value, (key,)))
+        return Setting(self.node[key])
 
     def entries(self, keys: Collection[str] | None = None) -> list["Setting"]:
         """The values of a table, which may hold only the given keys."""
@@ -52,8 +49,8 @@ class Setting(NamedTuple):
         return entries
 
     def items(self, expected: str) -> list["Setting"]:
-        values = self._typed(list, expected) or ()
-        return [Setting(self.source, (*self.pointer, index), value) for index, value in enumerate(values)]
+        self._typed(list, expected)
+        return [Setting(item) for item in self.node.items]
 
     def strings(self) -> list["Setting"]:
         expected = 'a list of strings, such as `["a", "b"]`'
@@ -87,49 +84,10 @@ class Setting(NamedTuple):
 
     @property
     def span(self) -> Span:
-        """tomli gives no positions. The right occurrence of a word is the one without which the value changes."""
-        part, pointer = self._table()
-        if not pointer:
-            return Span(self.source, part.start, part.start + len(part.text.splitlines()[0]), self.pointer)
-        text, is_item = part.text, isinstance(pointer[-1], int) and isinstance(self.value, str)
-        for word in filter(None, (self.value if is_item else "", self.key)):
-            for match in islice(re.finditer(re.escape(word), text), _OCCURRENCES_TRIED):
-                try:
-                    changed = tomli.loads(f"{text[: match.start()]}_{text[match.start() :]}")
-                except ValueError:
-                    continue
-                if _follow(changed, pointer) != self.value:
-                    return Span(self.source, part.start + match.start(), part.start + match.end(), self.pointer)
-        return self.source.line_at(part.start)
-
-    def _table(self) -> tuple[Span, tuple[str | int, ...]]:
-        """The `[[table]]` that holds the value, or else the whole file, and the way to the value within that."""
-        depth = next((at for at, step in enumerate(self.pointer) if isinstance(step, int)), 0)
-        starts = _headings(self.source).get(".".join(map(str, self.pointer[:depth])), []) if depth else []
-        if depth and (index := int(self.pointer[depth])) < len(starts):
-            end = starts[index + 1] if index + 1 < len(starts) else len(self.source.text)
-            rest = self.pointer[depth + 1 :]
-            return Span(self.source, starts[index], end), rest and (*self.pointer[:depth], 0, *rest)
-        return Span(self.source, 0, len(self.source.text)), self.pointer
-
-
-@lru_cache(maxsize=4)
-def _headings(source: Source) -> dict[str, list[int]]:
-    """Where each `[[name]]` starts. Strings of several lines are passed over, since they may hold anything."""
-    found: dict[str, list[int]] = {}
-    for match in re.finditer(r"""(?ms)(\"{3}|'{3}).*?\1|^[ \t]*+(\[\[([\w. -]++)\]\])""", source.text):
-        if match[2]:
-            found.setdefault(match[3].replace(" ", ""), []).append(match.start(2))
-    return found
-
-
-def _follow(value: Any, pointer: tuple[str | int, ...]) -> Any:
-    try:
-        for step in pointer:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value
+        """That of an item, or else of the key. An absent value has that of the table which lacks it."""
+        if not self.node:
+            return Setting(self.node.parent).span
+        return self.node.span if self.node.parent.is_list else self.node.key_span
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -13,7 +13,7 @@ rule = RuleGroup("files")
 
 
 class Unparsed(NamedTuple):
-    """A document that gives no data."""
+    """A document that gives no data, or a part of which is past a limit."""
 
     document: Document
     fault: Fault
@@ -69,8 +69,12 @@ def link_leaves_repository(unparsed: Unparsed) -> Iterator[Problem]:
 
 @rule("limit-exceeded", ERROR)
 def limit_exceeded(unparsed: Unparsed) -> Iterator[Problem]:
-    """A file is past one of agentlint's limits: 8 MiB, 100 levels of nesting, or 100,000 values."""
-    return faults(unparsed.document, Cause.LIMIT, "it was not checked")
+    """A file is past one of agentlint's limits: 8 MiB, 100 levels of nesting, or 100,000 values.
+
+    In an instruction file, imports are followed for 500,000 characters and 5,000 `@` signs.
+    """
+    if (fault := unparsed.fault).cause is Cause.LIMIT:
+        yield Problem(fault.span, f"{fault.text}, so it was not checked", fault.help)
 
 
 @rule("file-too-large", ERROR)

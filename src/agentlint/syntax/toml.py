@@ -55,7 +55,7 @@ def _diagnose(source: Source, error: tomli.TOMLDecodeError) -> Fault:
         span = Span(source, opening, opening + 3) if opening >= 0 else here
         return Fault(Cause.TOML, span, "a string is never closed, which is not valid TOML", "close it")
     if error.msg.startswith("Invalid value"):
-        return Fault(Cause.TOML, here, "this is no TOML value", "put text in straight double quotes")
+        return Fault(Cause.TOML, here, "this is no TOML value", "text needs straight quotes, and a list needs `[ ]`")
     remedy = "write `key = \"value\"`, with text of several lines between `'''`"
     return Fault(Cause.TOML, here, "the text is not valid TOML from here on", remedy)
 

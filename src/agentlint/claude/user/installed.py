@@ -130,6 +130,13 @@ class Installation:
         source = self._workspace.source(f"{self._places.plugins}/{name}")
         return read_json(source or Source(name, b"")).root
 
+    def _damage(self, records: Node) -> str | None:
+        """Why a file of records, which exists, cannot be read."""
+        path, fault = records.tree.source.path, records.tree.fault
+        if not (fault and paths.is_within(path, self._places.plugins)):
+            return None
+        return f"{code(paths.name(path))} is damaged at line {fault.span.line}"
+
     def _market(self, name: str) -> KnownMarketplace | None:
         if name not in self._markets:
             known = self._known[name]
@@ -155,6 +162,8 @@ class Installation:
         name, _, market_name = key.partition("@")
         market = self._market(market_name) if market_name else None
         entry = market.entries.get(name) if market else None
+        if not market and (damage := self._damage(self._known)):
+            return state._replace(absence=damage, remedy="mend that file")
         if not (market and entry):
             absence, remedy = _why_unlisted(key, market)
             meant = self._meant(key, market)
@@ -196,9 +205,8 @@ class Installation:
                 file.layer not in ("project", "local") and file.get("enabledPlugins", state.key).value is True
                 for file in self._settings.files
             )
-            return state._replace(
-                absence="it is not installed for this project", remedy=install, is_certain=not by_user
-            )
+            absence = self._damage(self._records) or "it is not installed for this project"
+            return state._replace(absence=absence, remedy=install, is_certain=not by_user)
         if self._workspace.files.kind(folder) != FOLDER:
             return state._replace(absence="its folder is gone", remedy=install)
         plugin = EnabledPlugin(

@@ -10,6 +10,7 @@ from agentlint.claude.instructions.briefing import folder_served
 from agentlint.claude.instructions.chain import Chain, Member, chain_of, members
 from agentlint.claude.instructions.file import InstructionFile, extension_of
 from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Encounter
+from agentlint.claude.instructions.markdown import MAX_AT_SIGNS, MAX_PARSED
 from agentlint.claude.instructions.mentions import idle_mentions, lost_target
 from agentlint.claude.instructions.mistakes import IN_BACKTICKS, FailedImport, miss_of
 from agentlint.finding import Fix, Problem, code
@@ -17,6 +18,7 @@ from agentlint.project.document import Document
 from agentlint.rules import files as file_rules
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.source import Edit, Span
+from agentlint.syntax.node import Cause, Fault
 
 rule = RuleGroup("instructions")
 
@@ -59,6 +61,9 @@ def subjects(document: Document) -> Iterator[object]:
             yield from file_rules.subjects(member.file.document) if member.file.is_noise else [member.file.document]
         if member.file.at_offsets and member.file.is_prose:
             yield IdleMentions(member)
+        if span := member.file.unread_import:
+            limit = f"this import is past agentlint's limit of {MAX_PARSED:,} characters or {MAX_AT_SIGNS:,} `@` signs"
+            yield file_rules.Unparsed(member.file.document, Fault(Cause.LIMIT, span, limit, "split the file up"))
 
 
 def _is_read_on_demand(mention: Span) -> bool:
