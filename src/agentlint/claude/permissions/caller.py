@@ -9,8 +9,10 @@ from agentlint.claude.permissions import Call, Decision, PermissionState
 from agentlint.claude.permissions.procedure import decide
 from agentlint.claude.plugins.plugin import default_agent
 from agentlint.claude.session.session import Session
+from agentlint.claude.skills.skill import Skill
 from agentlint.finding import code
 from agentlint.project.files import FOLDER
+from agentlint.spelling import fold
 
 
 class Caller:
@@ -29,10 +31,22 @@ class Caller:
 
     def lack(self, call: Call) -> str | None:
         """Why it does not have the tool, or the skill."""
-        skill = self.session.skills.get(call.parameters["skill"]) if call.tool == "Skill" else None
+        lack_of_skill = self._lack_of_skill(call.parameters["skill"]) if call.tool == "Skill" else None
+        return lack_of_skill or self._lack_of_tool(call.tool)
+
+    def _skill(self, name: str) -> Skill | None:
+        from agentlint.claude.references.resolution import Reach
+
+        return Reach(self.session).skills.get(name)
+
+    def _lack_of_skill(self, name: str) -> str | None:
+        skill = self._skill(name)
         if skill and not skill.model_may_run:
             return f"the skill {code(skill.id)} has `disable-model-invocation`, so only the user can start it"
-        return self._lack_of_tool(call.tool)
+        override = self.session.settings.value("skillOverrides", skill.id if skill else name)
+        if override and override.text in ("off", "user-invocable-only") and not (skill and skill.plugin):
+            return f"`skillOverrides` keeps the skill {code(name)} from the model"
+        return None
 
     def _lack_of_tool(self, tool: str) -> str | None:
         if not self.agent:
@@ -71,7 +85,7 @@ class Caller:
         if reason := self.lack(call):
             return Decision("deny", reason)
         if call.tool == "Skill":
-            skill = self.session.skills.get(call.parameters["skill"])
+            skill = self._skill(call.parameters["skill"])
             call = call._replace(grants_tools=bool(skill and skill.allowed))
         return decide(call, policy or self.policy(call))
 
@@ -95,15 +109,25 @@ class Caller:
                 yield "`denyInsteadOfPrompting` is set, so no prompt is shown and the call is denied"
         if self.name and not self.agent and decision.effect != "deny":
             yield f"{code(self.name)} is built in, and may lack this tool"
-        if decision.effect != "deny" and (name := self._stranger(call)):
-            yield f"no {call.tool.lower()} {code(name)} is in reach, and a call of one that does not exist is refused"
+        if decision.effect != "deny" and (absence := self.absence(call)):
+            yield f"{absence}, and a call of one that does not exist is refused"
 
-    def _stranger(self, call: Call) -> str | None:
-        """The agent or skill that the call names, if the session has none such."""
-        if call.tool == "Agent":
-            return None if call.argument in self.session.agent_ids else call.argument
-        name = call.parameters["skill"] if call.tool == "Skill" else None
-        return name if name and name not in (*self.session.preloadable, *facts.load("skills")["built_in"]) else None
+    def absence(self, call: Call) -> str | None:
+        """Says so if the call names an agent or a skill that the session does not have."""
+        if call.tool == "Agent" and call.argument and fold(call.argument) not in map(fold, self.session.agent_ids):
+            return f"no agent {code(call.argument)} is in reach"
+        if call.tool == "Skill" and not self._has_skill(name := call.parameters["skill"]):
+            return f"no skill {code(name)} is in reach"
+        return None
+
+    def _has_skill(self, name: str) -> bool:
+        """A workflow is called as a skill is."""
+        from agentlint.claude.instructions.limits import Limits
+        from agentlint.claude.instructions.skill_listing import SkillListing
+
+        if self._skill(name) or name in facts.load("skills")["built_in"]:
+            return True
+        return any(entry.name == name for entry in SkillListing(self.session, Limits(self.session.settings)).wanted)
 
 
 def _find_agent(session: Session, name: str) -> Agent | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from agentlint.claude.permissions import Decision
+from agentlint.claude.permissions.caller import Caller
 from agentlint.claude.permissions.procedure import request_for
 from agentlint.claude.trace.roster import Step, place_of
 from agentlint.claude.trace.rulings import safeguard, with_hook
@@ -44,7 +45,8 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
         return conclusion
     # A model's verdict can only block. Any other handler may also approve.
     may_approve = any(step.handler.type not in ("prompt", "agent") for step in unheard)
-    if conclusion.decision == "deny" and (not may_approve or with_hook(caller, use.call, "allow").effect == "deny"):
+    is_final = _absence(caller, use, "Agent") or with_hook(caller, use.call, "allow").effect == "deny"
+    if conclusion.decision == "deny" and (is_final or not may_approve):
         return conclusion
     return conclusion if conclusion.decision == "unknown" else tracer.unknown(unheard, conclusion.decision)
 
@@ -52,7 +54,7 @@ def follow_call(tracer: Tracer, use: ToolUse, given: Mapping[str, Any]) -> Concl
 def _refusal(tracer: Tracer, use: ToolUse, ruling: Decision) -> str | None:
     """Why the call never gets as far as the hooks."""
     caller = tracer.caller
-    if reason := caller.lack(use.call):
+    if reason := caller.lack(use.call) or _absence(caller, use, "Skill"):
         return reason
     rules = request_for(use.call, caller.policy(use.call)).rules_for(use.tool, "deny")
     if removal := next((entry for entry in rules if entry.rule.is_whole_tool), None):
@@ -65,8 +67,13 @@ def _refusal(tracer: Tracer, use: ToolUse, ruling: Decision) -> str | None:
     return None
 
 
+def _absence(caller: Caller, use: ToolUse, tool: str) -> str | None:
+    """An unknown skill is refused before the hooks, and an unknown agent after them."""
+    return caller.absence(use.call) if use.tool == tool and caller.session.is_complete else None
+
+
 def _input_fault(use: ToolUse, files: Files) -> str | None:
-    """A file that does not exist is taken to hold whatever the call needs."""
+    """A file that is missing or cannot be read is taken to hold whatever the call needs."""
     if stray := use.stray_field:
         return f"it has no field {code(stray)}"
     if fault := use.fault:
@@ -74,9 +81,11 @@ def _input_fault(use: ToolUse, files: Files) -> str | None:
     path, old = use.call.argument, use.input.get("old_string")
     if use.tool != "Edit" or not old or files.kind(path) != FILE:
         return None
-    return (
-        None if old in Source(path, files.read(path)).text.replace("\r\n", "\n") else "`old_string` is not in the file"
-    )
+    try:
+        text = Source(path, files.read(files.real(path))).text
+    except OSError:
+        return None
+    return None if old in text.replace("\r\n", "\n") else "`old_string` is not in the file"
 
 
 def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:
@@ -101,6 +110,8 @@ def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUs
         if use.fault:
             return use, _refused_rewrite(use, verdict)
     decision = with_hook(caller, use.call, verdict.decision, hook)
+    if decision.effect != "deny" and (absence := _absence(caller, use, "Agent")):
+        return use, Conclusion("deny", absence)
     tracer.doubts += caller.doubts(use.call, decision)
     return use, Conclusion(decision.effect, decision.reason)
 
