@@ -218,6 +218,10 @@ def test_hover(editor, name, text, words):
     assert words in editor.hover(name, text)
 
 
+def test_a_misplaced_file_has_no_words(editor):
+    assert not editor.hover(".claude/agent/finder.md", agent("too‸ls: Read"))
+
+
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygls", None)
     result = run("lsp")

@@ -18,6 +18,7 @@ from agentlint.lsp.buffer import Buffer
 from agentlint.lsp.vocabulary import Suggestion, words
 from agentlint.project.files import DiskFiles, Files, OverlayFiles
 from agentlint.project.host import Known
+from agentlint.project.kinds import STRAY
 
 _PAUSE = 0.3
 """Seconds without an edit, after which the other open files are checked again."""
@@ -67,7 +68,7 @@ class EditorServer(LanguageServer):
     def words_at(self, uri: str, position: types.Position) -> tuple[cursor.Cursor, dict[str, Suggestion]] | None:
         buffer = self.buffers.get(uri)
         document = buffer and document_at(self.files(), buffer.source.path)
-        if not buffer or not document:
+        if not buffer or not document or document.kind is STRAY:
             return None
         locate = {"frontmatter": cursor.in_header, "toml": cursor.in_toml}.get(document.kind.syntax, cursor.in_json)
         known: Known = {}
