@@ -92,10 +92,10 @@ def merged(earlier: Sequence[PermissionRule], later: Sequence[PermissionRule]) -
 def last_rules(rules: Sequence[PermissionRule], tools: Iterable[str]) -> Iterator[tuple[str, PermissionRule | None]]:
     """Each tool, with the last rule that is about it."""
     places = {rule.tool: index for index, rule in enumerate(rules)}
-    wildcards = [name for name in places if "*" in name or "?" in name]
+    wildcards = sorted((index for name, index in places.items() if "*" in name or "?" in name), reverse=True)
     for tool in tools:
-        found = [places[name] for name in (tool, *wildcards) if name in places and covers(name, tool)]
-        yield tool, rules[max(found)] if found else None
+        last = max(places.get(tool, -1), next((index for index in wildcards if covers(rules[index].tool, tool)), -1))
+        yield tool, rules[last] if last >= 0 else None
 
 
 def last_rule(rules: Sequence[PermissionRule], tool: str) -> PermissionRule | None:

@@ -105,14 +105,24 @@ class InstructionFile:
 
     @cached_property
     def at_offsets(self) -> list[int]:
-        """Where each `@` stands, up to the limit."""
-        text = self.source.text
+        """Where each `@` stands, up to the limits."""
+        text = self.source.text[: markdown.MAX_PARSED]
         found: list[int] = []
         offset = -1 if self.is_noise else text.find("@", self.body.start)
         while offset >= 0 and len(found) < markdown.MAX_AT_SIGNS:
             found.append(offset)
             offset = text.find("@", offset + 1)
         return found
+
+    @cached_property
+    def unread_import(self) -> Span | None:
+        """The first word past the limits that looks like an import."""
+        is_full = len(self.at_offsets) == markdown.MAX_AT_SIGNS
+        limit = self.at_offsets[-1] + 1 if is_full else markdown.MAX_PARSED
+        if len(self.source.text) <= limit or not self.is_prose:
+            return None
+        match = re.compile(r"(?<!\S)@[\w~-]*+[./][\w./]").search(self.source.text, limit)
+        return match and Span(self.source, match.start(), match.start() + 1)
 
     @cached_property
     def at_signs(self) -> markdown.AtSigns:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+_SPECIAL = frozenset("*?[\\")
 _MAX_EXPANSIONS = 1000
 LONGEST_PATTERN = 1000
 """A longer one is not studied, and is taken to match nothing."""
@@ -34,6 +35,8 @@ def matches(pattern: Sequence[str], names: Sequence[str]) -> bool:
     for index, part in enumerate(pattern):
         if part == "**":
             reached = set(range(min(reached) + (index == len(pattern) - 1), len(names) + 1))
+        elif _SPECIAL.isdisjoint(part):
+            reached = {at + 1 for at in reached if at < len(names) and names[at] == part}
         else:
             plain = re.sub(r"\\(.)", lambda escape: f"[{escape[1]}]" if escape[1] in "[*?" else escape[1], part)
             reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], plain)}

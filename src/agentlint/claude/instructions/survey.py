@@ -55,6 +55,8 @@ class Survey:
         self._started = Briefing(library, folder, session.settings, session.user_folder)
         self.briefing = self._started.anew(keeps_start=self._is_instructed)
         for path in touched:
+            if path.count("/") > paths.MAX_DEPTH:
+                raise UserError(f"--touch takes a path of at most {paths.MAX_DEPTH} folders")
             self.briefing.touch(path)
 
     def _named_agent(self, name: str) -> Agent | None:
@@ -98,6 +100,8 @@ class Survey:
                 text, reason = text[:_PREVIEW], f"{reason}, and it is so long that only a preview is sent"
         elif sent.when == "touch" and length(text) > limit:
             text, reason = text[:limit].rpartition("\n")[0], f"{reason}, and it is cut at {limit:,} characters"
+        if file.unread_import:
+            reason = f"{reason}; from line {file.unread_import.line} on, its imports are past agentlint's limit"
         return SentText(file.path, length(text), sent.when, reason)
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentlint.project.document import Document
 
-_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"
+_GAP = r"(?:\s++|//[^\r\n]*+|/\*(?s:.*?)\*/)*+"
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`"""
 _TOKEN = rf"{_GAP}(?:(?P<string>{_STRING})|(?P<word>[\w$.-]+)|(?P<mark>\S))"
 _LITERAL_WORD = r"true|false|null|-?\.?\d[\w.]*"
