@@ -104,3 +104,15 @@ def test_a_test_of_what_does_not_exist_never_passes(project):
     tests = (f'[[test]]\ncall = "Skill(shpi)"\nexpect = "{decision}"\n' for decision in ("allow", "deny"))
     project({"agentlint.toml": "".join(tests)})
     assert answer("test")["summary"] == {"passed": 0, "failed": 0, "undecided": 2}
+
+
+@pytest.mark.parametrize("call", ["PowerShell(git push origin)", "Skill(ship)"])
+def test_what_the_files_cannot_settle_is_undecided(project, call):
+    project(
+        {
+            SETTINGS: {"permissions": {"allow": ["PowerShell"], "deny": ["PowerShell(git push *)"]}},
+            ".claude/skills/ship/SKILL.md": agent("paths: '*.ts'", name="ship"),
+            "agentlint.toml": f'[[test]]\ncall = "{call}"\nexpect = "allow"\n',
+        }
+    )
+    assert answer("test")["summary"]["undecided"] == 1

@@ -111,6 +111,12 @@ class Caller:
             yield f"{code(self.name)} is built in, and may lack this tool"
         if decision.effect != "deny" and (absence := self.absence(call)):
             yield f"{absence}, and a call of one that does not exist is refused"
+        skill = self._skill(call.parameters["skill"]) if call.tool == "Skill" else None
+        if skill and skill.waits_for_paths and decision.effect != "deny":
+            yield f"the skill {code(skill.id)} is refused until a file that matches its `paths` is touched"
+        uncompared = (one for one in settings.rules if one.rule.tool == "PowerShell" and not one.rule.is_whole_tool)
+        if call.tool == "PowerShell" and not self.lack(call) and (entry := next(uncompared, None)):
+            yield f"agentlint does not read PowerShell, so it cannot tell whether the {entry} matches"
 
     def absence(self, call: Call) -> str | None:
         """Says so if the call names an agent or a skill that the session does not have."""
