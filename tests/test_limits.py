@@ -1,6 +1,7 @@
 """Huge, repetitive and odd input to the readers of instructions, TOML and calls."""
 
 import json
+import os
 
 import pytest
 
@@ -116,3 +117,12 @@ def test_what_the_files_cannot_settle_is_undecided(project, call):
         }
     )
     assert answer("test")["summary"]["undecided"] == 1
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["settings.json", "plugins/installed_plugins.json"])
+def test_a_pipe_among_the_users_files_is_not_waited_for(project, name):
+    folder = project({"CLAUDE.md": "A"}).parent / "home/.claude"
+    (folder / "plugins").mkdir(parents=True)
+    os.mkfifo(folder / name)
+    assert answer("permissions", "Agent(Explore)")["decision"] == "allow"

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
@@ -12,6 +13,7 @@ from agentlint.spelling import near_miss
 FILE, FOLDER, LINK, SPECIAL = "file", "folder", "link", "special"
 MAX_BYTES = 8 * 1024 * 1024
 _MAX_PATH = 4096
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # A pipe would hold up the run.
 _NO_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 TOO_LARGE = OSError(errno.EFBIG, "the file is over agentlint's limit of 8 MiB")
 
@@ -108,11 +110,14 @@ class DiskFiles(Files):
             return ""
 
     def read(self, path: str) -> bytes:
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))  # Half the system calls of `open`.
+        descriptor = os.open(path, _READING)  # Half the system calls of `open`.
         try:
-            if (size := os.fstat(descriptor).st_size) > MAX_BYTES:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise OSError(errno.EINVAL, "this is not a regular file", path)
+            if status.st_size > MAX_BYTES:
                 raise TOO_LARGE
-            return os.read(descriptor, size)
+            return os.read(descriptor, status.st_size)
         finally:
             os.close(descriptor)
 
