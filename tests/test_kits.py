@@ -9,6 +9,7 @@ from support import agent, git, posix_only, rules, run, write
 BROKEN = agent("tools: Read, Grpe")
 SKILL = "---\nname: tidy\ndescription: Tidies imports. Use before a commit.\n---\nSort the imports.\n"
 ASIDE, UNKNOWN = ["file-set-aside"], ["unknown-tool"]
+LIVE = {".claude/skills/tidy/SKILL.md": SKILL}
 GEMINI = {"gemini-extension.json": {"name": "kit"}}
 
 
@@ -120,3 +121,25 @@ def test_a_kit_does_not_hide_the_servers_beside_it(tmp_path):
     servers = {"mcpServers": {"notes": {"url": "https://example.com/mcp"}}}
     files = {"README.md": "Copy to `~/.claude`.\n", "settings.json": {"permissions": {}}, ".mcp.json": servers}
     assert rules(repository(tmp_path, files)) == ["invalid-server"]
+
+
+@pytest.mark.parametrize("folder", [".claude/agents", ".opencode/agent"])
+@pytest.mark.parametrize(
+    ("more", "expected"), [({"icon": "pen"}, []), ({"prompt": "Write."}, ["agent-not-discovered"])]
+)
+def test_json_among_agents_may_be_an_index(tmp_path, folder, more, expected):
+    data = json.dumps({"name": "content", "description": "Writers."} | more, indent=2)
+    assert rules(repository(tmp_path, LIVE | {f"{folder}/content/index.json": data})) == expected
+
+
+def test_a_generators_source_is_no_agent(tmp_path):
+    assert (
+        rules(repository(tmp_path, LIVE | {"agents/finder.md": agent("tools: Read, Grpe", "extends: base.md")})) == []
+    )
+
+
+@pytest.mark.parametrize(("note", "expected"), [("\u274c", []), ("# wrong", []), ("", ["called-agent-not-found"])])
+def test_a_call_may_be_shown_as_wrong(tmp_path, note, expected):
+    command = f'---\ndescription: Finds.\n---\nTask(subagent_type: "finder") {note}\n'
+    files = {".claude-plugin/plugin.json": {"name": "kit"}, "agents/finder.md": agent(), "commands/go.md": command}
+    assert rules(repository(tmp_path, files)) == expected

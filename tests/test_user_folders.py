@@ -70,4 +70,4 @@ def test_the_users_servers_are_sent_to_the_users_own_place(tmp_path, monkeypatch
 def test_what_may_work_on_its_owners_machine_is_no_error(tmp_path):
     write(tmp_path, DOTFILES | {"claude/agents/finder.md": agent(), "claude/skills/tidy/skill.md": agent(name="tidy")})
     (tmp_path / "claude/agents/shared.md").symlink_to("/Users/sam/shared/judge.md")
-    assert rules(tmp_path) == ["link-leaves-repository", "unloaded-file"]
+    assert rules(tmp_path) == ["file-set-aside", "unloaded-file"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.project.document import Document, Stray
+from agentlint.project.document import JSON_HAS_BEHAVIOUR, Document, Stray
 from agentlint.project.host import Host
 from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
@@ -32,7 +32,8 @@ class AgentFolders(Scope):
                 yield Document(kind, path, self, folder)
             elif path.lower().endswith((".md", ".markdown", ".mdx", ".toml", ".yaml", ".yml", ".json", ".txt")):
                 why = f"{self.host.title} reads only `{ending}` files as agents"
-                yield Stray(path, self, "agent", why, self.how_to_write, DESCRIBES_AGENT)
+                holds = (JSON_HAS_BEHAVIOUR if path.lower().endswith(".json") else "") + DESCRIBES_AGENT
+                yield Stray(path, self, "agent", why, self.how_to_write, holds)
 
     def misplaced(self, right: str, *wrong: str) -> Iterator[Stray]:
         """The agents in folders that people mistake for the right one."""

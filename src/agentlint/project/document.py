@@ -158,6 +158,10 @@ class Document(Keeper):
         return source, None
 
 
+JSON_HAS_BEHAVIOUR = r'\A(?=[\s\S]*?"(?i:\w*prompt|\w*instructions|tools|model|mode)"\s?:)'
+"""Without one of these keys, JSON with a name and a description may be an index or a category."""
+
+
 class Stray(Document):
     """A file in a near-miss place. It was meant as a `meant`, and `remedy` says where that is read."""
 

@@ -83,7 +83,7 @@ class PresumedDefinition(Document):
             return False
         end = text.find("\n---", opener.end() - 1, _HEADER_SEARCHED)
         header = text[opener.end() - 1 : _HEADER_SEARCHED if end < 0 else end]
-        if "\n{%" in header or ": {{" in header:  # A template, which another tool fills in.
+        if any(sign in header for sign in ("\n{%", ": {{", "\nextends:")):  # Another tool makes a definition of it.
             return False
         return self.kind is kinds.COMMAND or ("\nname:" in header and "\ndescription:" in header)
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.project.document import Document, Stray
+from agentlint.project.document import JSON_HAS_BEHAVIOUR, Document, Stray
 from agentlint.project.files import FILE, LINK
 from agentlint.project.kinds import FileKind
 from agentlint.project.scope import Scope, is_readme
 
-_NAMED_AND_DESCRIBED = r"""(?s)\A(?=.*?^(\s{0,4}"name"|name)\s?[:=])(?=.*?^(\s{0,4}"description"|description)\s?[:=])"""
+_NAMED_AND_DESCRIBED = (
+    r"""\A(?s:(?=.*?^(\s{0,4}"name"|name)\s?[:=])(?=.*?^(\s{0,4}"description"|description)\s?[:=]))"""
+)
 _HAS_HEADER = r"(?s)\A\s*---\s.*?^description:"
 _LIKE_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _RESERVED_SKILL_FOLDERS = ("synced", "anthropic-skills")
@@ -39,7 +41,8 @@ def agents(scope: Scope, folder: str) -> Iterator[Document]:
             yield _found(kinds.AGENT, path, scope, folder)
         elif name.lower().endswith((*_LIKE_MARKDOWN, ".yaml", ".yml", ".json", ".txt")) or "." not in name:
             remedy = "make it a `.md` file with YAML frontmatter"
-            yield Stray(path, scope, "agent", "only `.md` files are read as agents", remedy, _NAMED_AND_DESCRIBED)
+            holds = (JSON_HAS_BEHAVIOUR if name.lower().endswith(".json") else "") + _NAMED_AND_DESCRIBED
+            yield Stray(path, scope, "agent", "only `.md` files are read as agents", remedy, holds)
 
 
 def commands(scope: Scope, folder: str) -> Iterator[Document]:

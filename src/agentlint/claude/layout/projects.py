@@ -12,6 +12,7 @@ from agentlint.project.document import Document, Excuse
 from agentlint.project.host import Host
 from agentlint.project.scope import Scope
 from agentlint.project.workspace import Workspace
+from agentlint.syntax.node import Cause
 
 
 class Project(Scope):
@@ -60,6 +61,11 @@ class UserFolder(Project):
     @property
     def is_home(self) -> bool:
         return True
+
+    def excuse(self, document: Document) -> Excuse | None:
+        if document.fault and document.fault.cause is Cause.LINK_LEAVES:
+            return Excuse(document, "this link leads to elsewhere on its owner's machine, so it was not checked")
+        return super().excuse(document)
 
     def locate(self, place: str) -> str | None:
         if place.startswith(".claude/"):

@@ -35,6 +35,7 @@ _NO_ORDER = (
     r"(?i)\b(not|never|cannot|no|without|wrong|incorrect|bad|avoid|instead of|rather than|e\.g|for example)\b"
     r"|n['\u2019]t\b|[\u274c\u2717\u2718]"
 )
+_MARKED_WRONG = r"(?i)[\u274c\u2717\u2718]|(#|//|<-|\u2190) *(wrong|incorrect|bad)\b"
 
 
 class Call(NamedTuple):
@@ -97,7 +98,8 @@ def _matches(markdown: Markdown) -> Iterator[tuple[Way, re.Match[str]]]:
 
 def _is_order(markdown: Markdown, span: Span) -> bool:
     """False where the sentence forbids the call, or only shows it."""
-    return not re.search(_NO_ORDER, _sentence_before(markdown, span.start))
+    after = markdown.text[span.end : span.end + 200].partition("\n")[0]
+    return not re.search(_NO_ORDER, _sentence_before(markdown, span.start)) and not re.search(_MARKED_WRONG, after)
 
 
 def _sentence_before(markdown: Markdown, offset: int) -> str:
