@@ -15,6 +15,8 @@ Progress = Callable[[int, Sequence[int]], Iterable[int]]
 """Takes the number of files and the steps, and gives the steps back one by one."""
 _FEW = 200
 """Fewer files are not worth letting go of, and are shared among processes only for the sake of their imports."""
+_MANY = 3000
+"""Below this, collecting garbage costs more time than the memory is worth."""
 _WORTH_A_PROCESS = 4
 _FEW_DATA_FILES = 40
 _SMALLEST_BATCH = 16
@@ -40,8 +42,9 @@ def check_all(
             scope.forget()
         held.intersection_update(scopes)
         held.update(scopes)
-        if is_large:
+        if len(documents) >= _MANY:
             gc.collect(0)
+        if is_large:
             workspace.sources.clear()
         results = [check_document(document, selection) for document in batch]
         for document in batch:

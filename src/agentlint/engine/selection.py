@@ -33,11 +33,13 @@ class Checks:
         for find in self._finders:
             yield from find(document)
 
-    def rules_for(self, subject: object) -> Iterator[Rule]:
+    def rules_for(self, subject: object) -> list[Rule]:
         visited: type = type(subject)
+        found = []
         for gate, rules in self._by_subject(visited).items():
             if gate is None or gate(subject):
-                yield from rules
+                found += rules
+        return found
 
     def ids_in(self, groups: Collection[str]) -> set[str]:
         return {rule.id for rule in rules_in(self._modules) if rule.group in groups}

@@ -14,6 +14,7 @@ import fastjsonschema
 from agentlint.schemas import Schema
 
 _ANNOTATIONS = ("$comment", "default", "description", "examples", "title")
+_BRANCHING = {"allOf", "if", "then", "else"}
 _ABOUT_KEYS = {"type", "required", "properties", "additionalProperties"}
 _MAX_FIELD, _MAX_FIELDS = 1500, 6000
 """Past so many characters, an inner field, or a map of them, is not compiled. Any value for it is doubted."""
@@ -22,8 +23,16 @@ _seen: dict[int, tuple[Any, Any]] = {}
 
 
 def quick_test(schema: Schema | bool) -> Callable[[Any], bool]:
-    """Most fields demand the same few things, and share one compiled test."""
-    return _compiled(json.dumps(_demands(schema)))
+    """Most fields demand the same few things, and share one compiled test. A branch is compiled when it is taken."""
+    if not isinstance(schema, dict) or _BRANCHING.isdisjoint(schema):
+        return _compiled(json.dumps(_demands(schema)))
+    rest = {keyword: value for keyword, value in schema.items() if keyword not in _BRANCHING}
+    tests = [quick_test(rest), *map(quick_test, schema.get("allOf", ()))]
+    if "if" in schema:
+        holds = quick_test(schema["if"])
+        branch = cache(lambda keyword: quick_test(schema.get(keyword, True)))
+        tests.append(lambda value: branch("then" if holds(value) else "else")(value))
+    return lambda value: all(test(value) for test in tests)
 
 
 def quick_test_of_keys(schema: Schema) -> Callable[[Any], bool]:
@@ -40,6 +49,8 @@ def quick_test_of_keys(schema: Schema) -> Callable[[Any], bool]:
 
 @cache
 def _compiled(demands: str) -> Callable[[Any], bool]:
+    if demands in ("{}", "true"):
+        return lambda value: True
     validate = fastjsonschema.compile(json.loads(demands), use_default=False, use_formats=False)
 
     def passes(value: Any) -> bool:
