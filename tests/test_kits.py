@@ -134,7 +134,8 @@ def test_json_among_agents_may_be_an_index(tmp_path, folder, more, expected):
 
 def test_a_generators_source_is_no_agent(tmp_path):
     assert (
-        rules(repository(tmp_path, LIVE | {"agents/finder.md": agent("tools: Read, Grpe", "extends: base.md")})) == []
+        rules(repository(tmp_path, LIVE | {"agents/finder.md": agent("tools: Read, Grpe", "extends: base.md")}))
+        == ASIDE
     )
 
 

@@ -27,6 +27,8 @@ _NOT_AGENT_FILES = tuple(_LAYOUT["not_agent_files"])
 
 class Collection(Scope):
     def excuse(self, document: Document) -> Excuse | None:
+        if document.kind is kinds.AGENT and document.root["extends"]:
+            return Excuse(document, "this file has faults, but `extends` marks it as the input of a generator")
         return another_tools(document)
 
 
@@ -83,7 +85,7 @@ class PresumedDefinition(Document):
             return False
         end = text.find("\n---", opener.end() - 1, _HEADER_SEARCHED)
         header = text[opener.end() - 1 : _HEADER_SEARCHED if end < 0 else end]
-        if any(sign in header for sign in ("\n{%", ": {{", "\nextends:")):  # Another tool makes a definition of it.
+        if "\n{%" in header or ": {{" in header:  # A template, which another tool fills in.
             return False
         return self.kind is kinds.COMMAND or ("\nname:" in header and "\ndescription:" in header)
 
