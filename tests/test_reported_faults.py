@@ -176,10 +176,11 @@ def test_colons_become_spaces(project):
     assert "Bash(git push *)" in loud()[0]["help"]
 
 
-def test_a_command_for_people_leaves_its_name_to_the_skill(project):
-    command = agent("disable-model-invocation: true")
+@pytest.mark.parametrize("command", [agent("disable-model-invocation: true"), "List them.\n"])
+def test_a_skill_is_listed_in_place_of_an_unlisted_command(project, command):
     manifest = {"name": "kit"}
     project({".claude-plugin/plugin.json": manifest, "commands/finder.md": command, "skills/finder/SKILL.md": agent()})
     skills = json.loads(run("context", "--format", "json").stdout)["skills"]
     assert [entry["path"] for entry in skills["entries"] if entry["name"] == "kit:finder"] == ["skills/finder/SKILL.md"]
     assert not skills["left_out"]
+    assert "skill-without-description" not in loud_rules()

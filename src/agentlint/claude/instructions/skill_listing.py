@@ -86,8 +86,9 @@ class SkillListing:
     def _own(self) -> Iterator[tuple[str, SkillEntry]]:
         """Each with its group."""
         for offer in self._session.skill_offers:
-            skill = offer.thing.for_model
-            if not (offer.absence or skill.absence or why_unlisted(skill)):
+            # The skill is listed in place of an unlisted command, even where a call then runs the command.
+            skill = (offer.thing.namesake if why_unlisted(offer.thing) else None) or offer.thing
+            if not (offer.absence or offer.thing.absence or why_unlisted(skill)):
                 group = offer.layer
                 if skill.is_command:
                     group = "plugin command" if skill.plugin else "command"

@@ -17,7 +17,7 @@ from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.plugins.plugin import catalog_of, refusal
 from agentlint.claude.references.calls import Call
 from agentlint.claude.session.session import Session, session_of
-from agentlint.claude.skills.skill import Skill, skill_of
+from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
 from agentlint.project.document import Stray
 from agentlint.project.scope import Scope
@@ -72,12 +72,7 @@ class Reach:
     @cached_property
     def skills(self) -> dict[str, Skill]:
         """What each name runs through the Skill tool, apart from the built-in ones."""
-        named = dict(self._session.skills)
-        for plugin in self._plugins.values():
-            for skill in map(skill_of, plugin.of(kinds.SKILL)):
-                # A plugin's command that only a person may run leaves its name to the plugin's skill.
-                if (winner := named.get(skill.id)) and winner.is_command and not winner.model_may_run:
-                    named[skill.id] = skill
+        named = {name: skill.for_model for name, skill in self._session.skills.items()}
         return {skill.alias: skill for skill in named.values() if skill.plugin and skill.alias} | named
 
     def miss(self, call: Call) -> Miss | None:

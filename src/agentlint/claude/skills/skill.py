@@ -187,9 +187,12 @@ class Skill(Definition):
     @property
     def for_model(self) -> "Skill":
         """What the model gets under its name: itself, or the plugin's skill to which a command leaves that name."""
-        if not self.plugin or not self.is_command or self.model_may_run:
-            return self
-        return _skills_alone(self.plugin).get(self.name, self)
+        return self if self.model_may_run else self.namesake or self
+
+    @property
+    def namesake(self) -> "Skill | None":
+        """For a plugin's command, the plugin's skill of the same name."""
+        return _skills_alone(self.plugin).get(self.name) if self.plugin and self.is_command else None
 
     @property
     def absence(self) -> str | None:

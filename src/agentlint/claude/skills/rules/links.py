@@ -88,37 +88,35 @@ def linked_file_missing(skill: Skill) -> Iterator[Problem]:
 
 
 def _own_script(skill: Skill, written: str) -> str | None:
-    """How to name a script in `skills/` that a path means and does not lead to.
+    """How to name the script in the plugin's `skills/` that a path means.
 
-    One that is named from a plugin's root, as `scripts/a.sh` is, may be a copy that a set-up put in the project.
+    One that is named from the plugin's root, as `scripts/a.sh` is, may be a copy that a set-up put in the project.
     """
     scope = skill.document.scope
-    top = scope.root if skill.plugin else f"{scope.root}/.claude"
-    path = paths.join(top, written[written.rindex("/skills/") + 1 :])
-    may_lead_there = written.startswith("..") or not (skill.plugin or written.startswith(("~", "$", "/")))
-    if may_lead_there or not paths.is_within(path, top) or scope.files.kind(path) != FILE:
+    path = paths.join(scope.root, written[written.rindex("/skills/") + 1 :])
+    if written.startswith("..") or not paths.is_within(path, scope.root) or scope.files.kind(path) != FILE:
         return None
     if not skill.is_command and paths.is_within(path, skill.folder):
         return f"${{CLAUDE_SKILL_DIR}}/{paths.relative(path, skill.folder)}"
-    return f"${{CLAUDE_{'PLUGIN_ROOT' if skill.plugin else 'PROJECT_DIR'}}}/{paths.relative(path, scope.root)}"
+    return f"${{CLAUDE_PLUGIN_ROOT}}/{paths.relative(path, scope.root)}"
 
 
 @rule("bundled-script-not-reached", WARNING, when=Skill.has_neighbours)
 def bundled_script_not_reached(skill: Skill) -> Iterator[Problem]:
-    """A skill or a command runs a script that comes with it, by the path that it has in another kind of install.
+    """A plugin's skill or command runs one of the plugin's scripts by the path that it has in another kind of install.
 
-    An installed plugin lies neither in the project nor in `~/.claude/skills`, and a project's skill is not in anyone's
-    home folder. The command fails, and the model has to search for the script.
+    An installed plugin lies neither in the project nor in `~/.claude/skills`. The command fails, and the model has to
+    search for the script.
     """
     markdown = skill.markdown
-    if "/skills/" not in markdown.text or skill.document.scope.is_home or skill.may_be_a_plugins:
+    if not skill.plugin or "/skills/" not in markdown.text:
         return
     for match in re.compile(_RUN).finditer(markdown.text, markdown.start):
         meant = _own_script(skill, match[1])
         if meant and markdown.is_code(match.start(1)) and not is_injected(skill, match.start(1)):
             if not re.search(_DIRECTIONS, markdown.text):
-                message = f"this script comes with the {'plugin' if skill.plugin else 'project'} and lies elsewhere"
-                yield Problem(markdown.span(match, 1), f"{message}, so the command fails", f"write {code(meant, 200)}")
+                message = "this script comes with the plugin and lies elsewhere, so the command fails"
+                yield Problem(markdown.span(match, 1), message, f"write {code(meant, 200)}")
             return
 
 

@@ -51,7 +51,7 @@ def skill_without_description(skill: Skill) -> Iterator[Problem]:
     The model gets only the first line of the skill, and does not see the command at all. `description: ""` on a command
     is taken to ask for that.
     """
-    if skill.is_command != bool(skill.plugin) or not (span := _lacks_description(skill)):
+    if skill.is_command != bool(skill.plugin) or skill.namesake or not (span := _lacks_description(skill)):
         return
     if skill.is_command and skill.fields.get("description") != "" and not is_readme(skill.document.path):
         yield Problem(span, "this plugin's command has no usable description, so the model never sees it", _DESCRIBE)
