@@ -7,6 +7,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from agentlint import UserError, paths, schemas
+from agentlint.claude import kinds
+from agentlint.claude.capabilities.plugins import local_plugin
+from agentlint.claude.hooks import hook_blocks
 from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.permissions import EFFECTS
 from agentlint.claude.permissions.arguments import read_call
@@ -20,8 +23,10 @@ from agentlint.claude.trace.verdict import answer_of
 from agentlint.config.setting import Setting
 from agentlint.finding import code
 from agentlint.project.workspace import Workspace
+from agentlint.syntax.node import Cause
 
 _KEYS = ("name", "call", "event", "input", "agent", "skill", "mode", "plugin", "expect", "tells")
+_UNREAD = (Cause.UNREADABLE, Cause.LIMIT, Cause.LINK_LEAVES)
 
 Status = Literal["passed", "failed", "undecided"]
 
@@ -73,6 +78,8 @@ def _expectation(table: Setting, folder: str, session_with: Callable[[tuple[str,
         parsed = read_call(written, folder) if written else None
     with _placed_at(table.get("plugin")):
         session = session_with(tuple(paths.join(folder, plugin) for plugin in plugins))
+    if parsed and (slip := session.meant_prefix(parsed.tool)):  # Any list of tools would deny it.
+        raise call.error(f"there is no server {code(slip[0])}; did you mean {code(slip[1])}?")
     modes = schemas.load("settings")["properties"]["permissions"]["properties"]["defaultMode"]["enum"]
     occasion = Occasion(
         event.text() or "PreToolUse",
@@ -125,7 +132,7 @@ def check(expectation: Expectation) -> Result:
     """Runs the hooks. Only what is certain passes."""
     trace = expectation.course.follow(runs=True)
     record, (decision, reason) = trace.record, trace.conclusion
-    doubts = [*(race.text for race in record.races if race.decides), *record.doubts]
+    doubts = [*(race.text for race in record.races if race.decides), *record.doubts, *_unseen(expectation)]
     if decision == "unknown":
         doubts.insert(0, reason)
     if doubts:
@@ -139,6 +146,23 @@ def check(expectation: Expectation) -> Result:
         if not any(text in told for told in record.told):
             return Result(expectation, "failed", f"the model is not told {code(text)}", trace)
     return Result(expectation, "passed", "", trace)
+
+
+def _unseen(expectation: Expectation) -> Iterator[str]:
+    """What Claude Code may load from the repository, and the test has not read."""
+    session = expectation.course.caller.session
+    read = (kinds.HOOKS, kinds.PLUGIN)
+    documents = [file.document for file in session.settings.files]
+    documents += (document for scope in session.scopes for document in scope.of(*read))
+    for document in documents:
+        if document.fault and document.fault.cause in _UNREAD:
+            yield f"{code(document.name)} was not read: {document.fault.text}"
+    if expectation.decision in ("allow", "ask"):  # No hook takes a denial back.
+        switches = (each for plugins in session.settings.values("enabledPlugins") for each in plugins.entries)
+        for id in (each.key for each in switches if session.settings.is_on("enabledPlugins", each.key)):
+            plugin = local_plugin(id, session.project)
+            if plugin and plugin not in session.scopes and any(map(hook_blocks, plugin.of(*read))):
+                yield f"the settings enable {code(id)}, which has hooks; name its folder in `plugin`"
 
 
 def _is_told_anyway(text: str, trace: Trace) -> bool:
