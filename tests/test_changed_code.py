@@ -167,6 +167,10 @@ def test_a_server_in_a_folder(words, file, expected):
         ("node db", {"db/package.json": {"main": "a.js"}, "db/a.js": "spawn('python', ['main.py']);\n"}),
         ("uv run serve", {"pyproject.toml": '[project.scripts]\nserve = "db.main:run"\n'}),
         ("make -C db serve", {"db/Makefile": "all:\nserve: start\nstart:\n\tpython main.py\n"}),
+        ("make -f db/Makefile serve", {"db/Makefile": "all:\nserve:\n\tpython db/main.py\n"}),
+        ("make", {"Makefile": "all:\n\tCI=1 $(MAKE) -C db\n", "db/Makefile": "all:\n\tpython main.py\n"}),
+        ("npm start", {"package.json": {"scripts": {"start": "run-s serve", "serve": "python db/main.py"}}}),
+        ("npm ci", {"package.json": {"scripts": {"postinstall": "python db/main.py"}}}),
         ("just serve", {"justfile": "all:\nserve port:\n  python db/main.py\n"}),
         ("python -m main", {}),
     ],
@@ -204,6 +208,9 @@ def test_only_the_recipes_that_run_count(command, old, new, expected):
         ("git log -3 -- tools/a.sh", False),
         ("test -d build || echo 'Run tools/a.sh first.' >&2", False),
         ("cat tools/a.sh | sh", True),
+        ("if true; then echo tools/a.sh; fi | sh", True),
+        ('printf -v file %s tools/a.sh; sh "$file"', True),
+        ('sh "tools/$1.sh"', True),
         ("{ cat tools/a.sh; } | sh", True),
         ('eval "$(cat tools/a.sh)"', True),
         ('echo "$(sh tools/a.sh)"', True),
@@ -214,6 +221,16 @@ def test_only_the_recipes_that_run_count(command, old, new, expected):
 def test_a_file_that_is_only_printed_does_not_run(command, expected):
     for files in ({SETTINGS: hook(command, "SessionStart", "")}, running("a.sh", f"#!/bin/sh\n{command}\n")):
         assert widens(files | {"tools/a.sh": "a\n"}, {"tools/a.sh": "b\n"}) is expected
+
+
+def test_a_file_that_a_guard_only_compares_a_path_with():
+    before = running("a.py", "if path == 'compose.yml':\n    exit(2)\n", "python3")
+    assert not widens(before | {"compose.yml": "a: 1\n"}, {"compose.yml": "a: 2\n"})
+
+
+def test_a_printed_answer_is_a_part_of_the_hook():
+    before = {SETTINGS: hook(f"cat {HOOKS}/answer.json", "Stop"), f"{HOOKS}/answer.json": {"decision": "block"}}
+    assert widens(before, {f"{HOOKS}/answer.json": {}})
 
 
 def test_a_guards_data_counts_without_its_comments():

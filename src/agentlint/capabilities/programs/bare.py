@@ -35,11 +35,11 @@ _JAVASCRIPT_DOUBT = r"\$\{|\*/.|\r.|\xe2\x80[\xa8\xa9]"
 _SCRIPT_PIECE = (
     r"""(?m)(?P<comment>^[ \t]*+#(?![!>]|(?i:requires))[^\n]*+)"""
     r"""|<<[~-]?['"]?(?P<end>[A-Z_]++)(?s:.*?)(?:^[ \t]*+(?P=end)$|\Z)"""
-    r"""|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|#[^\n]*+"""
+    r"""|"(?:[^"\\]++|\\[\s\S]?)*+"?|'(?:[^'\\]++|\\[\s\S]?)*+'?|#[^\n]*+"""
 )
-_SHOWING = r"(?:echo|printf|cat|head|tail|wc|ls|git (?:log|diff|status|blame)) "
+_SHOWING = r"(?:echo|printf(?! -v)|cat|head|tail|wc|ls|git (?:log|diff|status|blame)) "
 # Within any other node, something may read what a command prints.
-_PASSING_ON = ("program", "list", "if_statement", "elif_clause", "else_clause", "case_statement", "case_item")
+_PASSING_ON = {"program", "if_statement", "elif_clause", "else_clause", "case_statement", "case_item"}
 
 
 class Bare(NamedTuple):
@@ -90,26 +90,31 @@ def bare(file_ending: str, data: bytes, language: str = "") -> Bare:
     return Bare(_json(text) if file_ending == "json" else text, language)
 
 
-def only_prints(command: Command) -> bool:
-    """Whether it shows a text or a file to the user or the model, and to no other command."""
-    node = command.node.parent
-    while node and node.type in (*_PASSING_ON, "redirected_statement"):
-        node = node.parent
-    targets = (each.target.value for each in command.redirects if each.target and ">" in each.operator)
-    return (
-        node is None
-        and bool(re.match(_SHOWING, "".join(f"{word.value} " for word in command.words[:2])))
-        and not re.search(r"[$<]\(|`", "".join(word.text for word in command.words))
-        and command.after not in ("|", "|&")
-        and all(target in ("1", "2", "/dev/null") for target in targets)
-    )
+def printing(script: Script) -> list[Command]:
+    """The commands that show a text or a file to the user or the model, and to no other command."""
+    is_piped = bytearray(len(script.text) + 1)
+    for start, end in (node.byte_range for node in script.nodes("pipeline")):
+        is_piped[start:end] = b"\1" * (end - start)
+
+    def only_prints(command: Command) -> bool:
+        written = "".join(f"{word.text} " for word in command.words)
+        targets = {each.target.value for each in command.redirects if each.target and ">" in each.operator}
+        return (
+            bool(re.match(_SHOWING, written))
+            and not re.search(r"[$<]\(|`", written)
+            and command.within <= _PASSING_ON
+            and not is_piped[command.start]
+            and "|" not in command.after.replace("||", "")
+            and targets <= {"1", "2", "/dev/null"}
+        )
+
+    return [] if script.errors else list(filter(only_prints, script.commands))
 
 
 def working_text(script: Script) -> str:
     characters = list(script.text)
-    for command in () if script.errors else filter(only_prints, script.commands):
-        for word in command.words:
-            characters[word.start : word.end] = " " * (word.end - word.start)
+    for word in (word for command in printing(script) for word in command.words):
+        characters[word.start : word.end] = " " * (word.end - word.start)
     return "".join(characters)
 
 

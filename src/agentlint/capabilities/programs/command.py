@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agentlint import paths
-from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of, only_prints, working_text
+from agentlint.capabilities.programs.bare import Bare, commands_in, ending, language_of, printing, working_text
 from agentlint.capabilities.programs.following import Folders, Part, Reader, reader_for
 from agentlint.capabilities.programs.mentions import addresses_in, mentions_of
 from agentlint.keeping import kept
@@ -72,6 +72,7 @@ class _Line:
         self.text = text
         self.reader = reader
         self.script = Script(text)
+        self.printing = set(printing(self.script))
         self.working = reader.folders.working
         self.has_moved = False
         self.is_anchored = True
@@ -127,7 +128,7 @@ class _Line:
     def _words(self, command: Command) -> dict[int, tuple[int, Hashable]]:
         """By where each word starts: where it ends, and what it stands for."""
         found: dict[int, tuple[int, Hashable]] = {}
-        interpreter, is_local, is_printing = "", False, only_prints(command)
+        interpreter, is_local, is_printing = "", False, command in self.printing
         for index, word in enumerate(command.words):
             path = self._path(word) if index or "/" in word.value else None
             may_run = path and (not index or interpreter or (self.reader.is_code(path) and not is_printing))

@@ -129,7 +129,7 @@ class Reader:
 
     def _files(self, word: str, code: Bare, folder: str, roots: list[str]) -> Iterator[Part]:
         is_shown = word in mentions_of(code).shown
-        if is_shown and not self.folders.is_guard:  # What a guard prints is its answer.
+        if is_shown and not self.folders.is_guard and ending(word) != "json":  # What a hook prints is its answer.
             return
         if "*" in word:
             yield from self._matches(word, code, folder, roots)
@@ -200,8 +200,11 @@ class Reader:
 
     def _tasks(self, mentions: Mentions, roots: list[str]) -> Iterator[Part]:
         """What a task runner would look up, in any folder in which it may be started."""
-        for runner, words in mentions.tasks:
-            for path in (f"{root}/{name}" for root in roots for name in files_of(runner)):
+        for runner in dict.fromkeys(runner for runner, _ in mentions.tasks):
+            names = files_of(runner)
+            words = tuple(dict.fromkeys(word for own, words in mentions.tasks if own == runner for word in words))
+            given = (path for word in mentions.words if paths.name(word) in names for path in self._places(word, roots))
+            for path in (*(f"{root}/{name}" for root in roots for name in names), *given):
                 if self.is_file(path) and self.read(part := Part(path, tasks=words)).text:
                     yield part
 

@@ -13,18 +13,19 @@ from agentlint.capabilities.programs.tasks import ANY_TASK
 _VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
 # The names of some runners are common words, which count only where a command starts.
 _TASK = (
-    r"(?m)(?:\b(?=npm|pnpm|yarn|bun|uv|poetry|pdm)|(?:^|[;&|(\[{=]|\b(?:if|then|do|exec|timeout \w+) |! )[ \t@]*+)"
+    r"(?m)(?:\b(?=npm|pnpm|yarn|bun|uv|poetry|pdm)"
+    r"|(?:^|[;&|(\[{=`]|=\S{1,99} |\b(?:if|then|do|exec|timeout \w+) |! )[ \t@]*+)"
     r"(npm|pnpm|yarn|bun|uvx?|poetry|pdm|make|just|task)(?=[ \t\])]|$)(?=([^\n;&|]{0,200}))"
 )
 _LISTING = r"\b(?:listdir|scandir|iterdir|r?glob|readdir(?:Sync)?|iter_modules)\(|\brun-parts\b"
 _RUNNING_A_VARIABLE = (
     r"(?m)(?:^|[;&|(]|\b(?:do|then|if|exec) )[ \t]*+(?:(?:source|\.|bash|sh|python3?|node) +)?"
-    r""""?\$\{?\w+\}?"?(?=[\s;]|$)"""
+    r""""?\$\{?\w+\}?"?(?=[\s;]|$)|\b(?:bash|sh|source) [^\s;]{0,200}/[\w-]*\$"""
 )
 _READING = (
-    r"(?i:open|read\w*|load\w*|path|join|resolve)\(|\b(?:cat|jq|yq)\b|\bgrep\b.* -\w*f\b|< *\S|^\s*[\w ]+= *[^\s\[({]"
+    r"(?i:open|read\w*|load\w*|path|join|resolve)\(|\b(?:cat|jq|yq)\b|\bgrep\b.* -\w*f\b|< *\S|^\s*[\w ]+= *[^\s\[({=]"
 )
-_SETTINGS_OPTION = r"""(?:--(?:config|env-file|rules|policy)[\w-]*|\bcompose\W{1,4}-f)["'= ]{1,4}\S*?"""
+_SETTINGS_OPTION = r"""(?:--(?:config|env-file|rules|policy)[\w-]*| -c|\bcompose\W{1,4}-f)["'= ]{1,4}\S*?"""
 _LOADERS = {
     "python": r"\bpython|sys\.executable|\buvx?\b|\bexec\(|runpy|spec_from_file|SourceFileLoader|\bpytest\b",
     "javascript": (
@@ -113,7 +114,7 @@ def is_configured_by(code: Bare, word: str) -> bool:
 
 def _tasks(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A command may be quoted word by word, or be a list of strings."""
-    for runner, rest in re.findall(_TASK, re.sub(r"""["',]""", " ", text)):
+    for runner, rest in re.findall(_TASK, re.sub(r"""["',]""", " ", text.replace("$(MAKE)", "make"))):
         words = re.findall(r"\w[\w:.-]*", rest)
         yield runner, (*words, ANY_TASK) if re.search(r"\s\$(?!\S*/)", rest) else tuple(words)
 

@@ -17,7 +17,11 @@ def _of_package(data: bytes, words: list[str]) -> Bare:
     """The scripts of those names, with those that run before and after them. `.` is the package itself."""
     package = json.loads(data)
     scripts = package.get("scripts", {})
+    if "install" in words or "ci" in words:
+        words = [*words, "install", "prepare"]
     lines = [scripts[key] for word in words for key in (f"pre{word}", word, f"post{word}") if key in scripts]
+    if ANY_TASK in words or re.search(r"\b(?:run-[sp]|npm-run-all)\b|\bnpm:", "\n".join(lines)):
+        lines = list(scripts.values())
     if "." in words:
         lines += (json.dumps(package[key]) for key in ("main", "bin") if key in package)
     return bare("", "\n".join(lines).encode(errors="replace"), "shell")
