@@ -226,6 +226,8 @@ def test_a_file_that_is_only_printed_does_not_run(command, expected):
 def test_a_file_that_a_guard_only_compares_a_path_with():
     before = running("a.py", "if path == 'compose.yml':\n    exit(2)\n", "python3")
     assert not widens(before | {"compose.yml": "a: 1\n"}, {"compose.yml": "a: 2\n"})
+    before = running("a.js", "const SKIPPED = ['package.json'];\n", "node")
+    assert not widens(before | {f"{HOOKS}/package.json": {"version": "1"}}, {f"{HOOKS}/package.json": {"version": "2"}})
 
 
 def test_a_printed_answer_is_a_part_of_the_hook():

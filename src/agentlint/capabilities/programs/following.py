@@ -187,10 +187,10 @@ class Reader:
         if ending(path) in _PROSE:
             is_beside = paths.parent(path) == folder and self._is_near(path, folder)
             return is_guard and is_beside and ending(path) == "md" and reads(code, word)
+        if paths.name(path) in _MANIFESTS:
+            return self._is_near(path, folder) and reads(code, word)
         if self._is_near(path, folder) or (is_guard and "/" in word.removeprefix("./")):
             return True
-        if paths.name(path) in _MANIFESTS:
-            return False
         return is_configured_by(code, word) or (is_guard and reads(code, word))
 
     @cached_property
