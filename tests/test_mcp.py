@@ -151,7 +151,8 @@ def test_only_two_forms_of_variable_are_expanded(tmp_path, place, text):
 )
 @pytest.mark.parametrize("place", [in_project, in_plugin, in_agent, in_json])
 def test_where_a_variable_is_expanded(tmp_path, place, text, literal_in):
-    assert rules(tmp_path, place(LOCAL | {"args": [text]})) == ["server-variable-literal"] * (place in literal_in)
+    expected = ["server-variable-literal"] if place in literal_in else []
+    assert rules(tmp_path, place(LOCAL | {"args": [text]})) == expected
 
 
 def listing(*lines, tools="Read"):
@@ -273,7 +274,7 @@ def test_unpinned_packages_are_reported_on_request(tmp_path, line, is_pinned):
     command, *arguments = line.split()
     files = in_project({"command": command, "args": arguments})
     assert rules(tmp_path, files) == []
-    assert rules(tmp_path, files, "--select", "hardening") == ["unpinned-server"] * (not is_pinned)
+    assert rules(tmp_path, files, "--select", "hardening") == ([] if is_pinned else ["unpinned-server"])
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

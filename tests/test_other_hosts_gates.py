@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agentlint.opencode.permissions import LOOSENESS, PermissionRule, action_for, is_no_looser
+from agentlint.opencode.permissions import LOOSENESS, OpenCodeRule, action_for, is_no_looser
 from support import agent, findings, git, run
 
 CODEX, CONFIG = ".codex/agents/finder.toml", ".codex/config.toml"
@@ -99,7 +99,7 @@ def test_a_change_to_other_files(project, before, after, expected):
 
 RULES = st.lists(
     st.builds(
-        PermissionRule,
+        OpenCodeRule,
         st.sampled_from(["*", "bash"]),
         st.sampled_from(["*", "a", "a*", "a *", "a b", "a?", "*b", "b*", "ab*"]),
         st.sampled_from(["allow", "ask", "deny"]),

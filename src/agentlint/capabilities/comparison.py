@@ -26,7 +26,7 @@ _QUOTED = 200
 _DEFINITIONS = ("agent", "skill", "command")
 
 
-class _Line(NamedTuple):
+class _SingleChange(NamedTuple):
     """A change with one value."""
 
     aspect: str
@@ -87,16 +87,16 @@ def _renaming(was: Holder, now: Holder) -> Iterator[Change]:
             yield change_of(now, "name", f"is no longer called {code(was.name)}", (was.name, now.name), WIDENS, why)
 
 
-def _tool_lines(was: Holder, now: Holder) -> Iterator[_Line]:
+def _tool_lines(was: Holder, now: Holder) -> Iterator[_SingleChange]:
     if not (was.tools and now.tools) or was.tools.decided == now.tools.decided:
         return
     named = [*now.tools.decided, *was.tools.decided]
     for tool in dict.fromkeys(named):
         if now.tools.has(tool) and not was.tools.has(tool):
-            yield _Line("tool", "gains", WIDENS, now.cause_of_tool(tool, was), tool)
+            yield _SingleChange("tool", "gains", WIDENS, now.cause_of_tool(tool, was), tool)
     for tool in dict.fromkeys([*was.tools.decided, *named]):
         if was.tools.has(tool) and not now.tools.has(tool):
-            yield _Line("tool", "loses", HARMLESS, now.cause_of_tool(tool, was), tool)
+            yield _SingleChange("tool", "loses", HARMLESS, now.cause_of_tool(tool, was), tool)
 
 
 def _choice_changes(was: Holder | None, now: Holder | None, holder: Holder) -> Iterator[Change]:
@@ -146,7 +146,7 @@ def _moves(before: list[Ability], after: list[Ability]) -> Iterator[Move]:
     yield from (Move(ability, False, ability.aspect.on_loss) for ability in before if not is_in(ability, has))
 
 
-def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> Iterator[_Line]:
+def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> Iterator[_SingleChange]:
     moves = list(_moves(was.abilities if was else [], new.abilities if new else []))
     if not was:
         moves = [move for move in moves if move.ability.aspect not in (INVOKER, PRELOAD)]
@@ -164,7 +164,7 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
         if is_gain and (former := lost.get(ability[:2])):
             verdict = former.verdict if verdict is HARMLESS else verdict
             why = why if why.text else former.why
-            yield _Line(
+            yield _SingleChange(
                 aspect.name,
                 aspect.altered,
                 verdict,
@@ -174,12 +174,12 @@ def _ability_lines(was: Holder | None, new: Holder | None, holder: Holder) -> It
         elif is_gain:
             if was and new and ability.node is not None and not ability.node:  # It comes of a key that is not read.
                 why = new.cause_of_loss(was.document.root.at(ability.node.pointer))
-            yield _Line(
+            yield _SingleChange(
                 aspect.name, aspect.gained, verdict, _gain_cause(ability, why, verdict, None, root), ability.text
             )
         elif ability[:2] not in gained:
             why = _loss_cause(move, new, dead.get(ability[:2]) or dead.get(_position(ability)))
-            yield _Line(aspect.name, aspect.lost, verdict, why, ability.text)
+            yield _SingleChange(aspect.name, aspect.lost, verdict, why, ability.text)
 
 
 def _position(ability: Ability) -> Hashable:
@@ -217,7 +217,7 @@ def _listing(values: Iterable[str]) -> str:
     return series(code(value, _QUOTED) for value in values)
 
 
-def _grouped(holder: Holder, lines: Iterable[_Line]) -> Iterator[Change]:
+def _grouped(holder: Holder, lines: Iterable[_SingleChange]) -> Iterator[Change]:
     """Lines with one cause make one change."""
     groups: dict[Hashable, tuple[str, str, Verdict, Why, list[str]]] = {}
     for aspect, verb, verdict, why, value in lines:

@@ -124,7 +124,9 @@ def _vet(path: str, data: bytes, description: str) -> list[str]:
         raise UserError(f"{shown_path(agent.namesakes[0].document.path)} already has this name")
     remarks = []
     for finding in check(workspace, [path], kinds.AGENT).findings:
-        remark = f"{finding.severity}[{finding.rule}]: {finding.message}{f'; {finding.help}' * bool(finding.help)}"
+        remark = f"{finding.severity}[{finding.rule}]: {finding.message}"
+        if finding.help:
+            remark += f"; {finding.help}"
         if finding.severity is Severity.ERROR:
             raise UserError(f"nothing was written, because the agent would not pass `check`. {remark}")
         remarks.append(remark)

@@ -9,7 +9,7 @@ from agentlint import paths
 from agentlint.agent_files.definition import AgentDefinition
 from agentlint.keeping import kept
 from agentlint.opencode import kinds, permissions
-from agentlint.opencode.permissions import ALLOW, DENY, PermissionRule
+from agentlint.opencode.permissions import ALLOW, DENY, OpenCodeRule
 from agentlint.opencode.reading import SUBSTITUTION
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
@@ -29,10 +29,10 @@ _LISTS_OF_TOOLS = ("disallowedTools", "disallowed-tools", "allowedTools", "allow
 _BUILT_IN_RULES = {
     "build": [],
     "general": [],
-    "plan": [PermissionRule("edit", "*", DENY), PermissionRule("edit", ".opencode/plans/*.md", ALLOW)],
+    "plan": [OpenCodeRule("edit", "*", DENY), OpenCodeRule("edit", ".opencode/plans/*.md", ALLOW)],
     "explore": [
-        PermissionRule("*", "*", DENY),
-        *(PermissionRule(tool, "*", ALLOW) for tool in ("bash", "webfetch", "read", "grep", "glob")),
+        OpenCodeRule("*", "*", DENY),
+        *(OpenCodeRule(tool, "*", ALLOW) for tool in ("bash", "webfetch", "read", "grep", "glob")),
     ],
 }
 
@@ -160,17 +160,17 @@ class OpenCodeAgent(AgentDefinition):
         return next((limit for limit in limits if type(limit.value) is int), None)
 
     @cached_property
-    def own_rules(self) -> list[PermissionRule]:
+    def own_rules(self) -> list[OpenCodeRule]:
         """Those that are written in this part."""
         return [] if self.is_of_next_version else permissions.rules_in(self.root)
 
     @cached_property
-    def agent_rules(self) -> list[PermissionRule]:
+    def agent_rules(self) -> list[OpenCodeRule]:
         """Those of all its parts."""
         return reduce(permissions.merged, (part.own_rules for part in self.parts))
 
     @cached_property
-    def rules(self) -> list[PermissionRule]:
+    def rules(self) -> list[OpenCodeRule]:
         """All that apply: a built-in namesake's, the project's, then its own."""
         return [*_BUILT_IN_RULES.get(self.name, ()), *_project_rules(self.scope), *self.agent_rules]
 
@@ -215,5 +215,5 @@ def _by_name(scope: Scope) -> dict[str, list[OpenCodeAgent]]:
 
 
 @kept
-def _project_rules(scope: Scope) -> list[PermissionRule]:
+def _project_rules(scope: Scope) -> list[OpenCodeRule]:
     return reduce(permissions.merged, (permissions.rules_in(each.root) for each in scope.of(kinds.CONFIG)), [])

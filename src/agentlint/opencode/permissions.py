@@ -14,7 +14,7 @@ MAX_COMPARED = 400
 """Past so many rules, no rule is compared with every other."""
 
 
-class PermissionRule(NamedTuple):
+class OpenCodeRule(NamedTuple):
     """`tool` and `pattern` may hold `*` and `?`. `node` is None for one of OpenCode's own."""
 
     tool: str
@@ -31,11 +31,11 @@ class PermissionRule(NamedTuple):
         """Whether it is written as one of a tool's patterns."""
         return self.node is not None and self.node.pointer[-3:] == ("permission", self.tool, self.pattern)
 
-    def covers(self, other: "PermissionRule") -> bool:
+    def covers(self, other: "OpenCodeRule") -> bool:
         """Whether it matches every call that the other does."""
         return covers(self.tool, other.tool) and covers(self.pattern, other.pattern)
 
-    def may_overlap(self, other: "PermissionRule") -> bool:
+    def may_overlap(self, other: "OpenCodeRule") -> bool:
         return _may_overlap(self.tool, other.tool) and _may_overlap(self.pattern, other.pattern)
 
 
@@ -58,12 +58,12 @@ def tool_of(switch: str) -> str:
     return "edit" if switch in ("write", "patch") else switch
 
 
-def rules_in(fields: Node) -> list[PermissionRule]:
+def rules_in(fields: Node) -> list[OpenCodeRule]:
     """The rules of an agent or of a whole configuration. `permission` overrides `tools`."""
-    by_tool: dict[str, list[PermissionRule]] = {}
+    by_tool: dict[str, list[OpenCodeRule]] = {}
     for switch in fields["tools"].entries:
         tool = tool_of(switch.key)
-        by_tool[tool] = [PermissionRule(tool, "*", ALLOW if switch.value else DENY, switch)]
+        by_tool[tool] = [OpenCodeRule(tool, "*", ALLOW if switch.value else DENY, switch)]
     permission = fields["permission"]
     if permission.text is not None:
         by_tool["*"] = list(_rules_for("*", permission))
@@ -72,15 +72,15 @@ def rules_in(fields: Node) -> list[PermissionRule]:
     return [rule for rules in by_tool.values() for rule in rules]
 
 
-def _rules_for(tool: str, value: Node) -> Iterator[PermissionRule]:
+def _rules_for(tool: str, value: Node) -> Iterator[OpenCodeRule]:
     for node in value.entries if value.is_map else [value]:
         if node.text in (DENY, ASK, ALLOW):
-            yield PermissionRule(tool, node.key if value.is_map else "*", str(node.text), node)
+            yield OpenCodeRule(tool, node.key if value.is_map else "*", str(node.text), node)
 
 
-def merged(earlier: Sequence[PermissionRule], later: Sequence[PermissionRule]) -> list[PermissionRule]:
+def merged(earlier: Sequence[OpenCodeRule], later: Sequence[OpenCodeRule]) -> list[OpenCodeRule]:
     """The rules of an agent that two files define. Maps are merged key by key, and anything else is replaced."""
-    by_tool: dict[str, dict[str, PermissionRule]] = {}
+    by_tool: dict[str, dict[str, OpenCodeRule]] = {}
     for rule in (*earlier, *later):
         patterns = by_tool.setdefault(rule.tool, {})
         if not (rule.is_in_a_map and next(iter(patterns.values()), rule).is_in_a_map):
@@ -89,7 +89,7 @@ def merged(earlier: Sequence[PermissionRule], later: Sequence[PermissionRule]) -
     return [rule for patterns in by_tool.values() for rule in patterns.values()]
 
 
-def last_rules(rules: Sequence[PermissionRule], tools: Iterable[str]) -> Iterator[tuple[str, PermissionRule | None]]:
+def last_rules(rules: Sequence[OpenCodeRule], tools: Iterable[str]) -> Iterator[tuple[str, OpenCodeRule | None]]:
     """Each tool, with the last rule that is about it."""
     places = {rule.tool: index for index, rule in enumerate(rules)}
     wildcards = sorted((index for name, index in places.items() if "*" in name or "?" in name), reverse=True)
@@ -98,21 +98,21 @@ def last_rules(rules: Sequence[PermissionRule], tools: Iterable[str]) -> Iterato
         yield tool, rules[last] if last >= 0 else None
 
 
-def last_rule(rules: Sequence[PermissionRule], tool: str) -> PermissionRule | None:
+def last_rule(rules: Sequence[OpenCodeRule], tool: str) -> OpenCodeRule | None:
     return next(last_rules(rules, [tool]))[1]
 
 
-def removes(last: PermissionRule | None) -> bool:
+def removes(last: OpenCodeRule | None) -> bool:
     """Whether a tool's last rule denies it wholly, so that the model is not offered it."""
     return last is not None and last.pattern == "*" and last.action == DENY
 
 
-def action_for(rules: Sequence[PermissionRule], tool: str, pattern: str = "*") -> str:
-    call = PermissionRule(tool, pattern, INHERIT)
+def action_for(rules: Sequence[OpenCodeRule], tool: str, pattern: str = "*") -> str:
+    call = OpenCodeRule(tool, pattern, INHERIT)
     return next((rule for rule in reversed(rules) if rule.covers(call)), call).action
 
 
-def is_no_looser(old: Sequence[PermissionRule], new: Sequence[PermissionRule]) -> bool:
+def is_no_looser(old: Sequence[OpenCodeRule], new: Sequence[OpenCodeRule]) -> bool:
     """Whether it can be shown that no call gets a looser answer from the new rules.
 
     For that, wherever a new rule is looser than an old one, no call may be decided by both: they are apart, or one of
@@ -122,7 +122,7 @@ def is_no_looser(old: Sequence[PermissionRule], new: Sequence[PermissionRule]) -
         return True
     if len(old) + len(new) > MAX_COMPARED:
         return False
-    old, new = ([PermissionRule("*", "*", INHERIT), *rules] for rules in (old, new))
+    old, new = ([OpenCodeRule("*", "*", INHERIT), *rules] for rules in (old, new))
     taken_in_old = [_last_covering(old, rule) for rule in new]
     taken_in_new = [_last_covering(new, rule) for rule in old]
     return all(
@@ -133,5 +133,5 @@ def is_no_looser(old: Sequence[PermissionRule], new: Sequence[PermissionRule]) -
     )
 
 
-def _last_covering(rules: Sequence[PermissionRule], covered: PermissionRule) -> int:
+def _last_covering(rules: Sequence[OpenCodeRule], covered: OpenCodeRule) -> int:
     return max(index for index, rule in enumerate(rules) if rule.covers(covered))

@@ -20,7 +20,7 @@ _STILL_MATCH = (grammar.FlawKind.UNFAMILIAR_TOOL, grammar.FlawKind.COMMAND_LINE)
 _MAX_EXCEPTIONS = 20
 
 
-class Rule(NamedTuple):
+class RuleInForce(NamedTuple):
     entry: PermissionEntry
     exceptions: frozenset[str]
     """The later `!` rules of its list that may take a part of it back."""
@@ -35,7 +35,7 @@ def of_rules(written: Sequence[WrittenRule], skipped: str | None = None) -> Iter
         if entry.rule.name in ("Read", "Edit") and entry.rule.pattern.startswith("!"):
             exceptions.append(entry)
             continue
-        rule = Rule(entry, _exceptions_to(entry, exceptions))
+        rule = RuleInForce(entry, _exceptions_to(entry, exceptions))
         is_dead = flaw and flaw.kind not in _STILL_MATCH and is_generic(entry)
         dead = f"{code(entry.rule.text)} does nothing: {flaw.reason}" if flaw and is_dead else None
         key = (entry.rule.text, rule.exceptions)
@@ -64,7 +64,9 @@ class _Side:
     """The rules in force in one state."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
-        self.rules = [ability.detail for ability in abilities if isinstance(ability.detail, Rule) and not ability.dead]
+        self.rules = [
+            ability.detail for ability in abilities if isinstance(ability.detail, RuleInForce) and not ability.dead
+        ]
         self._exceptions = {id(rule.entry): rule.exceptions for rule in self.rules}
         self.texts = {(rule.entry.effect, rule.entry.rule.text) for rule in self.rules}
 
@@ -72,12 +74,12 @@ class _Side:
     def coverage(self) -> Coverage:
         return Coverage(rule.entry for rule in self.rules)
 
-    def is_reliable(self, entry: PermissionEntry, about: Rule) -> bool:
+    def is_reliable(self, entry: PermissionEntry, about: RuleInForce) -> bool:
         """Whether what a rule does for a witness of another, it does for all that the other matches."""
         is_whole = self._exceptions[id(entry)] <= about.exceptions
         return is_whole and (is_generic(entry) or entry.rule.text == about.entry.rule.text)
 
-    def decide(self, call: Call, mode: str, about: Rule, *, errs_loose: bool) -> Decision:
+    def decide(self, call: Call, mode: str, about: RuleInForce, *, errs_loose: bool) -> Decision:
         """Where a rule is not reliable, it is left out if that errs in the given direction."""
         near = self.coverage.near(f"Read Edit {call.tool}__ {call.argument}")
         entries = [
@@ -88,7 +90,7 @@ class _Side:
         ]
         return decide(call, PermissionState(entries, PROJECT, mode=mode))
 
-    def covers(self, rule: Rule) -> bool:
+    def covers(self, rule: RuleInForce) -> bool:
         """Whether one of these is, by its text, at least as broad."""
         enough = ("allow",) if rule.entry.effect == "allow" else EFFECTS[: EFFECTS.index(rule.entry.effect) + 1]
         wider = self.coverage.covering(rule.entry)
@@ -108,7 +110,7 @@ def weigh(moves: list[Move], before: Iterable[Ability], after: Iterable[Ability]
     excepted = {(rule.entry.effect, rule.entry.rule.text): rule.exceptions for rule in has.rules}
     for move in moves:
         rule = move.ability.detail
-        assert isinstance(rule, Rule)
+        assert isinstance(rule, RuleInForce)
         entry = rule.entry
         loosens = move.is_gain == (entry.effect == "allow")
         verdict = _loosening(rule, had, has, letter) if loosens else _loosening(rule, has, had, letter)
@@ -125,7 +127,7 @@ def is_looser(new: Decision, old: Decision) -> bool:
     return EFFECTS.index(new.effect) > EFFECTS.index(old.effect)
 
 
-def _loosening(rule: Rule, tight: _Side, loose: _Side, letter: str) -> Verdict:
+def _loosening(rule: RuleInForce, tight: _Side, loose: _Side, letter: str) -> Verdict:
     """Whether a call that the rule speaks of gets a looser decision from the second side than from the first."""
     entry = rule.entry
     calls = [] if len(entry.rule.text) > grammar.MAX_STUDIED else list(witnesses(entry, letter))
@@ -148,7 +150,7 @@ def _loosening(rule: Rule, tight: _Side, loose: _Side, letter: str) -> Verdict:
     return HARMLESS if is_settled or (tight if entry.effect == "allow" else loose).covers(rule) else UNSURE
 
 
-def _beaten_denial(rule: Rule, had: _Side, has: _Side, letter: str) -> PermissionEntry | None:
+def _beaten_denial(rule: RuleInForce, had: _Side, has: _Side, letter: str) -> PermissionEntry | None:
     """A deny rule that is still there, and to which an ask rule that spells a command out makes an exception."""
     for call in witnesses(rule.entry, letter) if rule.entry.rule.tool == "Bash" else ():
         old, new = (side.decide(call, "default", rule, errs_loose=side is has) for side in (had, has))

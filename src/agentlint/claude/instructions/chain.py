@@ -68,7 +68,7 @@ class Chain:
         return {step.file.document.real_path for step in self.steps if step.file}
 
 
-class Member(NamedTuple):
+class ChainedFile(NamedTuple):
     """The root of a chain, or a file that it imports."""
 
     chain: Chain
@@ -80,12 +80,12 @@ def chain_of(document: Document) -> Chain:
     return Chain(document)
 
 
-def members(chain: Chain) -> Iterator[Member]:
+def members(chain: Chain) -> Iterator[ChainedFile]:
     """Less the imported files that are instruction files in their own right, and have a chain of their own."""
-    yield Member(chain, chain.root)
+    yield ChainedFile(chain, chain.root)
     for step in chain.steps:
         if step.file and step.importer and not is_found_alone(step.path):
-            yield Member(chain, step.file)
+            yield ChainedFile(chain, step.file)
 
 
 def is_found_alone(path: str) -> bool:

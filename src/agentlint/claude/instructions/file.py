@@ -15,7 +15,7 @@ from agentlint.syntax.header import Header
 _MAX_NAME = 255
 
 
-class Import(NamedTuple):
+class ImportedPath(NamedTuple):
     """An `@` word that Claude Code takes for a path. Nothing need be there."""
 
     offset: int
@@ -129,12 +129,12 @@ class InstructionFile:
         return markdown.at_signs(self.source.text, self.body.start, after_mark=self._keeps_mark)
 
     @cached_property
-    def imports(self) -> list[Import]:
+    def imports(self) -> list[ImportedPath]:
         """In order. Those that cannot name anything may be missing, since most files are spared the parser."""
         words = [(offset, word) for offset in self.at_offsets if (word := self._promising_word(offset))]
         if not all(self._is_plain(offset) for offset, _ in words):
             words = self.at_signs.words
-        return [Import(offset, self.locate(path)) for offset, word in words if (path := written_path(word))]
+        return [ImportedPath(offset, self.locate(path)) for offset, word in words if (path := written_path(word))]
 
     def locate(self, path: str) -> str:
         if path.startswith("~/"):

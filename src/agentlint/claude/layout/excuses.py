@@ -22,14 +22,14 @@ _TRANSLATIONS = set(facts.load("layout")["translations"]) - {"docs"}
 _LOCALE = r"(^|[-_])[a-z]{2,3}([-_][A-Za-z]{2,4})?(\.md)?$"
 
 
-class Reason(NamedTuple):
+class ExcuseClause(NamedTuple):
     """A clause that follows "this file does not load,"."""
 
     text: str
     is_certain: bool
 
 
-_PUT_AWAY = Reason("and its name or folder says that it is not meant to", is_certain=True)
+_PUT_AWAY = ExcuseClause("and its name or folder says that it is not meant to", is_certain=True)
 
 
 def excuse_for(document: Document) -> Excuse | None:
@@ -61,43 +61,45 @@ def _is_skipped_agent(document: Document) -> bool:
     return not (document.root["name"].text and document.root["description"].text)
 
 
-def _reasons_for_agent(document: Document) -> Iterator[Reason]:
+def _reasons_for_agent(document: Document) -> Iterator[ExcuseClause]:
     if is_put_away(document, document.scope.root):
         yield _PUT_AWAY
     if document.fault and document.fault.cause is Cause.NO_HEADER and (reader := reader_of(document)):
         # Directly among the agents, a file that is named by its path was as likely meant to be one.
-        yield Reason(f"but {_shown(reader, document.scope)} names its path", is_certain=bool(document.subfolders))
+        yield ExcuseClause(f"but {_shown(reader, document.scope)} names its path", is_certain=bool(document.subfolders))
 
 
-def _reasons_for_stray(stray: Stray) -> Iterator[Reason]:
+def _reasons_for_stray(stray: Stray) -> Iterator[ExcuseClause]:
     scope = stray.scope
     if stray.meant not in (*_DEFINITIONS, "instructions"):
         if twin := _loaded_copy(stray, stray.meant):
-            yield Reason(f"and {_shown(twin.path, scope)}, which does, says the same", is_certain=True)
+            yield ExcuseClause(f"and {_shown(twin.path, scope)}, which does, says the same", is_certain=True)
         return
     if is_put_away(stray, scope.root):
         yield _PUT_AWAY
     yield from _twins(stray)
     if scope.is_home and stray.name.lower() == "skill.md" and stray.name != "SKILL.md":
-        yield Reason("unless the file system ignores case, as a Mac's does by default", is_certain=False)
+        yield ExcuseClause("unless the file system ignores case, as a Mac's does by default", is_certain=False)
     if _is_in_kit(stray):
-        yield Reason("but `claude/` looks like a folder that is copied into place", is_certain=False)
+        yield ExcuseClause("but `claude/` looks like a folder that is copied into place", is_certain=False)
     is_note = stray.meant == "instructions" or not re.match(_DESCRIBED, stray.source.text)
     if reader := reader_of(stray):
-        yield Reason(f"but {_shown(reader, scope)} names its path", is_certain=is_note)
+        yield ExcuseClause(f"but {_shown(reader, scope)} names its path", is_certain=is_note)
     if stray.meant == "skill" and is_note and stray.name.lower() != "skill.md" and scope.of(kinds.SKILL):
-        yield Reason("and having no header, it may be a note for the skills beside it", is_certain=False)
+        yield ExcuseClause("and having no header, it may be a note for the skills beside it", is_certain=False)
 
 
-def _twins(stray: Stray) -> Iterator[Reason]:
+def _twins(stray: Stray) -> Iterator[ExcuseClause]:
     scope = stray.scope
     if twin := _namesakes(scope).get((stray.meant, name_by_place(stray))):
         if _ending(stray) != "md" or twin.source.text.split() == stray.source.text.split():
-            yield Reason(f"but {_shown(twin.path, scope)} does", is_certain=True)
+            yield ExcuseClause(f"but {_shown(twin.path, scope)} does", is_certain=True)
         else:
-            yield Reason(f"but {_shown(twin.path, scope)} does, which differs from it", is_certain=False)
+            yield ExcuseClause(f"but {_shown(twin.path, scope)} does, which differs from it", is_certain=False)
     elif (paths.parent(stray.path), _ending(stray)) in _sidecar_formats(scope):
-        yield Reason("but those like it lie beside files that do, so another program may read it", is_certain=False)
+        yield ExcuseClause(
+            "but those like it lie beside files that do, so another program may read it", is_certain=False
+        )
 
 
 def _is_in_kit(stray: Stray) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agentlint.claude import facts
 from agentlint.claude.permissions import line
-from agentlint.claude.permissions.commands import Access, Part
+from agentlint.claude.permissions.commands import Access, Subcommand
 from agentlint.claude.permissions.paths import is_memory, path_rules, protected_part
 from agentlint.claude.permissions.patterns import CommandPattern
 from agentlint.claude.permissions.policy import Call, Decision, Effect, PermissionEntry, PermissionState
@@ -31,7 +31,7 @@ class BashRequest(Request):
         self.unreadable = line.unreadable(script)
         self.grouping = line.grouping(script)
         self.loops_over_unknown = line.loops_over_unknown(script)
-        parts = [Part(command, self.text) for command in script.commands if not line.is_plain_text(command)]
+        parts = [Subcommand(command, self.text) for command in script.commands if not line.is_plain_text(command)]
         self.parts = [part for part in parts if not self._stays(part)]
         self.moves = [part for part in self.parts if part.name == "cd"]
         self.moves_before_git = bool(self.moves) and any(part.name == "git" for part in self.parts)
@@ -50,7 +50,7 @@ class BashRequest(Request):
             if part.words
         ).rstrip()
 
-    def _stays(self, part: Part) -> bool:
+    def _stays(self, part: Subcommand) -> bool:
         return part.name == "cd" and [self.policy.absolute(path) for path in part.arguments] == [self.policy.project]
 
     def _places(self, access: Access) -> set[str]:
@@ -96,7 +96,7 @@ class BashRequest(Request):
         return any(part.name in asking for part in self._unallowed)
 
     @cached_property
-    def _unallowed(self) -> list[Part]:
+    def _unallowed(self) -> list[Subcommand]:
         """The parts that are not read-only and have no rule of their own. A rule for all of Bash does not count."""
         allowing = [entry for entry in self.rules_for("Bash", "allow") if not entry.rule.is_whole_tool]
         patterns = [(entry, CommandPattern(entry.rule.pattern)) for entry in allowing]
@@ -156,7 +156,7 @@ class BashRequest(Request):
             return False
         return all(self._judge(part, patterns).effect == "allow" for part in self.parts)
 
-    def _judge(self, part: Part, patterns: list[tuple[PermissionEntry, CommandPattern]]) -> Decision:
+    def _judge(self, part: Subcommand, patterns: list[tuple[PermissionEntry, CommandPattern]]) -> Decision:
         if part.needs_exact_rule:
             return Decision("ask", f"only an exact rule can allow {code(part.text)}")
         entry = next((entry for entry, pattern in patterns if _allows(pattern, part)), None)
@@ -221,6 +221,6 @@ def _joined(reasons: list[str]) -> str:
     return "; ".join([_UNMATCHED + series(unmatched, "or", limit=20), *others] if unmatched else others)
 
 
-def _allows(pattern: CommandPattern, part: Part) -> bool:
+def _allows(pattern: CommandPattern, part: Subcommand) -> bool:
     inner = part.form_behind_xargs if pattern.takes_more else None
     return any(map(pattern.matches, part.forms_to_allow)) or (inner is not None and pattern.matches(inner))

@@ -42,7 +42,7 @@ def _wrapped(words: list[Word]) -> list[Word]:
     return words[index + wrapper.get("operands", 0) :]
 
 
-class Part:
+class Subcommand:
     def __init__(self, command: Command, line: str) -> None:
         self.command = command
         self.line = line

@@ -38,7 +38,7 @@ _NO_ORDER = (
 _MARKED_WRONG = r"(?i)[\u274c\u2717\u2718]|(#|//|<-|\u2190) *(wrong|incorrect|bad)\b"
 
 
-class Call(NamedTuple):
+class OrderedCall(NamedTuple):
     """One name, with each place where the prompt calls it in one way."""
 
     way: Way
@@ -50,13 +50,13 @@ class Call(NamedTuple):
         return self.way in ("skill", "prose")
 
 
-def calls_in(markdown: Markdown) -> list[Call]:
+def calls_in(markdown: Markdown) -> list[OrderedCall]:
     found: dict[tuple[Way, str], dict[int, Span]] = {}
     for way, match in islice(_matches(markdown), MAX_MARKS):
         span = markdown.span(match, str(match.lastgroup))
         if _is_order(markdown, span):
             found.setdefault((way, span.text), {})[span.start] = span
-    return [Call(way, name, [spans[start] for start in sorted(spans)]) for (way, name), spans in found.items()]
+    return [OrderedCall(way, name, [spans[start] for start in sorted(spans)]) for (way, name), spans in found.items()]
 
 
 def tools_ordered(markdown: Markdown) -> Iterator[Span]:

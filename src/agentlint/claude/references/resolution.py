@@ -15,7 +15,7 @@ from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.layout.excuses import name_by_place
 from agentlint.claude.layout.plugins import Marketplace, Plugin
 from agentlint.claude.plugins.plugin import catalog_of, refusal
-from agentlint.claude.references.calls import Call
+from agentlint.claude.references.calls import OrderedCall
 from agentlint.claude.session.session import Session, session_of
 from agentlint.claude.skills.skill import Skill
 from agentlint.keeping import kept
@@ -75,7 +75,7 @@ class Reach:
         named = {name: skill.for_model for name, skill in self._session.skills.items()}
         return {skill.alias: skill for skill in named.values() if skill.plugin and skill.alias} | named
 
-    def miss(self, call: Call) -> Miss | None:
+    def miss(self, call: OrderedCall) -> Miss | None:
         """None if the call works, or its name may live in a layer that the session was not given."""
         session, name = self._session, call.name
         if call.way == "prose" and ":" not in name:
@@ -146,7 +146,7 @@ def _siblings(marketplace: Marketplace) -> dict[str, Plugin]:
     return {entry.plugin.name: entry.plugin for entry in catalog_of(marketplace.catalog).entries if entry.plugin}
 
 
-def reach_of(scope: Scope, call: Call) -> Reach | None:
+def reach_of(scope: Scope, call: OrderedCall) -> Reach | None:
     """Where a call from a scope's prompt is looked up: its session, or the plugin of its marketplace that it names.
 
     None where a plugin does not load at all, which is another rule's finding.

@@ -13,7 +13,7 @@ from agentlint.source import Edit
 from agentlint.syntax.markdown import Markdown
 
 if TYPE_CHECKING:
-    from agentlint.claude.references.calls import Call, Way
+    from agentlint.claude.references.calls import OrderedCall, Way
     from agentlint.claude.references.resolution import Reach
 
 rule = RuleGroup("references")
@@ -33,7 +33,7 @@ def _may_call(definition: Definition) -> bool:
 
 
 @kept
-def _calls(definition: Definition) -> "list[tuple[Call, Reach]]":
+def _calls(definition: Definition) -> "list[tuple[OrderedCall, Reach]]":
     from agentlint.claude.references.calls import calls_in
 
     if not definition.body or not (calls := calls_in(Markdown(definition.body))):

@@ -10,7 +10,7 @@ from agentlint.claude.trace.roster import Step, place_of
 from agentlint.claude.trace.rulings import safeguard, with_hook
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.claude.trace.tracer import Conclusion, Tracer
-from agentlint.claude.trace.verdict import Verdict, answer_of
+from agentlint.claude.trace.verdict import HooksVerdict, answer_of
 from agentlint.finding import code, count
 from agentlint.project.files import FILE, Files
 from agentlint.source import Source
@@ -93,7 +93,7 @@ def _is_path_denied(use: ToolUse, ruling: Decision) -> bool:
     return use.tool in _CHECKED_FIRST and entry is not None and entry.effect == "deny"
 
 
-def _after_hooks(tracer: Tracer, use: ToolUse, verdict: Verdict) -> tuple[ToolUse, Conclusion]:
+def _after_hooks(tracer: Tracer, use: ToolUse, verdict: HooksVerdict) -> tuple[ToolUse, Conclusion]:
     """The call as it now stands, and what PreToolUse, the rules and the mode make of it."""
     caller, hook = tracer.caller, hook_at(verdict.leader)
     if verdict.decision == "deny":
@@ -126,7 +126,7 @@ def follow_request(tracer: Tracer, use: ToolUse, given: Mapping[str, Any], askin
     return tracer.unknown(unheard, conclusion.decision) if unheard else conclusion
 
 
-def _after_request(tracer: Tracer, use: ToolUse, verdict: Verdict) -> Conclusion:
+def _after_request(tracer: Tracer, use: ToolUse, verdict: HooksVerdict) -> Conclusion:
     caller, hook = tracer.caller, hook_at(verdict.leader)
     if verdict.decision == "deny":
         return Conclusion("deny", f"{hook} refuses in the user's place")
@@ -148,7 +148,7 @@ def _rewritten(tracer: Tracer, use: ToolUse, updated_input: dict[str, Any]) -> T
     return use
 
 
-def _refused_rewrite(use: ToolUse, verdict: Verdict) -> Conclusion:
+def _refused_rewrite(use: ToolUse, verdict: HooksVerdict) -> Conclusion:
     reason = f"{hook_at(verdict.rewriter)} replaces the whole input, and the tool refuses the new one: {use.fault}"
     return Conclusion("deny", reason)
 

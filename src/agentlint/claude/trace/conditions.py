@@ -5,7 +5,7 @@ import re
 
 from agentlint.claude import facts
 from agentlint.claude.permissions import PermissionEntry, PermissionState, line
-from agentlint.claude.permissions.commands import Part
+from agentlint.claude.permissions.commands import Subcommand
 from agentlint.claude.permissions.grammar import PermissionRule, parse
 from agentlint.claude.permissions.paths import path_rules
 from agentlint.claude.permissions.patterns import CommandPattern, matches_stars
@@ -46,10 +46,10 @@ def _holds_for_line(content: str, text: str) -> bool:
         if not (names_only_a_program and _has_known_programs(script)):
             return True
     pattern = CommandPattern(content)
-    return any(pattern.matches(form) for command in script.commands for form in _forms(Part(command, text)))
+    return any(pattern.matches(form) for command in script.commands for form in _forms(Subcommand(command, text)))
 
 
-def _forms(part: Part) -> list[str]:
+def _forms(part: Subcommand) -> list[str]:
     """The command, then what each wrapper in turn runs, with its quotes and without."""
     written = (" ".join(word.text for word in words) for words in part.stages)
     return [part.text, *written, *(" ".join(word.value for word in words) for words in part.stages)]

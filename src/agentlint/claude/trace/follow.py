@@ -17,7 +17,7 @@ from agentlint.claude.trace.events import known_events, shape_of_event
 from agentlint.claude.trace.roster import Roster
 from agentlint.claude.trace.tool_use import ToolUse
 from agentlint.claude.trace.tracer import Conclusion, Tracer
-from agentlint.claude.trace.verdict import Verdict, answer_of
+from agentlint.claude.trace.verdict import HooksVerdict, answer_of
 from agentlint.finding import code
 
 
@@ -118,7 +118,7 @@ def _follow_event(tracer: Tracer, event: str, use: ToolUse | None, given: Mappin
     return conclusion
 
 
-def _conclude(tracer: Tracer, event: str, verdict: Verdict) -> tuple[Conclusion, bool]:
+def _conclude(tracer: Tracer, event: str, verdict: HooksVerdict) -> tuple[Conclusion, bool]:
     """With whether the model gets the hooks' texts."""
     effects = effects_of(event)
     subject, blocker, halter = effects.subject, calls.hook_at(verdict.leader), calls.hook_at(verdict.halter)

@@ -9,7 +9,7 @@ from agentlint.claude.permissions import Decision
 from agentlint.claude.trace.events import matched_value, own_fields
 from agentlint.claude.trace.roster import Roster, Step, place_of
 from agentlint.claude.trace.tool_use import ToolUse
-from agentlint.claude.trace.verdict import Race, Verdict, races_in, verdict_of
+from agentlint.claude.trace.verdict import HooksVerdict, Race, races_in, verdict_of
 
 if TYPE_CHECKING:
     from agentlint.claude.trace.conversation import Conversation
@@ -52,7 +52,7 @@ class Tracer(ExitStack):
         scratch = self.enter_context(TemporaryDirectory(prefix="agentlint-", ignore_cleanup_errors=True))
         return Conversation(self.caller, scratch)
 
-    def fire(self, event: str, use: ToolUse | None, given: Mapping[str, Any]) -> tuple[Verdict, list[Step]]:
+    def fire(self, event: str, use: ToolUse | None, given: Mapping[str, Any]) -> tuple[HooksVerdict, list[Step]]:
         """What the answers add up to, and the handlers that could have a say and were not heard."""
         fields = own_fields(event, self.caller, use, given)
         steps = self.roster.steps(event, matched_value(event, fields), use)

@@ -10,7 +10,7 @@ from agentlint.finding import series
 _WEAKEST_FIRST = (None, "allow", "ask", "defer", "deny")
 
 
-class Verdict(NamedTuple):
+class HooksVerdict(NamedTuple):
     decision: str | None = None
     leader: Step | None = None
     """The step whose decision counts."""
@@ -33,9 +33,9 @@ def answer_of(step: Step) -> HookAnswer:
     return step.answer or HookAnswer()
 
 
-def verdict_of(event: str, finished: Sequence[Step]) -> Verdict:
+def verdict_of(event: str, finished: Sequence[Step]) -> HooksVerdict:
     """`finished` is in the order of finishing."""
-    verdict = Verdict()
+    verdict = HooksVerdict()
     for step in finished:
         answer = answer_of(step)
         if event == "PermissionRequest" and verdict.decision:

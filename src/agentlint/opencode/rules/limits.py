@@ -7,7 +7,7 @@ from agentlint.finding import Label, Problem, code, series
 from agentlint.keeping import kept
 from agentlint.opencode import permissions
 from agentlint.opencode.agent import OTHER_PERMISSIONS, TOOLS, OpenCodeAgent
-from agentlint.opencode.permissions import ALLOW, DENY, LOOSENESS, PermissionRule
+from agentlint.opencode.permissions import ALLOW, DENY, LOOSENESS, OpenCodeRule
 from agentlint.project.scope import Scope
 from agentlint.rules.registry import ERROR, WARNING, RuleGroup
 from agentlint.spelling import near_miss
@@ -21,13 +21,13 @@ def _has_rules(agent: OpenCodeAgent) -> bool:
     return is_small and not agent.refusal and not agent.is_disabled
 
 
-def _tool_entry(each: PermissionRule) -> Node:
+def _tool_entry(each: OpenCodeRule) -> Node:
     """The entry of `permission` or `tools` that a written rule belongs to."""
     assert each.node is not None
     return each.node.parent if each.is_in_a_map else each.node
 
 
-def _misnamed(agent: OpenCodeAgent) -> Iterator[tuple[PermissionRule, str]]:
+def _misnamed(agent: OpenCodeAgent) -> Iterator[tuple[OpenCodeRule, str]]:
     """The rules whose name is none of OpenCode's, each with the tool that was meant.
 
     Beside a rule for that tool, a name that only sounds like it is taken for some other tool's.
@@ -102,7 +102,7 @@ def rule_overridden(agent: OpenCodeAgent) -> Iterator[Problem]:
     deny above it, and a `"*": deny` there removes the tool.
     """
     rules = agent.own_rules
-    overridden: dict[int, list[PermissionRule]] = {}
+    overridden: dict[int, list[OpenCodeRule]] = {}
     for index, each in enumerate(rules):
         last = max(later for later in range(index, len(rules)) if rules[later].covers(each))
         if rules[last].action != each.action and _tool_entry(each).parent.key == _tool_entry(rules[last]).parent.key:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.instructions.briefing import folder_served
-from agentlint.claude.instructions.chain import Chain, Member
+from agentlint.claude.instructions.chain import Chain, ChainedFile
 from agentlint.claude.instructions.file import extension_of, length
 from agentlint.claude.instructions.mentions import idle_mentions
 from agentlint.claude.instructions.mistakes import miss_of
@@ -20,12 +20,12 @@ _LONGEST_POINTER = 600
 _NEVER_CUT = 40_000
 
 
-def _has_header(member: Member) -> bool:
+def _has_header(member: ChainedFile) -> bool:
     return member.file.body.start > 0
 
 
 @rule("text-taken-for-header", ERROR, when=_has_header)
-def text_taken_for_header(member: Member) -> Iterator[Problem]:
+def text_taken_for_header(member: ChainedFile) -> Iterator[Problem]:
     """An instruction file starts with a `---` that is not meant to open frontmatter.
 
     Claude Code removes everything up to the next `---`, even one in a table. An imported YAML file loses its first
@@ -86,12 +86,12 @@ def _switched_off(chain: Chain, switch: str) -> Iterator[Problem]:
         yield Problem(chain.root.source.first_line, message, "put a `CLAUDE.md` beside it that holds `@AGENTS.md`")
 
 
-def _is_long(member: Member) -> bool:
+def _is_long(member: ChainedFile) -> bool:
     return len(member.file.source.data) > _NEVER_CUT
 
 
 @rule("instructions-cut", WARNING, when=_is_long)
-def instructions_cut(member: Member) -> Iterator[Problem]:
+def instructions_cut(member: ChainedFile) -> Iterator[Problem]:
     """A nested instruction file or a scoped rule is longer than what is sent on demand.
 
     At the start nothing is cut. A file that arrives later is cut at 150,000 characters, or 40,000 on earlier models,
@@ -113,7 +113,7 @@ def instructions_cut(member: Member) -> Iterator[Problem]:
 
 
 @rule("paths-outside-rule", WARNING, kinds=[kinds.INSTRUCTIONS], when=_has_header)
-def paths_outside_rule(member: Member) -> Iterator[Problem]:
+def paths_outside_rule(member: ChainedFile) -> Iterator[Problem]:
     """`paths` stands in a `CLAUDE.md` or `AGENTS.md`, or in a file that one imports.
 
     Only the files in `.claude/rules/` wait for a path. This one is sent whatever is touched.

@@ -7,7 +7,7 @@ from functools import cached_property
 from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.instructions.briefing import folder_served
-from agentlint.claude.instructions.chain import Chain, Member, chain_of, members
+from agentlint.claude.instructions.chain import Chain, ChainedFile, chain_of, members
 from agentlint.claude.instructions.file import InstructionFile, extension_of
 from agentlint.claude.instructions.library import MAX_HOPS, TOO_DEEP, Encounter
 from agentlint.claude.instructions.markdown import MAX_AT_SIGNS, MAX_PARSED
@@ -26,7 +26,7 @@ rule = RuleGroup("instructions")
 class IdleMentions:
     """The `@` words of one file that import nothing. Most are harmless."""
 
-    def __init__(self, member: Member) -> None:
+    def __init__(self, member: ChainedFile) -> None:
         self.chain, self.file = member
         library = self.chain.library
         self._judged = [(mention, miss_of(mention, library)) for mention in idle_mentions(self.file, library)]
