@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
 MAX_DEPTH = 100
 """Past so many folders, as a manifest may name, nothing is worked out or kept for each folder on the way."""
@@ -34,6 +34,18 @@ def above(folder: str, names: Container[str], home: str) -> str | None:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def upwards(path: str) -> Iterator[str]:
+    """The path and each folder above it, up to the disk's root."""
+    yield path
+    while "/" in path:
+        yield (path := parent(path))
+
+
+def down_to(path: str) -> list[str]:
+    """The same, from the disk's root on."""
+    return list(upwards(path))[::-1]
 
 
 def name(path: str) -> str:

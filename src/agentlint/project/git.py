@@ -43,11 +43,7 @@ def rows(folder: str, *arguments: str) -> list[str]:
 
 def root_of(path: str) -> str | None:
     """The top of the work tree that holds a path."""
-    while not os.path.lexists(f"{path}/.git"):
-        if "/" not in path:
-            return None
-        path = paths.parent(path)
-    return path
+    return next((folder for folder in paths.upwards(path) if os.path.lexists(f"{folder}/.git")), None)
 
 
 def checkout_of(root: str) -> str:

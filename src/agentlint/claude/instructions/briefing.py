@@ -52,7 +52,7 @@ class Briefing:
         self._reach = library.files.real(folder) if reach is None else reach
         self._personal = [] if user_folder is None else _personal_places(user_folder)
         self._ancestors = [
-            each for each in _down_to(folder) if paths.is_within(library.files.real(each), library.boundary)
+            each for each in paths.down_to(folder) if paths.is_within(library.files.real(each), library.boundary)
         ]
         options = settings and settings.value("pluginConfigs")
         self._takes_both = bool(
@@ -95,7 +95,7 @@ class Briefing:
         return other
 
     def _enter(self, innermost: str, seen: set[str], touched: str | None) -> None:
-        nested = _down_to(innermost)[self.folder.count("/") + 1 :]
+        nested = paths.down_to(innermost)[self.folder.count("/") + 1 :]
         switches = {folder: self._send_folder(folder, seen, "touch", touched) for folder in nested}
         # AGENTS_FILES have a pass of their own, which drops all that the CLAUDE_FILES on the way lead to.
         known: set[str] = set()
@@ -169,12 +169,6 @@ class Briefing:
                 yield step._replace(file=None, reason=f"it waits for a file that matches {wanted}")
             else:
                 yield step
-
-
-def _down_to(folder: str) -> list[str]:
-    """The folders from the disk's root to this one."""
-    names = folder.split("/")
-    return ["/".join(names[:depth]) for depth in range(1, len(names) + 1)]
 
 
 def _personal_places(user_folder: str) -> list[tuple[str, str]]:

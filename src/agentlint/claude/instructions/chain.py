@@ -39,13 +39,14 @@ class Chain:
     @cached_property
     def is_for_claude(self) -> bool:
         """False for an `AGENTS.md` with no sign of Claude Code in its folder or above it."""
-        files, folder = self.library.files, folder_served(self.root.path)
+        files = self.library.files
         signs = {name.partition("/")[0] for name in CLAUDE_FILES} | {".claude-plugin"}
-        while signs.isdisjoint(files.entries(folder)):
-            if files.real(folder) == self.library.boundary or "/" not in folder:
-                return self.root.document.name != "AGENTS.md"
-            folder = paths.parent(folder)
-        return True
+        for folder in paths.upwards(folder_served(self.root.path)):
+            if not signs.isdisjoint(files.entries(folder)):
+                return True
+            if files.real(folder) == self.library.boundary:
+                break
+        return self.root.document.name != "AGENTS.md"
 
     @property
     def is_judged(self) -> bool:

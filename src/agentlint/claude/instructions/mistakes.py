@@ -89,10 +89,8 @@ def _readings(mention: Mention, library: Library) -> Iterator[_Reading]:
 
 
 def _bases(file: InstructionFile, library: Library) -> Iterator[str]:
-    folder = file.folder
-    while paths.is_within(folder, library.boundary or file.folder):
-        yield folder
-        folder = paths.parent(folder)
+    top = library.boundary or file.folder
+    yield from (folder for folder in paths.upwards(file.folder) if paths.is_within(folder, top))
     yield library.files.real(paths.parent(file.path))  # Where a link to it lies.
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from agentlint import paths
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.mcp.servers import Server
 from agentlint.claude.session.offers import Offer
@@ -44,7 +45,7 @@ class UserLayers:
         workspace, root = self.project.workspace, self.project.root
         found: list[Scope] = []
         # Without a repository, the search goes on up to the home folder.
-        for folder in places.upwards(root):
+        for folder in paths.upwards(root):
             if folder == workspace.home:
                 break
             entries = workspace.files.entries(folder)

@@ -65,12 +65,4 @@ def main_checkout(workspace: Workspace, folder: str) -> str:
 
 
 def git_root(workspace: Workspace, folder: str) -> str | None:
-    return next((each for each in upwards(folder) if ".git" in workspace.files.entries(each)), None)
-
-
-def upwards(folder: str) -> list[str]:
-    """The folder and each one above it."""
-    found = [folder]
-    while "/" in found[-1]:
-        found.append(paths.parent(found[-1]))
-    return found
+    return next((each for each in paths.upwards(folder) if ".git" in workspace.files.entries(each)), None)

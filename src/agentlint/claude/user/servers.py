@@ -30,7 +30,7 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
         *_offers(project, "local", here["mcpServers"]),
         *(
             offer._replace(absence="`disabledMcpjsonServers` names it") if offer.name in rejected else offer
-            for folder in places.upwards(project.root)
+            for folder in paths.upwards(project.root)
             if (root := _file(project, f"{folder}/.mcp.json"))
             for offer in _offers(project, "project", root["mcpServers"])
         ),

@@ -6,8 +6,9 @@ import re
 from functools import cached_property
 from typing import Any
 
+from agentlint import paths
 from agentlint.claude import kinds
-from agentlint.claude.user.places import main_checkout, upwards, user_places, usual_places
+from agentlint.claude.user.places import main_checkout, user_places, usual_places
 from agentlint.keeping import kept
 from agentlint.project.document import Document
 from agentlint.project.scope import Scope
@@ -48,7 +49,7 @@ class UserState:
         return self.root["projects"][main_checkout(self.workspace, folder)]
 
     def trusts(self, folder: str) -> bool:
-        entries = (self.project(folder), *(self.root["projects"][each] for each in upwards(folder)))
+        entries = (self.project(folder), *(self.root["projects"][each] for each in paths.upwards(folder)))
         return any(entry["hasTrustDialogAccepted"].value is True for entry in entries)
 
     def key_span(self, node: Node) -> Span:
