@@ -66,6 +66,11 @@ class AgentDefinition:
         return self.root.key_span if self.root.pointer else self.document.source.first_line
 
     @property
+    def name_span(self) -> Span:
+        """Where a finding about its name goes."""
+        return self.root["name"].span if self.root["name"] else self.anchor
+
+    @property
     def prompt(self) -> str:
         header = self.document.frontmatter
         return header.body.text.strip() if header else ""

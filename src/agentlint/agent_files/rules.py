@@ -191,7 +191,7 @@ def duplicate_agent_name(agent: AgentDefinition) -> Iterator[Problem]:
     Only one loads: by the names of the files, the first in Codex and Copilot CLI, and the last in Gemini CLI.
     """
     if not agent.refusal and (winner := agent.replaced_by):
-        span = agent.root["name"].span if agent.root["name"] else agent.anchor
+        span = agent.name_span
         message = f"{code(winner.document.name)} is also called {code(agent.name)}, so {agent.loss}"
         yield Problem(span, message, "rename one of the two")
 

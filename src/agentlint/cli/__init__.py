@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -36,6 +37,11 @@ colour_option = click.option(
     default="auto",
     help="Whether to use colour. `auto` obeys NO_COLOR.",
 )
+
+
+def format_option(*others: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """`--format`, which is `text` or one of the others."""
+    return click.option("--format", "form", type=click.Choice(["text", *others]), default="text", show_default=True)
 
 
 class _Commands(click.Group):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from agentlint import schemas
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 
 if TYPE_CHECKING:
     from agentlint.claude.session.session import Session
@@ -20,7 +20,7 @@ _OPTIONS = (
     click.option("--settings", "flagged", metavar="FILE_OR_JSON", help="More settings, as for Claude Code's flag."),
     click.option("--allowed-tools", multiple=True, metavar="RULES", help="More allow rules."),
     click.option("--disallowed-tools", multiple=True, metavar="RULES", help="More deny rules."),
-    click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True),
+    format_option("json"),
     colour_option,
 )
 

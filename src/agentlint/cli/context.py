@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 from agentlint.hosts import HOSTS
 
 
@@ -12,7 +12,7 @@ from agentlint.hosts import HOSTS
 @click.option("--model", metavar="MODEL", help="The session's model, which sets the skill listing's budget.")
 @click.option("--user", is_flag=True, help="Add your own and the managed files, and the plugins that you have enabled.")
 @click.option("--all", "is_whole", is_flag=True, help="List every part, however many there are.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option("json")
 @colour_option
 def command(
     touched: tuple[str, ...], agent: str | None, model: str | None, user: bool, is_whole: bool, form: str, colour: str

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from agentlint import UserError
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 from agentlint.hosts import HOSTS
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("refs", nargs=-1, metavar="[REF | A..B | A...B | A B]")
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@format_option("markdown", "json")
 @click.option("--fail-on-widen", is_flag=True, help="Exit 1 if any change widens access, or cannot be judged.")
 @click.option("--config", "config_file", metavar="FILE", help="Watch the policy and the tests in this file too.")
 @colour_option

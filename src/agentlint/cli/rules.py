@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 from agentlint.hosts import HOSTS, declarations
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def named_rules(names: Collection[str]) -> "list[list[Rule]]":
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[GROUP|HOST]...")
-@click.option("--format", "form", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True)
+@format_option("json", "markdown")
 @colour_option
 def command(names: tuple[str, ...], form: str, colour: str) -> None:
     """List the rules, or those of a group or a host.

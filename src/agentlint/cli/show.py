@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentlint import UserError
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 from agentlint.hosts import HOSTS
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.argument("named", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
 @click.option("--agent", "name", metavar="NAME", help="Give the reason for each thing that this agent ends up with.")
 @click.option("--user", is_flag=True, help="Show the whole session here, with your own files and installed plugins.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option("json")
 @colour_option
 def command(named: tuple[str, ...], name: str | None, user: bool, form: str, colour: str) -> None:
     """Show what loads, what each agent ends up with, and what runs without asking."""

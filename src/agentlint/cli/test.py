@@ -4,13 +4,13 @@ import sys
 import click
 
 from agentlint import UserError
-from agentlint.cli import colour_option
+from agentlint.cli import colour_option, format_option
 
 
 @click.command()
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False))
 @click.option("--config", metavar="FILE", help="Read this configuration, in place of the nearest.")
-@click.option("--format", "form", type=click.Choice(["text", "json", "junit"]), default="text", show_default=True)
+@format_option("json", "junit")
 @click.option("--output", metavar="FILE", help="Write the JSON or JUnit report here. The terminal still gets text.")
 @colour_option
 def command(folder: str, config: str | None, form: str, output: str | None, colour: str) -> None:

@@ -168,7 +168,7 @@ def built_in_name_taken(agent: CopilotAgent) -> Iterator[Problem]:
     """
     if agent.name in BUILT_INS and not agent.refusal and agent.root["target"].text != "vscode":
         message = f"{code(agent.name)} is a built-in agent, so Copilot CLI spawns that one in place of this"
-        yield Problem(agent.root["name"].span if agent.root["name"] else agent.anchor, message, "choose another name")
+        yield Problem(agent.name_span, message, "choose another name")
 
 
 @RuleGroup("frontmatter")("unfamiliar-model", WARNING)

@@ -1,6 +1,5 @@
 """Hooks as abilities."""
 
-import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -74,7 +73,7 @@ def _ability(handler: Handler, waived: str | None) -> Ability:
     given = frozenset(each.key for each in keys.abilities("hooks.handler", node) if each.key != ("shell", '"bash"'))
     default = _DEFAULT_SECONDS.get(handler.type) or _DEFAULT_SECONDS.get(event.name, 600)
     firmness = Firmness(
-        default if handler.faults else node["timeout"].value if node["timeout"] else default,
+        node["timeout"].value if node["timeout"] and not handler.faults else default,
         handler.blocks_on_failure,
         node["once"].value is not True or handler.owner.document.kind not in (kinds.SKILL, kinds.COMMAND),
         program.is_anchored if program else True,
@@ -108,8 +107,8 @@ def _targets(handler: Handler) -> tuple[str, ...]:
     compared = handler.group.section.event.compared
     if compared == "nothing" or handler.matcher in ("", "*", EVERYTHING):
         return (EVERYTHING,)
-    names = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$|\^([\w-]+)\$", handler.matcher)
-    targets = (names[1] or names[2]).split("|") if names else handler.group.matcher.alternatives
+    matcher = handler.group.matcher
+    targets = names.split("|") if (names := matcher.anchored_names) else matcher.alternatives
     if compared == "tool":
         judged = [(target, *judge(target)) for target in targets]
         targets = [

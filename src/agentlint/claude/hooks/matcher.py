@@ -26,7 +26,10 @@ class Matcher:
     def __init__(self, text: str, *, strict_list: bool = False) -> None:
         self.text = text
         is_list = re.fullmatch(r"[\w|]+" if strict_list else r"[\w ,|-]+", text, re.ASCII)
-        self.form = Form.EVERYTHING if text in ("", "*") else Form.NAMES if is_list else Form.REGEX
+        if text in ("", "*"):
+            self.form = Form.EVERYTHING
+        else:
+            self.form = Form.NAMES if is_list else Form.REGEX
 
     @cached_property
     def pieces(self) -> list[str]:
@@ -39,6 +42,12 @@ class Matcher:
         if self.form is Form.REGEX:
             return self.branches
         return [name for part in re.split(r"[,|]", self.text) if (name := part.strip())]
+
+    @property
+    def anchored_names(self) -> str | None:
+        """`Edit|Write` for `^(Edit|Write)$`, which is a list of names too."""
+        found = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$|\^([\w-]+)\$", self.text)
+        return (found[1] or found[2]) if found else None
 
     @property
     def branches(self) -> list[str]:

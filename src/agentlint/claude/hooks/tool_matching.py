@@ -26,10 +26,9 @@ def matched(text: str) -> frozenset[str]:
 
 def judge_parts(group: MatcherGroup) -> list[DeadPart | None]:
     matcher = group.matcher
-    # `^(Edit|Write)$` is a list of names too.
-    anchored = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$|\^([\w-]+)\$", matcher.text)
+    anchored = matcher.anchored_names
     if anchored or matcher.form is Form.NAMES:
-        names = Matcher(anchored[1] or anchored[2]) if anchored else matcher
+        names = Matcher(anchored) if anchored else matcher
         return [_name(group, name) for name in names.alternatives]
     wrapped = re.fullmatch(r"\^?\((?:\?:)?([^()?][^()]*)\)\$?", matcher.text)
     return [_branch(group, branch) for branch in (Matcher(wrapped[1]) if wrapped else matcher).branches]

@@ -24,6 +24,12 @@ class Dependency(NamedTuple):
         return next((node.text for node in entry.plugin.field("version")), None) if entry and entry.plugin else None
 
 
+def name_and_marketplace(dependency: Node) -> tuple[str, str | None]:
+    """The marketplace is None where it names none, and so means its plugin's own. After `@` may come a version too."""
+    name, _, suffix = (dependency.text or dependency["name"].text or "").partition("@")
+    return name, dependency["marketplace"].text or (suffix if suffix[:1].isalpha() else None)
+
+
 def dependencies(declaration: Declaration) -> Iterator[Dependency]:
     listings = declaration.plugin.entries if declaration.plugin else []
     if isinstance(declaration, MarketplaceEntry):
@@ -33,8 +39,7 @@ def dependencies(declaration: Declaration) -> Iterator[Dependency]:
     else:
         return
     for node in declaration.root["dependencies"].items:
-        name, _, suffix = (node.text or node["name"].text or "").partition("@")
-        market = node["marketplace"].text or (suffix if suffix[:1].isalpha() else None)
+        name, market = name_and_marketplace(node)
         if name and market in (None, catalog.root["name"].text):
             yield Dependency(node, name, catalog)
 

@@ -9,7 +9,7 @@ from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Listing, Marketplace, Plugin
 from agentlint.claude.plugins import plugin as plugin_model
-from agentlint.claude.plugins.dependencies import is_outside
+from agentlint.claude.plugins.dependencies import is_outside, name_and_marketplace
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.user.places import main_checkout, user_places
 from agentlint.claude.user.state import user_state
@@ -272,8 +272,8 @@ def _with_dependencies(states: list[PluginState]) -> list[PluginState]:
 
 def _unmet(key: str, plugin: Plugin, loaded: dict[str, Plugin]) -> str | None:
     for node in (item for field in plugin.field("dependencies") for item in field.items):
-        name, _, suffix = (node.text or node["name"].text or "").partition("@")
-        market = node["marketplace"].text or (suffix if suffix[:1].isalpha() else key.partition("@")[2])
+        name, named_market = name_and_marketplace(node)
+        market = named_market or key.partition("@")[2]
         needed = loaded.get(f"{name}@{market}")
         if not needed and market == SKILLS_FOLDER:
             needed = next((each for other, each in loaded.items() if other.partition("@")[0] == name), None)

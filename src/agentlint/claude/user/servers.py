@@ -1,13 +1,13 @@
 """Which MCP servers start in a whole session."""
 
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 
 from agentlint import paths
 from agentlint.claude import kinds
 from agentlint.claude.layout.plugins import Plugin
 from agentlint.claude.mcp import servers
 from agentlint.claude.mcp.servers import Server, ServerOwner
+from agentlint.claude.permissions.patterns import matches_stars
 from agentlint.claude.session.offers import Offer, contest
 from agentlint.claude.settings.merged import MergedSettings
 from agentlint.claude.user import places
@@ -113,7 +113,7 @@ def _barred(server: Server, settings: MergedSettings) -> str:
 
 def _matches(server: Server, item: Node) -> bool:
     if pattern := item["serverUrl"].text:
-        return server.is_remote and fnmatchcase(server.target, pattern.replace("[", "[[]").replace("?", "[?]"))
+        return server.is_remote and matches_stars(pattern.split("*"), server.target)
     if item["serverCommand"]:
         return not server.is_remote and item["serverCommand"].value == [word.value for word in server.words]
     return item["serverName"].text == server.id
