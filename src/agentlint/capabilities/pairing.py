@@ -16,9 +16,12 @@ def pairs(before: Sequence[Holder], after: Sequence[Holder]) -> Iterator[Pair]:
     def family(holder: Holder) -> Hashable:
         """A plugin's definitions have its name in theirs, wherever its folder is."""
         scope = holder.scope
-        realm = (
-            "plugin" if scope.is_plugin else "collection" if scope.is_collection else moved.get(scope.root, scope.root)
-        )
+        if scope.is_plugin:
+            realm = "plugin"
+        elif scope.is_collection:
+            realm = "collection"
+        else:
+            realm = moved.get(scope.root, scope.root)
         return holder.host, "skill" if holder.kind == "command" else holder.kind, realm
 
     keys: list[Callable[[Holder], Hashable]] = [

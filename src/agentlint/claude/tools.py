@@ -57,6 +57,11 @@ def judge(name: str) -> tuple[Standing, str | None]:
         return Standing.MCP, name
     if re.match(r"(?i)mcp[_:.-]", name):
         return Standing.MALFORMED_MCP, None
+    return _judge_unknown(name)
+
+
+def _judge_unknown(name: str) -> tuple[Standing, str | None]:
+    """A name that Claude Code has never had: a tool amid other text, a slip, another host's, or perhaps a new one."""
     words = re.findall(r"[\w-]+", name[:200])
     if words != [name] and any(word in TOOLS or word in ALIASES or word.startswith("mcp__") for word in words):
         return Standing.PUNCTUATED, None

@@ -86,16 +86,7 @@ class DiskFiles(Files):
     def _list(self, folder: str) -> Mapping[str, str]:
         try:
             with os.scandir(f"{folder}/") as found:
-                return {
-                    entry.name: LINK
-                    if entry.is_symlink()
-                    else FILE
-                    if entry.is_file()
-                    else FOLDER
-                    if entry.is_dir()
-                    else SPECIAL
-                    for entry in found
-                }
+                return {entry.name: _kind_of(entry) for entry in found}
         except OSError as error:
             if error.errno not in _NO_FOLDER:
                 self._listing_errors[folder] = str(error.strerror)
@@ -123,6 +114,14 @@ class DiskFiles(Files):
 
     def is_executable(self, path: str) -> bool:
         return os.name == "nt" or bool(os.stat(path).st_mode & 0o100)
+
+
+def _kind_of(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return LINK
+    if entry.is_file():
+        return FILE
+    return FOLDER if entry.is_dir() else SPECIAL
 
 
 class TrackedFiles(DiskFiles):

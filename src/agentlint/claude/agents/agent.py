@@ -50,7 +50,9 @@ class Agent(Definition):
 
     @property
     def body(self) -> Span | None:
-        return (self.root["prompt"].extent if self.root["prompt"].text else None) if self.is_json else super().body
+        if not self.is_json:
+            return super().body
+        return self.root["prompt"].extent if self.root["prompt"].text else None
 
     @cached_property
     def name(self) -> str:

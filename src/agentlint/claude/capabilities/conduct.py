@@ -35,8 +35,9 @@ class Conduct(NamedTuple):
     @property
     def clause(self) -> str:
         verbs = {"block": self.blocks, "approve": self.approves, "rewrite": self.rewrites, "send data away": self.sends}
-        seen = series(verb for verb, does in verbs.items() if does)
-        return f"it can {seen}" if seen else "what it answers cannot be seen" if self.is_hidden else ""
+        if seen := series(verb for verb, does in verbs.items() if does):
+            return f"it can {seen}"
+        return "what it answers cannot be seen" if self.is_hidden else ""
 
 
 def conduct_of(handler: Handler, program: Program | None) -> Conduct:

@@ -91,22 +91,11 @@ class Caller:
 
     def doubts(self, call: Call, decision: Decision) -> Iterator[str]:
         """What could change the decision, apart from hooks."""
-        settings, mode = self.session.settings, self.mode
-        # The sandbox also runs what `dontAsk` would deny for want of a rule.
-        is_unasked = mode == "dontAsk" and decision.effect == "deny" and not self.lack(call)
-        is_sandboxed = settings.is_on("sandbox", "enabled")
-        skips_prompt = is_sandboxed and settings.is_on("sandbox", "autoAllowBashIfSandboxed", default=True)
-        is_open = not decision.entry or (decision.entry.effect == "ask" and decision.entry.rule.is_whole_tool)
-        if call.tool == "Bash" and skips_prompt and is_open and (decision.effect == "ask" or is_unasked):
+        settings = self.session.settings
+        if self._may_run_in_sandbox(call, decision):
             yield "`sandbox.enabled` is set, so the command runs unasked if the sandbox starts"
         if decision.effect == "ask":
-            has_classifier = mode == "auto" or (
-                mode == "plan" and settings.is_on("useAutoModeDuringPlan", default=True)
-            )
-            if has_classifier and not decision.is_firm:
-                yield f"in `{mode}` mode a classifier may answer in your place, and its verdict cannot be predicted"
-            if any(node.value for node in settings.values("permissions", "denyInsteadOfPrompting")):
-                yield "`denyInsteadOfPrompting` is set, so no prompt is shown and the call is denied"
+            yield from self._doubts_about_prompt(decision)
         if self.name and not self.agent and decision.effect != "deny":
             yield f"{code(self.name)} is built in, and may lack this tool"
         if decision.effect != "deny" and (absence := self.absence(call)):
@@ -117,6 +106,24 @@ class Caller:
         uncompared = (one for one in settings.rules if one.rule.tool == "PowerShell" and not one.rule.is_whole_tool)
         if call.tool == "PowerShell" and not self.lack(call) and (entry := next(uncompared, None)):
             yield f"agentlint does not read PowerShell, so it cannot tell whether the {entry} matches"
+
+    def _may_run_in_sandbox(self, call: Call, decision: Decision) -> bool:
+        """The sandbox spares a command its prompt, and also runs what `dontAsk` would deny for want of a rule."""
+        settings = self.session.settings
+        is_unasked = self.mode == "dontAsk" and decision.effect == "deny" and not self.lack(call)
+        is_sandboxed = settings.is_on("sandbox", "enabled")
+        skips_prompt = is_sandboxed and settings.is_on("sandbox", "autoAllowBashIfSandboxed", default=True)
+        is_open = not decision.entry or (decision.entry.effect == "ask" and decision.entry.rule.is_whole_tool)
+        return call.tool == "Bash" and skips_prompt and is_open and (decision.effect == "ask" or is_unasked)
+
+    def _doubts_about_prompt(self, decision: Decision) -> Iterator[str]:
+        """What could answer in place of the user."""
+        settings, mode = self.session.settings, self.mode
+        has_classifier = mode == "auto" or (mode == "plan" and settings.is_on("useAutoModeDuringPlan", default=True))
+        if has_classifier and not decision.is_firm:
+            yield f"in `{mode}` mode a classifier may answer in your place, and its verdict cannot be predicted"
+        if any(node.value for node in settings.values("permissions", "denyInsteadOfPrompting")):
+            yield "`denyInsteadOfPrompting` is set, so no prompt is shown and the call is denied"
 
     def absence(self, call: Call) -> str | None:
         """Says so if the call names an agent or a skill that the session does not have."""

@@ -72,6 +72,12 @@ def _covers(wide: PermissionEntry, narrow: PermissionEntry) -> bool:
         return False
     if is_path:
         return _covers_path(wide, narrow)
+    return _covers_pattern(wide, narrow)
+
+
+def _covers_pattern(wide: PermissionEntry, narrow: PermissionEntry) -> bool:
+    """Both are for one tool, and have a pattern that is no path."""
+    outer, inner = wide.rule, narrow.rule
     if inner.tool == "Bash":
         command, own = patterns.CommandPattern(outer.pattern), patterns.CommandPattern(inner.pattern)
         if narrow.effect == "ask" and wide.effect == "deny" and own.literal not in (None, command.literal):

@@ -174,4 +174,8 @@ def _namesakes(agent: Agent, others: Sequence[Agent]) -> Iterator[Reason]:
 def _priority(agent: Agent) -> int:
     """`--agents` beats a project's agent, which beats the user's. A collection's is in no session, and has 0."""
     scope = agent.document.scope
-    return 3 if agent.is_json else (1 if scope.is_home else 2) if isinstance(scope, Project) else 0
+    if agent.is_json:
+        return 3
+    if not isinstance(scope, Project):
+        return 0
+    return 1 if scope.is_home else 2

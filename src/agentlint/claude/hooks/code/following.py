@@ -169,6 +169,11 @@ class Follower(ControlFollower):
             return joined([part for item in items for part in (item, HOLE)]) if items and name == "join" else None
         if name == "format" and isinstance(holder, str):
             return holder + HOLE
+        return self._changing_method(holder, name, arguments, step)
+
+    def _changing_method(self, holder: Value, name: str, arguments: list[Value], step: steps.Call) -> Value:
+        """As `_method`, for one that changes the list or the object on which it is called."""
+        first = arguments[0] if arguments else None
         if name in _ADDING and isinstance(holder, Items):
             holder.items += arguments
             holder.is_fixed = False

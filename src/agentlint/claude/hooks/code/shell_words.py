@@ -51,12 +51,9 @@ class WordReader:
         if redirect.target and re.search(r"""["'\\]""", redirect.target.text):
             return redirect.body
         pieces = re.split(r"(\\[$`\\]|\$\w+|\$\{[^}\n]*\}|\$\(.*\)|`[^`\n]*`)", redirect.body)
-        return steps.Joined(
-            [
-                (piece[1] if piece[0] == "\\" else _expansion(piece)) if at % 2 else piece
-                for at, piece in enumerate(pieces)
-            ]
-        )
+        parts: list[Step] = list(pieces)
+        parts[1::2] = [special[1] if special[0] == "\\" else _expansion(special) for special in pieces[1::2]]
+        return steps.Joined(parts)
 
     def echo(self, words: list[Word]) -> Step:
         flags = "".join(word.value for word in words[:2] if re.fullmatch(r"-[neE]+", word.value))

@@ -78,11 +78,7 @@ def _reason_on_stdout(code: Code, ending: Exit, event: str) -> Print | None:
     may_relay = any(not name or is_interpreter(name) or is_script(name) for name in code.programs)
     if code.may_deny or may_relay or code.is_partial:
         return None
-    return next(
-        (
-            each
-            for each in lost
-            if each.program in facts.load("hooks")["shell"]["reporters"] or not (each.program or each.text or each.data)
-        ),
-        None,
-    )
+    for each in lost:
+        if each.program in facts.load("hooks")["shell"]["reporters"] or not (each.program or each.text or each.data):
+            return each
+    return None
