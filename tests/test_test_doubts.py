@@ -15,6 +15,8 @@ def test_settings_that_are_linked_from_outside(project):
     result = run("test")
     assert result.exit_code == 1
     assert "`settings.json` was not read" in result.stdout
+    (root.parent / "other.json").unlink()
+    assert run("test").exit_code == 1
 
 
 def test_an_enabled_plugin_of_the_repository_must_be_loaded(project):

@@ -26,7 +26,7 @@ from agentlint.project.workspace import Workspace
 from agentlint.syntax.node import Cause
 
 _KEYS = ("name", "call", "event", "input", "agent", "skill", "mode", "plugin", "expect", "tells")
-_UNREAD = (Cause.UNREADABLE, Cause.LIMIT, Cause.LINK_LEAVES)
+_UNREAD = (Cause.UNREADABLE, Cause.DANGLING_LINK, Cause.LIMIT, Cause.LINK_LEAVES)
 
 Status = Literal["passed", "failed", "undecided"]
 
