@@ -162,7 +162,7 @@ class ControlFollower(Recorder):
 
     def _quit(self, step: steps.Quit) -> None:
         """With `exit(main())`, each `return` is an exit of its own."""
-        callee = self.take(step.status.callee) if isinstance(step.status, steps.Call) else None
+        callee = self.take(step.status.callee) if isinstance(step.status, steps.FunctionCall) else None
         if isinstance(callee, Function):
             departures = self.enter(callee, *self.arguments(step.status))
         else:
@@ -186,7 +186,7 @@ class ControlFollower(Recorder):
             self.code.swallowed_exits.append(ending)
             self._depart(self._quits, status)
 
-    def arguments(self, call: steps.Call) -> tuple[list[Value], dict[str, Value]]:
+    def arguments(self, call: steps.FunctionCall) -> tuple[list[Value], dict[str, Value]]:
         return [self.take(each) for each in call.arguments], {
             key: self.take(each) for key, each in call.keywords.items()
         }

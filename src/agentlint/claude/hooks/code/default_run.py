@@ -45,7 +45,7 @@ class _DefaultFollower(Follower):
         else:
             self.way = None
 
-    def setting(self, step: steps.Setting) -> Value:
+    def setting(self, step: steps.EnvVariable) -> Value:
         value = super().setting(step)
         is_own = self.way and step.name in self.way.variables
         return value if is_own or step.name in ("HOME", "PWD", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT") else ""

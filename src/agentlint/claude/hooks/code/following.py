@@ -7,10 +7,10 @@ from agentlint.claude.hooks.code.steps import Function
 from agentlint.claude.hooks.code.values import (
     HOLE,
     RAW_INPUT,
-    Choice,
     InputPart,
     Items,
     JsonText,
+    OneOf,
     Record,
     Special,
     Unknown,
@@ -48,13 +48,13 @@ class Follower(ControlFollower):
         self._is_fed = False
         self.followers |= {
             steps.Name: self._name,
-            steps.Setting: self.setting,
+            steps.EnvVariable: self.setting,
             steps.Joined: lambda step: joined([self.take(part) for part in step.parts]),
             steps.Derived: lambda step: self.derive([self.take(part) for part in step.parts]),
             steps.NewObject: self._new_object,
             steps.NewList: lambda step: Items([self.take(item) for item in step.items]),
             steps.Member: lambda step: self.member(self.take(step.holder), self.take(step.key), step),
-            steps.Call: self._call,
+            steps.FunctionCall: self._call,
             steps.Assign: self._assign,
             steps.Not: self._not,
             steps.And: self._and_or,
@@ -72,7 +72,7 @@ class Follower(ControlFollower):
     def _name(self, step: steps.Name) -> Value:
         return self.way.variables.get(step.name, Unknown.ANY) if self.way else Unknown.ANY
 
-    def setting(self, step: steps.Setting) -> Value:
+    def setting(self, step: steps.EnvVariable) -> Value:
         if self.way and step.name in self.way.variables and self.code.language == "shell":
             return self.way.variables[step.name]
         return Unknown.FROM_MODE if any(word in step.name.upper() for word in _DEBUGGING) else Unknown.ANY
@@ -87,7 +87,7 @@ class Follower(ControlFollower):
         return derived(values)
 
     def _maybe_call(self, function: Function, argument: Value) -> None:
-        self.take(steps.Loop(steps.Call(function, [], {"*": argument})))
+        self.take(steps.Loop(steps.FunctionCall(function, [], {"*": argument})))
 
     def _new_object(self, step: steps.NewObject) -> Record:
         record = Record()
@@ -130,7 +130,7 @@ class Follower(ControlFollower):
             self.way.variables[name] = value
         return value
 
-    def _call(self, step: steps.Call) -> Value:
+    def _call(self, step: steps.FunctionCall) -> Value:
         holder, name = None, ""
         if isinstance(step.callee, steps.Member):
             holder, name = self.take(step.callee.holder), step.callee.key
@@ -150,7 +150,7 @@ class Follower(ControlFollower):
                 value.is_open = True
         return self.derive([holder, callee, *arguments, *keywords.values()])
 
-    def _method(self, holder: Value, name: str, arguments: list[Value], step: steps.Call) -> Value:
+    def _method(self, holder: Value, name: str, arguments: list[Value], step: steps.FunctionCall) -> Value:
         """The value of a library's method that is understood. None for any other."""
         first = arguments[0] if arguments else None
         if name in _KEEPING and isinstance(holder, str | InputPart | JsonText):
@@ -171,7 +171,7 @@ class Follower(ControlFollower):
             return holder + HOLE
         return self._changing_method(holder, name, arguments, step)
 
-    def _changing_method(self, holder: Value, name: str, arguments: list[Value], step: steps.Call) -> Value:
+    def _changing_method(self, holder: Value, name: str, arguments: list[Value], step: steps.FunctionCall) -> Value:
         """As `_method`, for one that changes the list or the object on which it is called."""
         first = arguments[0] if arguments else None
         if name in _ADDING and isinstance(holder, Items):
@@ -218,7 +218,7 @@ class Follower(ControlFollower):
         value, stream = self.take(step.value), self.take(step.stream)
         if stream in (Special.STDOUT, Special.STDERR):
             self.write(step, value, stream)
-        elif isinstance(stream, Choice):
+        elif isinstance(stream, OneOf):
             self.code.is_followed = False
         return 0
 
@@ -237,7 +237,7 @@ class Follower(ControlFollower):
     def _embedded(self, step: steps.Embedded) -> Value:
         if step.stdin is not None:
             self._stdin, self._is_fed = self.take(step.stdin), True
-        status = self.take(steps.Subshell(steps.Call(step.program, [])))
+        status = self.take(steps.Subshell(steps.FunctionCall(step.program, [])))
         self._stdin, self._is_fed = RAW_INPUT, False
         return status
 

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from agentlint.claude.hooks.code import steps
-from agentlint.claude.hooks.code.javascript_expressions import READS_INPUT, ExpressionReader, braced_names
+from agentlint.claude.hooks.code.javascript_expressions import READS_INPUT, JavaScriptExpressionReader, braced_names
 from agentlint.claude.hooks.code.javascript_syntax import open_bracket, parser
 from agentlint.claude.hooks.code.parts import Code, Import
 from agentlint.claude.hooks.code.steps import Function, Name, Step
@@ -31,14 +31,14 @@ def read(code: Code) -> None:
         code.load_faults += open_bracket(root)
         return
     try:
-        code.steps = [_Reader(code).block(root.named_children), steps.Quit(0)]
+        code.steps = [_JavaScriptReader(code).block(root.named_children), steps.Quit(0)]
     except RecursionError:
         code.is_partial = True
     else:
         code.is_followed = not re.search(_SHIFTS_OUTPUT, code.text)
 
 
-class _Reader(ExpressionReader):
+class _JavaScriptReader(JavaScriptExpressionReader):
     def block(self, nodes: list[Node]) -> list[Step]:
         """Functions are declared first. A status that is set for later takes effect where the block ends."""
         nodes = [
@@ -139,7 +139,9 @@ class _Reader(ExpressionReader):
         body = node.child_by_field_name("body")
         methods = [each for each in body.named_children if each.type == "method_definition"] if body else []
         members = {f".{self.text(each.child_by_field_name('name'))}": self.function(each) for each in methods}
-        start = [steps.Call(members[".constructor"], [], {"*": Unknown.ANY})] if ".constructor" in members else []
+        start = (
+            [steps.FunctionCall(members[".constructor"], [], {"*": Unknown.ANY})] if ".constructor" in members else []
+        )
         maker = Function([], [*start, steps.Return(Special.OWN_OBJECT)], set())
         declared = self.declare(node.child_by_field_name("name"), maker)
         return [*(steps.Assign(Name(name), method) for name, method in members.items()), declared]

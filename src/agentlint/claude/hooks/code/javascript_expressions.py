@@ -22,7 +22,7 @@ def braced_names(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"(?:^|,)\s*(?!type |default\b)([\w$]+)", braces[1])) if braces else ()
 
 
-class ExpressionReader:
+class JavaScriptExpressionReader:
     """Each method whose name starts with `_` reads the grammar's node of that type."""
 
     def __init__(self, code: Code) -> None:
@@ -88,7 +88,7 @@ class ExpressionReader:
         holder, key = node.child_by_field_name("object"), node.child_by_field_name("property") or node
         if self.text(holder) == "process.env":
             self.code.variables.append(Variable(self.text(key), *node.byte_range, True))
-            return steps.Setting(self.text(key))
+            return steps.EnvVariable(self.text(key))
         if node.end_byte - node.start_byte < 20 and self.text(node) in _VALUES:
             return _VALUES[self.text(node)]
         inner = self.field(node, "object")
@@ -115,7 +115,7 @@ class ExpressionReader:
     def _unary_expression(self, node: Node) -> Step:
         operator, inner = self.text(node.child_by_field_name("operator")), self.field(node, "argument")
         if operator == "delete" and isinstance(inner, steps.Member):
-            return steps.Call(steps.Member(inner.holder, "pop"), [inner.key])
+            return steps.FunctionCall(steps.Member(inner.holder, "pop"), [inner.key])
         if operator == "-" and isinstance(inner, int):
             return -inner
         return steps.Not(inner) if operator == "!" else steps.Derived([inner])
@@ -154,7 +154,7 @@ class ExpressionReader:
         if isinstance(target, steps.Member) and (later := callback(target, arguments)) is not None:
             return later
         keywords = {"*": Unknown.ANY} if any(each.type == "spread_element" for each in written) else {}
-        return steps.Call(target, arguments, keywords, *(written[0] if written else node).byte_range)
+        return steps.FunctionCall(target, arguments, keywords, *(written[0] if written else node).byte_range)
 
     def is_input(self, text: str) -> bool:
         """Whether what `JSON.parse` is given is stdin. Promises and streams hide that from the steps."""

@@ -21,7 +21,7 @@ def library_call(name: str, arguments: list[Step], node: Node) -> Step:
         is_one = len(arguments) == 1 or name.endswith("write")
         text = first if is_one else steps.Joined([part for each in arguments for part in (each, " ")])
         written = steps.Write(text, _STREAMS[name], node.start_byte, node.end_byte - 1)
-        return [written, *(steps.Call(each, []) for each in arguments[1:] if isinstance(each, Function))]
+        return [written, *(steps.FunctionCall(each, []) for each in arguments[1:] if isinstance(each, Function))]
     if name.endswith(("writeSync", "writeFileSync")) and first in (1, 2) and arguments[1:]:
         return steps.Write(arguments[1], Special(first), *node.byte_range)
     if name.rstrip("0123456789").endswith("readFileSync") and first in (0, "/dev/stdin"):
@@ -36,12 +36,12 @@ def library_call(name: str, arguments: list[Step], node: Node) -> Step:
 def callback(method: steps.Member, arguments: list[Step]) -> Step:
     """The calls of a promise or of stdin, which run their function at a known time. None for any other."""
     if method.key == "then" and arguments:
-        return steps.Call(arguments[0], [method.holder])
+        return steps.FunctionCall(arguments[0], [method.holder])
     if method.key == "catch" and arguments:
-        return steps.Try(method.holder, [steps.Call(arguments[0], [Unknown.ANY])])
+        return steps.Try(method.holder, [steps.FunctionCall(arguments[0], [Unknown.ANY])])
     if method.key in ("on", "once") and len(arguments) == 2 and arguments[0] in ("data", "end", "close", "error"):
         if arguments[0] == "error":
-            return [steps.Try(method.holder, [steps.Call(arguments[1], [Unknown.ANY])])]
+            return [steps.Try(method.holder, [steps.FunctionCall(arguments[1], [Unknown.ANY])])]
         stream = Name("(stream)")
-        return [steps.Assign(stream, method.holder), steps.Call(arguments[1], [stream]), stream]
+        return [steps.Assign(stream, method.holder), steps.FunctionCall(arguments[1], [stream]), stream]
     return None

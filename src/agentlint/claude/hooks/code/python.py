@@ -6,7 +6,7 @@ import warnings
 
 from agentlint.claude.hooks.code import python_loading, steps
 from agentlint.claude.hooks.code.parts import Code, Import
-from agentlint.claude.hooks.code.python_expressions import ExpressionReader
+from agentlint.claude.hooks.code.python_expressions import PythonExpressionReader
 from agentlint.claude.hooks.code.steps import Function, Name, Step
 from agentlint.claude.hooks.code.values import HOLE, Special, Unknown
 
@@ -18,7 +18,7 @@ def read(code: Code) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code.text)
-        reader = _Reader(code)
+        reader = _PythonReader(code)
         code.steps = [reader.block(tree.body), steps.Quit(0)]
     except SyntaxError as error:
         code.is_partial = True
@@ -30,7 +30,7 @@ def read(code: Code) -> None:
         code.load_faults += python_loading.undefined_names(reader.used, reader.bound, reader.offsets)
 
 
-class _Reader(ExpressionReader):
+class _PythonReader(PythonExpressionReader):
     def bind(self, name: str, value: Step) -> Step:
         self.bound.add(name)
         self.own_names.add(name)
@@ -89,7 +89,7 @@ class _Reader(ExpressionReader):
             case ast.Global(names) | ast.Nonlocal(names):
                 self.own_names.update(f"-{name}" for name in names)
             case ast.Delete([ast.Subscript(holder, key)]):
-                return steps.Call(steps.Member(self.value(holder), "pop"), [self.value(key)])
+                return steps.FunctionCall(steps.Member(self.value(holder), "pop"), [self.value(key)])
             case ast.Match(subject, cases):
                 chain: Step = None
                 for case in reversed(cases):
@@ -145,7 +145,7 @@ class _Reader(ExpressionReader):
             if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef)
         ]
         start = [each.value for each in members if each.target == Name(".__init__")]
-        body = [*(steps.Call(each, [], {"*": Unknown.ANY}) for each in start), steps.Return(Special.OWN_OBJECT)]
+        body = [*(steps.FunctionCall(each, [], {"*": Unknown.ANY}) for each in start), steps.Return(Special.OWN_OBJECT)]
         return [*members, self.bind(node.name, Function([], body, set()))]
 
     def note_import(self, node: ast.Import | ast.ImportFrom) -> None:

@@ -12,7 +12,7 @@ from agentlint.claude.hooks.code.steps import Function, Name, Step
 from agentlint.claude.hooks.code.values import Unknown
 
 
-class ExpressionReader:
+class PythonExpressionReader:
     def __init__(self, code: Code) -> None:
         self.code = code
         self.lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|$)", code.text)
@@ -94,7 +94,7 @@ class ExpressionReader:
                 one, other = self.value(left), self.value(right)
                 same: Step = steps.Equals(one, other, *self.offsets(node))
                 if isinstance(how, ast.In | ast.NotIn):
-                    same = steps.Call(steps.Member(other, "includes"), [one], {}, *self.offsets(node))
+                    same = steps.FunctionCall(steps.Member(other, "includes"), [one], {}, *self.offsets(node))
                 return steps.Not(same) if isinstance(how, ast.NotEq | ast.IsNot | ast.NotIn) else same
             case ast.NamedExpr(target, inner):
                 return self.assign(target, self.value(inner))
@@ -118,7 +118,7 @@ class ExpressionReader:
         if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
             return Unknown.ANY
         self.code.variables.append(Variable(key.value, *self.offsets(key), is_optional))
-        return steps.Setting(key.value)
+        return steps.EnvVariable(key.value)
 
     def call(self, node: ast.Call) -> Step:
         name, place = self.dotted(node.func), self.offsets(node)
@@ -137,7 +137,7 @@ class ExpressionReader:
             return steps.Foreign(root, [*arguments, *keywords.values()], may_exit=True)
         if isinstance(node.func, ast.Attribute) and node.args:
             place = self.offsets(node.args[0])
-        return steps.Call(self.value(node.func), arguments, keywords, *place)
+        return steps.FunctionCall(self.value(node.func), arguments, keywords, *place)
 
 
 def _holds_text(node: ast.expr) -> bool:

@@ -31,14 +31,17 @@ def read(code: Code) -> None:
     if not script.errors:
         arguments = [steps.Assign(Name(name), Unknown.FROM_MODE) for name in (*"123456789", "@", "*", "#")]
         try:
-            code.steps = [arguments, steps.Quit(_Reader(code, script, includes_others=includes).statement(script.root))]
+            code.steps = [
+                arguments,
+                steps.Quit(_ShellReader(code, script, includes_others=includes).statement(script.root)),
+            ]
         except RecursionError:
             code.is_partial = True
         else:
             code.is_followed = "trap" not in names or not re.search(_EXIT_TRAP, code.text)
 
 
-class _Reader(CommandReader):
+class _ShellReader(CommandReader):
     def statement(self, node: "Node") -> Step:
         if command := self.commands.get(node.id):
             return self.command(command)

@@ -117,7 +117,7 @@ class CommandReader(WordReader):
             if value and value.type == "array":
                 step = steps.NewList([self.text_of(each) for each in value.named_children])
             if name[3] or name[2]:
-                step = steps.Joined([HOLE, steps.Setting(name[1]), step])
+                step = steps.Joined([HOLE, steps.EnvVariable(name[1]), step])
             if value or command.name != "export":
                 found.append(steps.Assign(Name(name[1]), step))
         has_status = "$(" in self.code.text[command.start : command.end] and not command.words
@@ -130,7 +130,7 @@ class CommandReader(WordReader):
             is_spread = any(word.value in ("$@", "${@}") for word in words)
             keywords = {"*": Unknown.ANY} if is_spread else {}
             stdin = None if self.stdin is _HOOK_INPUT else self.stdin
-            return [stdin, steps.Call(Name(f"{name}()"), [self.word(word) for word in words], keywords)]
+            return [stdin, steps.FunctionCall(Name(f"{name}()"), [self.word(word) for word in words], keywords)]
         if name in ("exit", "return"):
             status = self.word(words[0]) if words else Name("?")
             return (steps.Quit if name == "exit" else steps.Return)(status, command.start, command.end)

@@ -78,10 +78,10 @@ class WordReader:
 
 def _expansion(text: str) -> Step:
     if plain := re.fullmatch(r"\$(?:([\w@*?#]+)|\{([\w@*]+)\})", text):
-        return steps.Setting(plain[1] or plain[2])
+        return steps.EnvVariable(plain[1] or plain[2])
     if defaulted := re.fullmatch(r"\$\{(\w+):?-([^$`\\]*)\}", text):
-        return steps.Or(steps.Setting(defaulted[1]), defaulted[2].strip("\"'"))
-    return steps.Derived([steps.Setting(name) for name in re.findall(r"\$\{?[#!]?(\w+)", text)])
+        return steps.Or(steps.EnvVariable(defaulted[1]), defaulted[2].strip("\"'"))
+    return steps.Derived([steps.EnvVariable(name) for name in re.findall(r"\$\{?[#!]?(\w+)", text)])
 
 
 def _unescaped(text: str) -> str:

@@ -14,7 +14,7 @@ class Name(NamedTuple):
     name: str
 
 
-class Setting(NamedTuple):
+class EnvVariable(NamedTuple):
     """A variable of the environment."""
 
     name: str
@@ -44,7 +44,7 @@ class Member(NamedTuple):
     end: int = 0
 
 
-class Call(NamedTuple):
+class FunctionCall(NamedTuple):
     callee: Step
     arguments: list[Step]
     keywords: Mapping[str, Step] = {}

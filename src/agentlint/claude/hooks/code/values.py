@@ -56,7 +56,7 @@ class Items:
         self.is_fixed = True
 
 
-class Choice:
+class OneOf:
     """One of a few values. Once the code has tested it, a branch may have ruled any of them out."""
 
     def __init__(self, options: list[Value]) -> None:
@@ -112,7 +112,7 @@ def is_blank(value: Value) -> bool:
 
 
 def options_of(value: Value) -> list[Value]:
-    return value.options if isinstance(value, Choice) else [value]
+    return value.options if isinstance(value, OneOf) else [value]
 
 
 def one_of(values: list[Value]) -> Value:
@@ -126,8 +126,8 @@ def one_of(values: list[Value]) -> Value:
         return parts[0]
     if len(options) == 1 or len(options) > _MAX_OPTIONS:
         return options[0] if len(options) == 1 else derived(options)
-    choice = Choice(options)
-    choice.is_tested = any(value.is_tested for value in values if isinstance(value, Choice))
+    choice = OneOf(options)
+    choice.is_tested = any(value.is_tested for value in values if isinstance(value, OneOf))
     return choice
 
 
@@ -139,7 +139,7 @@ def derived(values: list[Value]) -> Unknown:
     """A value that is worked out from these."""
     found = Unknown.ANY
     for value in values:
-        if isinstance(value, Choice):
+        if isinstance(value, OneOf):
             value.is_tested = True
             value = derived(value.options)
         if (
@@ -186,7 +186,7 @@ def truth_of(value: Value) -> bool | None:
 
 def as_data(value: Value, arms: Arms, depth: int = 5, *, is_leaf: bool = False) -> list[Any]:
     """What a value may be in JSON, with `...` for what only a run would tell."""
-    if isinstance(value, Choice) and not value.is_tested and depth:
+    if isinstance(value, OneOf) and not value.is_tested and depth:
         # A blank is a default, which a test of the value's truth has most likely ruled out.
         solid = [each for each in value.options if not is_blank(each)]
         return [data for each in solid for data in as_data(each, arms, depth - 1, is_leaf=is_leaf)][:_MAX_OPTIONS] or [

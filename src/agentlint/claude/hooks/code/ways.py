@@ -7,8 +7,8 @@ from agentlint.claude.hooks.code.objects import read_json_text
 from agentlint.claude.hooks.code.parts import Arms, Code, Exit, Print
 from agentlint.claude.hooks.code.steps import Write
 from agentlint.claude.hooks.code.values import (
-    Choice,
     JsonText,
+    OneOf,
     Record,
     Special,
     Unknown,
@@ -179,7 +179,7 @@ class Recorder:
 
 def _alternatives(value: Value) -> list[Value]:
     """Of several texts the longest stands for all, but each object counts."""
-    if not isinstance(value, Choice) or value.is_tested:
+    if not isinstance(value, OneOf) or value.is_tested:
         return [value]
     solid = [each for each in value.options if not is_blank(each)]
     has_objects = any(isinstance(each, JsonText) or words_of(each).startswith("{") for each in solid)
