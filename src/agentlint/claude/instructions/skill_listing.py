@@ -110,7 +110,7 @@ class SkillListing:
                 yield "workflow", SkillEntry(meta.name, meta.name, self._shortened(meta.description), document)
 
     def entry_of(self, skill: Skill) -> SkillEntry:
-        text = _declared_description(skill) or skill.description
+        text = skill.declared_description or skill.description
         if not _has_description(skill):
             text = f"{_stand_in(skill)} - {text}" if text else _stand_in(skill)
         alias = skill.alias
@@ -147,18 +147,14 @@ def why_unlisted(skill: Skill) -> str | None:
         return "it has `disable-model-invocation`"
     if skill.waits_for_paths:
         return "it waits for a file that matches its `paths`"
-    if skill.plugin and not (skill.description or _declared_description(skill)):
+    if skill.is_unlisted_for_want_of_text:
         return "a plugin's skill without a description is not listed"
     return None
 
 
-def _declared_description(skill: Skill) -> str | None:
-    return skill.declaration["description"].text if skill.declaration else None
-
-
 def _has_description(skill: Skill) -> bool:
     written = skill.fields.get("description")
-    return bool(_declared_description(skill) or (type(written) in (str, int, float, bool) and str(written).strip()))
+    return bool(skill.declared_description or (type(written) in (str, int, float, bool) and str(written).strip()))
 
 
 def _stand_in(skill: Skill) -> str:

@@ -106,12 +106,17 @@ class Server(Keeper):
         return first if first and first.name != self.name else None
 
     @property
-    def absence(self) -> str | None:
-        """Why it is not started. None if it is, provided that its agent or plugin loads."""
+    def refusal(self) -> str | None:
+        """Why Claude Code does not take this entry, whatever other entries and settings there are."""
         if self.violations:
             return "its entry is invalid"
-        if self.is_reserved:
-            return "its name is reserved"
+        return "its name is reserved" if self.is_reserved else None
+
+    @property
+    def absence(self) -> str | None:
+        """Why it is not started. None if it is, provided that its agent or plugin loads."""
+        if self.refusal:
+            return self.refusal
         if twin := self.twin:
             return f"it repeats `{twin.name}`"
         is_off = (
@@ -212,7 +217,8 @@ def _in_marketplace(marketplace: Marketplace) -> Iterator[Server]:
 
 
 @kept
-def _servers(document: Document) -> list[Server]:
+def servers(document: Document) -> list[Server]:
+    """The servers that a document defines, whether or not they start. A plugin's agent defines none."""
     scope = document.scope
     if document.kind is kinds.MCP:
         return server_file_of(document).servers
@@ -221,11 +227,6 @@ def _servers(document: Document) -> list[Server]:
     if document.kind is kinds.MARKETPLACE:
         return list(_in_marketplace(scope)) if isinstance(scope, Marketplace) else []
     return [server for field in agent_fields(document) for server in field.servers]
-
-
-def servers(document: Document) -> list[Server]:
-    """The servers that a document defines, whether or not they start. A plugin's agent defines none."""
-    return _servers(document)
 
 
 def of_scope(scope: Scope) -> list[Server]:
@@ -237,16 +238,12 @@ def of_scope(scope: Scope) -> list[Server]:
 
 
 @kept
-def _names(scope: Scope) -> dict[str, Server]:
+def names(scope: Scope) -> dict[str, Server]:
+    """Every server of a project or plugin and of its agents, by the name between `mcp__` and `__TOOL`."""
     found = of_scope(scope)
     if not scope.is_plugin:
         found += (server for document in scope.of(kinds.AGENT) for server in servers(document))
     return {tool_part(server.id): server for server in reversed(found)}
-
-
-def names(scope: Scope) -> dict[str, Server]:
-    """Every server of a project or plugin and of its agents, by the name between `mcp__` and `__TOOL`."""
-    return _names(scope)
 
 
 def _work(server: Server) -> str:

@@ -200,13 +200,11 @@ def _tools(holder: Holder, tools: Tools) -> str:
 
 
 def _invokers(skill: Skill) -> list[str]:
-    """The model cannot choose a plugin's skill or command that has no description."""
-    is_described = skill.description or (skill.declaration and skill.declaration["description"].text)
     override = None if skill.plugin else session_of(skill.document.scope).settings.value("skillOverrides", skill.name)
     offer = override.text if override else "on"
     may_run = {
         "model": skill.model_may_run
-        and (is_described or not skill.plugin)
+        and not skill.is_unlisted_for_want_of_text
         and offer not in ("off", "user-invocable-only"),
         "user": skill.user_may_run and offer != "off",
     }

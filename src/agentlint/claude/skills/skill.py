@@ -89,6 +89,15 @@ class Skill(Definition):
         """The entry of a manifest's `commands` map that names this file, and may describe it."""
         return _declared_commands(self.plugin).get(self.document.path) if self.plugin else None
 
+    @property
+    def declared_description(self) -> str | None:
+        return self.declaration["description"].text if self.declaration else None
+
+    @property
+    def is_unlisted_for_want_of_text(self) -> bool:
+        """The model is not told of a plugin's skill or command that has no description."""
+        return self.plugin is not None and not (self.description or self.declared_description)
+
     @cached_property
     def name(self) -> str:
         """From the folder or the file, with a command's sub-folders: `a/b.md` is `a:b`. A plugin's `a.b/` is `a-b`."""
@@ -265,10 +274,8 @@ def meant_field(key: str) -> str | None:
 def _constrained_fields() -> frozenset[str]:
     """The fields whose values the schema judges, apart from the description and the hooks."""
     fields = schemas.load("skill")["properties"]
-    return frozenset(key for key, schema in fields.items() if schema.keys() > {"description"}) - {
-        "description",
-        "hooks",
-    }
+    constrained = frozenset(key for key, schema in fields.items() if schema.keys() > {"description"})
+    return constrained - {"description", "hooks"}
 
 
 def subjects(document: Document) -> Iterator[object]:

@@ -36,7 +36,7 @@ def server_offers(project: Scope, plugins: Sequence[Plugin], settings: MergedSet
         ),
         *_offers(project, "user", state.root["mcpServers"]),
         *(
-            Offer(server.id, "plugin", server.document.path, server, _flaw(server))
+            Offer(server.id, "plugin", server.document.path, server, server.refusal or "")
             for plugin in plugins
             for server in _of_plugin(plugin)
         ),
@@ -83,13 +83,7 @@ def _offers(project: Scope, layer: str, holder: Node | None) -> Iterator[Offer[S
     for entry in holder.entries if holder else ():
         path = entry.tree.source.path
         server = Server(Document(kinds.MCP, path, project), entry, ServerOwner.PROJECT)
-        yield Offer(server.name, layer, path, server, _flaw(server))
-
-
-def _flaw(server: Server) -> str:
-    if server.violations:
-        return "its entry is invalid"
-    return "its name is reserved" if server.is_reserved else ""
+        yield Offer(server.name, layer, path, server, server.refusal or "")
 
 
 def _work(server: Server) -> tuple[object, ...]:
