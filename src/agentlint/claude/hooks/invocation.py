@@ -128,7 +128,8 @@ class Invocation:
             return user.claude_folder if user else None
         if anchor != PLUGIN:
             is_project = isinstance(scope, Project) and (not scope.is_home or is_also_a_project(scope))
-            return (scope.boundary if anchor == REPOSITORY else scope.root) if is_project else None
+            folder = scope.boundary if anchor == REPOSITORY else scope.root
+            return folder if is_project else None
         if owner.plugin:
             return owner.plugin.root
         is_skill = owner.document.kind is kinds.SKILL and not scope.is_collection

@@ -100,7 +100,9 @@ class _JavaScriptReader(JavaScriptExpressionReader):
     def function(self, node: Node) -> Function:
         outer, self.own_names = self.own_names, set()
         listed = node.child_by_field_name("parameters") or node.child_by_field_name("parameter")
-        written = listed.named_children if listed and listed.type != "identifier" else [listed] if listed else []
+        written = listed.named_children if listed else []
+        if listed and listed.type == "identifier":  # As in `x => x + 1`.
+            written = [listed]
         parameters, start = [], []
         for each in (each for each in written if each.type != "comment"):
             name = Name(f"(parameter at {each.start_byte})")

@@ -153,7 +153,8 @@ class _PythonReader(PythonExpressionReader):
         for alias in node.names:
             name = alias.asname or alias.name.partition(".")[0]
             self.bound.add(name)
-            self.imported[name] = f"{holder}.{alias.name}" if holder else alias.name if alias.asname else name
+            module = alias.name if alias.asname else name
+            self.imported[name] = f"{holder}.{alias.name}" if holder else module
             if self.is_sure_to_run:
                 members = (alias.name,) if holder and alias.name != "*" else ()
                 self.code.imports.append(

@@ -101,11 +101,10 @@ def _package_type(script: _Script) -> str | None:
 
 def _package_file(script: _Script) -> Source | None:
     """The nearest package.json. A plugin is installed without the folders above it."""
-    top, folder = script.scope.root if script.scope.is_plugin else script.scope.boundary, paths.parent(script.path)
-    while top and paths.is_within(folder, top):
-        if package := script.scope.read(f"{folder}/package.json"):
+    top = script.scope.root if script.scope.is_plugin else script.scope.boundary
+    for folder in paths.upwards(paths.parent(script.path)):
+        if top and paths.is_within(folder, top) and (package := script.scope.read(f"{folder}/package.json")):
             return package
-        folder = paths.parent(folder)
     return None
 
 

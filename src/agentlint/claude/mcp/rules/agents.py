@@ -51,9 +51,12 @@ def _as_list(field: Node) -> Fix | None:
             changes.append(Edit(key.end, max(key.end + 1, min(entry.extent.end, line.end)), ""))
         below = source.line(key.line + 1)
         while below.text.startswith(" " * (indent + 1)) or (not below.text.strip() and below.end < field.extent.end):
-            changes += [Edit(below.start, below.start, "  ")] if below.text.strip() else []
+            if below.text.strip():
+                changes.append(Edit(below.start, below.start, "  "))
             below = source.line(below.line + 1)
-    return Fix("make it a list", tuple(changes)) if changes else edits.wrap_in_list(field) if field.text else None
+    if changes:
+        return Fix("make it a list", tuple(changes))
+    return edits.wrap_in_list(field) if field.text else None
 
 
 def _not_a_list(listed: AgentServers, consequence: str) -> Problem:

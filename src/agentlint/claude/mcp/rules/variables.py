@@ -23,7 +23,9 @@ _PROJECT = "${CLAUDE_PROJECT_DIR:-.}"
 
 def _values(server: Server) -> Iterator[tuple[str, Node]]:
     """Each string in which variables may be filled in, with its field."""
-    for field in () if server.violations else ("url", "headers") if server.is_remote else ("command", "args", "env"):
+    if server.violations:
+        return
+    for field in ("url", "headers") if server.is_remote else ("command", "args", "env"):
         yield from ((field, node) for node in server.node[field].strings)
 
 
@@ -40,7 +42,9 @@ def _flaw(server: Server, field: str, found: re.Match[str]) -> tuple[str, str | 
     if name in known["editor_folders"]:
         return "belongs to an editor", _spelling(server, "CLAUDE_PROJECT_DIR")
     if name in known["editor_variables"] or re.match(r"(env|input|config|command|localEnv):\w|\{", braced):
-        variable = braced.removeprefix("env:") if braced.startswith("env:") else "HOME" if name == "userHome" else None
+        variable = "HOME" if name == "userHome" else None
+        if braced.startswith("env:"):
+            variable = braced.removeprefix("env:")
         return "belongs to another product", variable and _spelling(server, variable)
     is_plugins = name.startswith(("CLAUDE_PLUGIN_", "user_config.")) and not (plain and plain[2])
     if is_plugins and server.owner is not ServerOwner.PLUGIN:

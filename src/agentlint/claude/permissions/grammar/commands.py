@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise, product
+from typing import TYPE_CHECKING
 
 from agentlint.claude import facts
 from agentlint.claude.permissions.grammar.rule import (
@@ -15,6 +16,9 @@ from agentlint.claude.permissions.grammar.rule import (
 )
 from agentlint.claude.tools import PROGRAMS
 from agentlint.finding import code
+
+if TYPE_CHECKING:
+    from agentlint.syntax.shell import Redirect
 
 _MAX_OPTIONAL_STARS = 3
 
@@ -152,9 +156,14 @@ def _line_flaw(rule: PermissionRule, pattern: str, place: RulePlace) -> Flaw | N
         return Flaw(kind, "a pipeline is compared with a space on each side of `|`", rule.holding(spaced))
     redirect = next((one for command in commands for one in command.redirects if ">" in one.operator), None)
     if redirect and not is_met_whole and (place == "if" or not is_exact):
+        return _redirect_flaw(redirect, kind, place)
+    return None
+
+
+def _redirect_flaw(redirect: "Redirect", kind: FlawKind, place: RulePlace) -> Flaw:
+    if place in GRANTING or place == "if":
+        advice = "name the command alone; an `Edit(PATH)` rule governs what it writes to"
+    else:
         target = re.sub("^/", "//", redirect.target.text) if redirect.target else "PATH"
         advice = f"write {code(f'Edit({target})')}, which governs redirects too"
-        if granting or place == "if":
-            advice = "name the command alone; an `Edit(PATH)` rule governs what it writes to"
-        return Flaw(kind, f"a command is compared without its `{redirect.operator}` redirect", advice=advice)
-    return None
+    return Flaw(kind, f"a command is compared without its `{redirect.operator}` redirect", advice=advice)

@@ -20,6 +20,13 @@ def _environment(settings: Settings) -> Iterator[tuple[Node, str]]:
             yield node, node.text
 
 
+def _as_text(node: Node) -> str:
+    """What a variable holds whose value is a map, a list or `null`."""
+    if node.is_map:
+        return "`[object Object]`"
+    return "its items joined by commas" if node.is_list else "the text `null`"
+
+
 def _starts_at_home(node: Node, text: str) -> bool:
     """Whether it is a path like `~/notes`, which the script that reads the variable may expand by itself."""
     is_known = node.key.endswith("PATH") or node.key.startswith(("CLAUDE_", "ANTHROPIC_"))
@@ -61,13 +68,7 @@ def env_value_literal(settings: Settings) -> Iterator[Problem]:
             yield Problem(node.span.find(text.partition("/")[0]), message, "write the full path")
     for node in settings.root["env"].entries:
         if node.is_map or node.is_list or node.value is None:
-            text = (
-                "`[object Object]`"
-                if node.is_map
-                else "its items joined by commas"
-                if node.is_list
-                else "the text `null`"
-            )
+            text = _as_text(node)
             yield Problem(node.span, f"{code(node.key)} is not a string, so it is set to {text}", "write a string")
 
 
