@@ -8,7 +8,6 @@ from agentlint.finding import Fix, code
 from agentlint.source import Edit, Source, Span
 from agentlint.syntax import yaml
 from agentlint.syntax.header import Header
-from agentlint.syntax.header_faults import not_found, not_yaml
 from agentlint.syntax.node import Cause, Fault, Layout, Tree
 
 MAX_HEADER = 256 * 1024
@@ -34,7 +33,7 @@ class StandardHeader(Header):
             self.header = Span(source, 0, 0)
             self.body = Span(source, 0, len(source.text))
         self.text = self.header.text
-        self.tree = self.read() if closer else Tree(source, fault=not_found(source, fields))
+        self.tree = self.read() if closer else self._not_found()
 
     def parse(self) -> tuple[Any, Layout]:
         return yaml.parse_standard(self.text)
@@ -58,10 +57,17 @@ class StandardHeader(Header):
     def is_shaped_well(self, data: object) -> bool:
         return data is None or isinstance(data, dict)
 
+    def _not_found(self) -> Tree:
+        from agentlint.syntax.header_faults import not_found
+
+        return Tree(self.source, fault=not_found(self.source, self.fields))
+
     def _not_yaml(self, offset: int) -> Tree:
+        from agentlint.syntax.yaml_faults import not_yaml
+
         is_unclosed = self.header.end == len(self.source.text)
         if is_unclosed:
-            return Tree(self.source, fault=not_found(self.source, self.fields))
+            return self._not_found()
         fault = self._control_character() or self._bare_star(offset)
         return Tree(self.source, fault=fault or not_yaml(self.header, offset, offset, self.fields))
 

@@ -16,7 +16,7 @@ from agentlint.rules.registry import ERROR, RuleGroup
 from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, Violation
 from agentlint.source import Span
-from agentlint.syntax.header_faults import cut_at_hash
+from agentlint.syntax.header_values import cut_at_hash
 from agentlint.syntax.node import Cause
 
 agents, frontmatter, layout = (RuleGroup(group).shared for group in ("agents", "frontmatter", "layout"))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from agentlint.claude.frontmatter import repair
 from agentlint.project.document import Document
 from agentlint.source import Edit, Source, Span
-from agentlint.syntax import header_faults, yaml
+from agentlint.syntax import yaml
 from agentlint.syntax.header import Header
 from agentlint.syntax.node import Cause, Fault, Layout, Offsets, Tree
 
@@ -42,9 +42,11 @@ class Frontmatter(Header):
             self.body = Span(source, end + 3, len(source.text))
             self.tree = self._read()
         else:
+            from agentlint.syntax.header_faults import not_found
+
             self.header = Span(source, 0, 0)
             self.body = Span(source, 0, len(source.text))
-            self.tree = Tree(source, fault=header_faults.not_found(source, fields))
+            self.tree = Tree(source, fault=not_found(source, fields))
 
     @cached_property
     def cut(self) -> Cut | None:
@@ -71,12 +73,19 @@ class Frontmatter(Header):
             return Tree(source, fault=Fault(Cause.LIMIT, source.line(1), str(limit)))
         except yaml.YamlError as error:
             if self.cut:
-                return Tree(source, fault=header_faults.cut_short(self.cut.fence))
+                from agentlint.syntax.header_faults import cut_short
+
+                return Tree(source, fault=cut_short(self.cut.fence))
             first = self.repaired_at.start if self.repaired_at else header.start
-            return Tree(source, fault=header_faults.not_yaml(header, first, self._original(error.offset), self.fields))
+            return self._not_yaml(first, self._original(error.offset))
         if data is not None and not isinstance(data, dict):
-            return Tree(source, fault=header_faults.not_yaml(header, header.start, header.start, self.fields))
+            return self._not_yaml(header.start, header.start)
         return Tree(source, data or {}, lambda: self._place(layout), has_repeats=bool(layout.repeats))
+
+    def _not_yaml(self, first: int, last: int) -> Tree:
+        from agentlint.syntax.yaml_faults import not_yaml
+
+        return Tree(self.source, fault=not_yaml(self.header, first, last, self.fields))
 
     def _parse(self, text: str) -> tuple[Any, Layout]:
         try:

@@ -12,7 +12,7 @@ from agentlint.rules import edits
 from agentlint.rules.files import Unparsed, faults
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup
 from agentlint.source import Span
-from agentlint.syntax.header_faults import PROSE_FIELDS, cut_at_hash
+from agentlint.syntax.header_values import PROSE_FIELDS, cut_at_hash
 from agentlint.syntax.node import Cause
 
 rule = RuleGroup("frontmatter")

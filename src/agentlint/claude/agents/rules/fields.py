@@ -16,7 +16,7 @@ from agentlint.rules.violations import explain
 from agentlint.schemas.validation import Breach, violations
 from agentlint.source import Span
 from agentlint.spelling import fold, respelling
-from agentlint.syntax.header_faults import as_block
+from agentlint.syntax.header_values import as_block
 from agentlint.syntax.node import Node
 
 rule = RuleGroup("agents")
