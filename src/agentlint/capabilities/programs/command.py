@@ -38,7 +38,7 @@ def spelled(words: Iterable[str]) -> str:
 def program_of(line: str, folders: Folders) -> Program:
     known = _programs(folders.scope)
     if (line, folders) not in known:
-        known[line, folders] = _Line(line, reader_for(folders)).program()
+        known[line, folders] = _CommandLine(line, reader_for(folders)).program()
     return known[line, folders]
 
 
@@ -67,7 +67,7 @@ def _program(reader: Reader, shape: Hashable, parts: Sequence[Part], line: list[
     return Program((shape, *digests[:moved], named), files, codes, sends=bool(senders), addresses=addresses)
 
 
-class _Line:
+class _CommandLine:
     def __init__(self, text: str, reader: Reader) -> None:
         self.text = text
         self.reader = reader

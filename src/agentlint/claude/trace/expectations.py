@@ -40,7 +40,7 @@ class Expectation(NamedTuple):
     tells: Sequence[str]
 
 
-class Result(NamedTuple):
+class ExpectationResult(NamedTuple):
     expectation: Expectation
     status: Status
     message: str
@@ -128,7 +128,7 @@ def _placed_at(setting: Setting) -> Iterator[None]:
         raise setting.error(str(error)) from error
 
 
-def check(expectation: Expectation) -> Result:
+def check(expectation: Expectation) -> ExpectationResult:
     """Runs the hooks. Only what is certain passes."""
     trace = expectation.course.follow(runs=True)
     record, (decision, reason) = trace.record, trace.conclusion
@@ -136,16 +136,16 @@ def check(expectation: Expectation) -> Result:
     if decision == "unknown":
         doubts.insert(0, reason)
     if doubts:
-        return Result(expectation, "undecided", doubts[0], trace)
+        return ExpectationResult(expectation, "undecided", doubts[0], trace)
     if expectation.decision and decision != expectation.decision:
-        return Result(expectation, "failed", f"expected `{expectation.decision}`, got `{decision}`", trace)
+        return ExpectationResult(expectation, "failed", f"expected `{expectation.decision}`, got `{decision}`", trace)
     for text in expectation.tells:
         racing = (race for race in record.races if not _is_told_anyway(text, trace))
         if race := next(racing, None):
-            return Result(expectation, "undecided", race.text, trace)
+            return ExpectationResult(expectation, "undecided", race.text, trace)
         if not any(text in told for told in record.told):
-            return Result(expectation, "failed", f"the model is not told {code(text)}", trace)
-    return Result(expectation, "passed", "", trace)
+            return ExpectationResult(expectation, "failed", f"the model is not told {code(text)}", trace)
+    return ExpectationResult(expectation, "passed", "", trace)
 
 
 def _unseen(expectation: Expectation) -> Iterator[str]:
@@ -172,7 +172,7 @@ def _is_told_anyway(text: str, trace: Trace) -> bool:
     return is_context or all(text in answer.reason for answer in answers if answer.decision == "deny")
 
 
-def untested_guards(results: Sequence[Result]) -> list[Handler]:
+def untested_guards(results: Sequence[ExpectationResult]) -> list[Handler]:
     """The handlers that are written to block, and that blocked or asked in no test."""
     from agentlint.claude.hooks.liveness import is_guard
 

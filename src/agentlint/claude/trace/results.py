@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agentlint.claude.hooks.handler import Handler
-from agentlint.claude.trace.expectations import Result, Status
+from agentlint.claude.trace.expectations import ExpectationResult, Status
 from agentlint.claude.trace.report import capped, trace_data, trace_lines
 from agentlint.claude.trace.roster import line_of, place_of
 from agentlint.finding import count
@@ -19,15 +19,15 @@ _STYLES: dict[Status, str] = {"passed": "green", "failed": "bold red", "undecide
 _NAME_LENGTH = 200
 
 
-def _name(result: Result) -> str:
+def _name(result: ExpectationResult) -> str:
     return capped(result.expectation.name, _NAME_LENGTH)
 
 
-def _path(result: Result) -> str:
+def _path(result: ExpectationResult) -> str:
     return shown_path(result.expectation.table.source.path)
 
 
-def results_text(results: Sequence[Result], untested: Sequence[Handler], terminal: Terminal) -> str:
+def results_text(results: Sequence[ExpectationResult], untested: Sequence[Handler], terminal: Terminal) -> str:
     lines: list[Line] = []
     for result in results:
         lines += terminal.wrap([(result.status, _STYLES[result.status]), ("  ", "")], _name(result))
@@ -47,7 +47,7 @@ def results_text(results: Sequence[Result], untested: Sequence[Handler], termina
     return terminal.render([*lines, [(f"Ran {count(len(results), 'test')}: {counts}.", "bold")]])
 
 
-def results_json(results: Sequence[Result], untested: Sequence[Handler]) -> str:
+def results_json(results: Sequence[ExpectationResult], untested: Sequence[Handler]) -> str:
     tests = [
         {
             "name": _name(result),
@@ -67,7 +67,7 @@ def results_json(results: Sequence[Result], untested: Sequence[Handler]) -> str:
     return dump({"tests": tests, "untested_guards": guards, "summary": {status: tally[status] for status in _STYLES}})
 
 
-def results_junit(results: Sequence[Result], untested: Sequence[Handler]) -> str:
+def results_junit(results: Sequence[ExpectationResult], untested: Sequence[Handler]) -> str:
     """A test that cannot be decided is an `error`."""
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
