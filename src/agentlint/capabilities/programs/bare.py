@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint import paths
-from agentlint.syntax.shell import Command, Script
+from agentlint.syntax.shell import Command, Script, shebang
 
 if TYPE_CHECKING:
     import ast
@@ -60,12 +60,6 @@ def language_of(word: str) -> str:
 def ending(path: str) -> str:
     _, dot, letters = paths.name(path).rpartition(".")
     return letters.lower() if dot else ""
-
-
-def shebang(text: str) -> str:
-    """The interpreter that a script names in its first line."""
-    line = re.match(r"#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)", text[:200])
-    return paths.name(line[1]) if line else ""
 
 
 @lru_cache(maxsize=REMEMBERED)

@@ -6,7 +6,7 @@
 Offsets count characters from the start of the text. Nothing is run or expanded.
 """
 
-from agentlint.syntax.shell.parts import Assignment, Command, Expansion, Redirect, Token, Word
+from agentlint.syntax.shell.parts import Assignment, Command, Expansion, Redirect, Token, Word, shebang
 from agentlint.syntax.shell.script import Script
 
-__all__ = ["Assignment", "Command", "Expansion", "Redirect", "Script", "Token", "Word"]
+__all__ = ["Assignment", "Command", "Expansion", "Redirect", "Script", "Token", "Word", "shebang"]

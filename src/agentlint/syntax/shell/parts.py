@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from agentlint import paths
+
 if TYPE_CHECKING:
     from tree_sitter import Node
 
@@ -92,6 +94,12 @@ class Command:
     def name(self) -> str | None:
         """The program, where it is written out."""
         return self.words[0].literal if self.words else None
+
+
+def shebang(text: str) -> str:
+    """The interpreter that a script names in its first line."""
+    line = re.match(r"#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)", text[:200])
+    return paths.name(line[1]) if line else ""
 
 
 def read_word(node: Node, text: str) -> Word:

@@ -1,6 +1,5 @@
 """Chooses the reader for a piece of code. A script is read once, however many hooks run it."""
 
-import re
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache, partial
@@ -12,6 +11,7 @@ from agentlint.claude.launch import program
 from agentlint.keeping import kept
 from agentlint.project.scope import Scope
 from agentlint.source import Source, Span
+from agentlint.syntax.shell import shebang
 
 LINE = "(command line)"
 MAX_LENGTH = 200_000
@@ -41,7 +41,7 @@ def _read(text: str, language: str, runner: str) -> Code:
 
 def script(scope: Scope, source: Source, interpreter: str) -> Code:
     """`interpreter` is empty where the script is started directly."""
-    known, runner = facts.load("hooks"), interpreter or shebang(source)
+    known, runner = facts.load("hooks"), interpreter or own_interpreter(source)
     language = known["interpreters"].get(runner, known["extensions"].get(source.path.rpartition(".")[2], ""))
     scripts, key = _scripts(scope), (source.path, language, runner)
     if key not in scripts:
@@ -54,7 +54,6 @@ def _scripts(_: Scope) -> dict[tuple[str, str, str], Code]:
     return {}
 
 
-def shebang(source: Source) -> str:
-    """The interpreter that a script names in its first line."""
-    line = re.match(r"#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)", source.text[:200])
-    return program(line[1]) if line else ""
+def own_interpreter(source: Source) -> str:
+    """The program that runs a script which is started directly."""
+    return program(shebang(source.text))

@@ -29,7 +29,9 @@ def hook_needs_bash(handler: Handler) -> Iterator[Problem]:
     if not call:
         return
     sources = ((launch, source) for launch in call.launches if (source := call.source(launch)))
-    scripts = [call.script(launch) for launch, one in sources if (launch.interpreter or readers.shebang(one)) == "sh"]
+    scripts = [
+        call.script(launch) for launch, one in sources if (launch.interpreter or readers.own_interpreter(one)) == "sh"
+    ]
     for code in (call.line, *scripts):
         if code and code.shell and not code.shell.errors:
             sourced = [Token("source", one.start, one.start + 6) for one in code.shell.commands if one.name == "source"]

@@ -43,7 +43,9 @@ def _scripts(handler: Handler) -> list[_Script]:
         if (source := call.source(launch)) and (code := call.script(launch)):
             scope = handler.owner.plugin or handler.owner.scope
             found.append(
-                _Script(code, scope.files.real(source.path), launch.interpreter or readers.shebang(source), scope)
+                _Script(
+                    code, scope.files.real(source.path), launch.interpreter or readers.own_interpreter(source), scope
+                )
             )
     return found
 
