@@ -2,7 +2,7 @@
 
 import json
 
-from support import agent, findings
+from support import agent
 
 LOG = "echo ran >> log"
 REFUSE = "echo Blocked >&2; exit 2"
@@ -54,12 +54,3 @@ def with_script(name, text, event="PreToolUse", matcher="Bash|Write", **fields):
     """Settings that run one script through its interpreter."""
     interpreter = {"sh": "bash", "py": "python3", "js": "node"}[name.rpartition(".")[2]]
     return {**in_settings(on(event, matcher, command(f"{interpreter} {ROOT}/{name}", **fields))), name: text}
-
-
-def loud():
-    """The errors and warnings in the working directory."""
-    return [finding for finding in findings() if finding["severity"] != "info"]
-
-
-def loud_rules():
-    return [finding["rule"] for finding in loud()]

@@ -38,8 +38,20 @@ def git(*arguments, cwd=None, check=True):
     return done
 
 
+def commit(cwd=None):
+    """Commits all files, in a repository that is made if there is none."""
+    git("init", "--initial-branch=main", cwd=cwd)
+    git("add", "--all", cwd=cwd)
+    git("commit", "--allow-empty", "-m", "Change files", cwd=cwd)
+
+
 def run(*arguments, stdin=None):
     return CliRunner().invoke(cli, [str(argument) for argument in arguments], input=stdin, catch_exceptions=False)
+
+
+def as_json(*arguments):
+    """What a command prints with `--format json`."""
+    return json.loads(run(*arguments, "--format", "json").stdout)
 
 
 def findings(*arguments, stdin=None):
@@ -51,3 +63,12 @@ def findings(*arguments, stdin=None):
 
 def rules(*arguments):
     return [finding["rule"] for finding in findings(*arguments)]
+
+
+def loud():
+    """The errors and warnings in the working directory."""
+    return [finding for finding in findings() if finding["severity"] != "info"]
+
+
+def loud_rules():
+    return [finding["rule"] for finding in loud()]

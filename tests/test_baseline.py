@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import agent, findings, rules, run
+from support import agent, as_json, findings, rules, run
 
 FINDER, OTHER = ".claude/agents/finder.md", ".claude/agents/other.md"
 RETIRED = "tools: Read, MultiEdit"
@@ -26,7 +26,7 @@ def root(project):
 
 
 def stale(*arguments):
-    report = json.loads(run("check", "--format", "json", *arguments).stdout)
+    report = as_json("check", *arguments)
     return [entry["path"] for entry in report["stale_baseline_entries"]]
 
 

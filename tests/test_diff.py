@@ -3,20 +3,14 @@ import os
 
 import pytest
 
-from support import agent, git, run
+from support import agent, as_json, commit, run
 
 AGENT = ".claude/agents/finder.md"
 GUARD = {"type": "command", "command": '"$CLAUDE_PROJECT_DIR"/guard.sh'}
 
 
-def commit():
-    git("init")
-    git("add", "--all")
-    git("commit", "--allow-empty", "-m", "Add files")
-
-
 def changes(*arguments):
-    return json.loads(run("diff", "--format", "json", *arguments).stdout)["changes"]
+    return as_json("diff", *arguments)["changes"]
 
 
 def test_each_format_and_the_gate(project):

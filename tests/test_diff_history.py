@@ -6,17 +6,11 @@ import pytest
 
 from agentlint.claude.capabilities import hook_changes
 from change_support import AGENT, SETTINGS, compared, hook, skill
-from support import agent, git, posix_only, run, write
+from support import agent, commit, git, posix_only, run, write
 
 DENYING = {"permissions": {"deny": ["Read(.env)"]}}
 POLICY = '[[policy]]\npaths = [".claude/"]\nforbidden-tools = ["Bash"]\nallowed-models = ["haiku"]\nmax-turns = 9\n'
 TEST = '[[test]]\ncall = "Read(.env)"\nexpect = "deny"\n'
-
-
-def commit(cwd=None):
-    git("init", "--initial-branch=main", cwd=cwd)
-    git("add", "--all", cwd=cwd)
-    git("commit", "--allow-empty", "-m", "Change files", cwd=cwd)
 
 
 def lines(*arguments):

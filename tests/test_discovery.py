@@ -1,9 +1,8 @@
-import json
 import os
 
 import pytest
 
-from support import agent, findings, rules, run
+from support import agent, as_json, findings, rules, run
 
 TYPO = agent("tools: Read, Grpe")
 SKILL = "---\ndescription: States the rules.\n---\nValidate input.\n"
@@ -15,7 +14,7 @@ def paths(*arguments):
 
 
 def checked(*arguments):
-    return json.loads(run("check", "--format", "json", *arguments).stdout)["summary"]["files"]
+    return as_json("check", *arguments)["summary"]["files"]
 
 
 def catalog(*entries):

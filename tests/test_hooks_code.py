@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_settings, loud, loud_rules, on, with_script
+from hook_support import GUARD, REFUSE, ROOT, command, in_agent, in_settings, on, with_script
+from support import loud, loud_rules
 
 
 def decision(verdict="deny", event="PreToolUse"):

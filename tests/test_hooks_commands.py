@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from hook_support import GUARD, ROOT, command, in_plugin, in_settings, in_skill, loud, loud_rules, on
+from hook_support import GUARD, ROOT, command, in_plugin, in_settings, in_skill, on
+from support import loud, loud_rules
 
 FILES = {"hooks/guard.sh": GUARD, "hooks/plain.py": "print()\n", "hooks/crlf.sh": GUARD.replace("\n", "\r\n")}
 LINES = {

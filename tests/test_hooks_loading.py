@@ -2,8 +2,8 @@
 
 import pytest
 
-from hook_support import command, in_plugin, in_settings, in_skill, loud, loud_rules, on, with_script
-from support import findings
+from hook_support import command, in_plugin, in_settings, in_skill, on, with_script
+from support import findings, loud, loud_rules
 
 MODULE, COMMONJS = {"package.json": {"type": "module"}}, {"package.json": {"type": "commonjs"}}
 REQUIRE, IMPORT = 'const fs = require("fs");', 'import fs from "fs";'

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hook_support import command, in_plugin, in_settings, loud_rules, on
-from support import agent
+from hook_support import command, in_plugin, in_settings, on
+from support import agent, loud_rules
 
 SERVERS = {"mcpServers": {"notes": {"command": "notes-server"}}}
 TOOL_MATCHERS = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hook_support import ROOT, command, in_settings, loud, loud_rules, on, with_script
-from support import rules
+from hook_support import ROOT, command, in_settings, on, with_script
+from support import loud, loud_rules, rules
 
 PY = "import json, os, re, sys\nevent = json.load(sys.stdin)\ncommand = event['tool_input']['command']\n"
 JS = 'const event = JSON.parse(require("fs").readFileSync(0, "utf8"));\nconst { command } = event.tool_input;\n'

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from hook_support import GUARD, in_plugin, in_settings, in_skill, loud, loud_rules, on, with_script
-from support import agent, run
+from hook_support import GUARD, in_plugin, in_settings, in_skill, on, with_script
+from support import agent, loud, loud_rules, run
 
 
 def hints():

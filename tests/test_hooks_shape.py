@@ -16,11 +16,9 @@ from hook_support import (
     in_plugin,
     in_settings,
     in_skill,
-    loud,
-    loud_rules,
     on,
 )
-from support import agent, rules
+from support import agent, loud, loud_rules, rules
 
 MALFORMED = {
     "event is a map": {"PreToolUse": {"hooks": [command()]}},

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import agent, git, posix_only, rules, run, write
+from support import agent, as_json, git, posix_only, rules, write
 
 BROKEN = agent("tools: Read, Grpe")
 SKILL = "---\nname: tidy\ndescription: Tidies imports. Use before a commit.\n---\nSort the imports.\n"
@@ -113,7 +113,7 @@ def test_diff_sees_an_agent_that_is_linked_from_elsewhere_in_the_marketplace(tmp
     for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
         git(*command)
     write(tmp_path, {"shared/finder.md": agent("tools: Read, Bash")})
-    changes = json.loads(run("diff", "HEAD", "--format", "json").stdout)["changes"]
+    changes = as_json("diff", "HEAD")["changes"]
     assert any(change["widens"] and "Bash" in json.dumps(change) for change in changes)
 
 

@@ -7,14 +7,10 @@ import pytest
 
 from agentlint.claude.instructions.markdown import MAX_AT_SIGNS, MAX_PARSED
 from agentlint.project.files import MAX_BYTES
-from support import agent, findings, posix_only, rules, run
+from support import agent, as_json, findings, posix_only, rules, run
 
 SETTINGS = ".claude/settings.json"
 PROSE = "Some words.\n\n" * (MAX_PARSED // 12)
-
-
-def answer(*arguments):
-    return json.loads(run(*arguments, "--format", "json").stdout)
 
 
 @pytest.mark.parametrize("before", [lambda: PROSE, lambda: "me@example.com\n\n" * MAX_AT_SIGNS])
@@ -22,7 +18,7 @@ def test_an_import_past_the_limit_is_named(project, before):
     project({"CLAUDE.md": f"@a.md\n\n{before()}@b.md\n", "a.md": "A", "b.md": "B"})
     line = before().count("\n") + 3
     assert [(each["rule"], each["line"]) for each in findings()] == [("limit-exceeded", line)]
-    first, second = answer("context")["instructions"]
+    first, second = as_json("context")["instructions"]
     assert f"from line {line} on" in first["reason"]
     assert second["path"] == "a.md"
 
@@ -35,7 +31,7 @@ def test_a_long_file_with_no_late_import_is_clean(project):
 @pytest.mark.parametrize("unit", ["<!-- ", "[a](", "| a | `b` |\n"])
 def test_a_huge_paragraph_keeps_its_imports(project, unit):
     project({"CLAUDE.md": f"See {unit * 20_000} `@a.md` and @b.md now.\n", "a.md": "A", "b.md": "B"})
-    assert [each["path"] for each in answer("context")["instructions"]] == ["CLAUDE.md", "b.md"]
+    assert [each["path"] for each in as_json("context")["instructions"]] == ["CLAUDE.md", "b.md"]
 
 
 def test_a_touched_path_has_a_limit(project):
@@ -70,7 +66,7 @@ def test_a_broken_configuration_names_the_cause(project, text, cause):
 
 def test_an_edit_of_a_file_too_large_to_read_is_traced(project):
     project({"data.csv": b"x" * (MAX_BYTES + 1)})
-    assert answer("trace", "Edit(data.csv)", "--input", '{"old_string": "x"}')["decision"] == "ask"
+    assert as_json("trace", "Edit(data.csv)", "--input", '{"old_string": "x"}')["decision"] == "ask"
 
 
 @posix_only
@@ -97,14 +93,14 @@ def test_a_call_of_what_does_not_exist_is_denied(project, call, decision, fires)
             ".claude/workflows/w.js": "export const meta = {name: 'flow', description: 'd'}",
         }
     )
-    trace = answer("trace", call, "--run")
+    trace = as_json("trace", call, "--run")
     assert (trace["decision"], trace["handlers"][0]["fires"]) == (decision, fires)
 
 
 def test_a_test_of_what_does_not_exist_never_passes(project):
     tests = (f'[[test]]\ncall = "Skill(shpi)"\nexpect = "{decision}"\n' for decision in ("allow", "deny"))
     project({"agentlint.toml": "".join(tests)})
-    assert answer("test")["summary"] == {"passed": 0, "failed": 0, "undecided": 2}
+    assert as_json("test")["summary"] == {"passed": 0, "failed": 0, "undecided": 2}
 
 
 @pytest.mark.parametrize("call", ["PowerShell(git push origin)", "Skill(ship)"])
@@ -116,7 +112,7 @@ def test_what_the_files_cannot_settle_is_undecided(project, call):
             "agentlint.toml": f'[[test]]\ncall = "{call}"\nexpect = "allow"\n',
         }
     )
-    assert answer("test")["summary"]["undecided"] == 1
+    assert as_json("test")["summary"]["undecided"] == 1
 
 
 @posix_only
@@ -125,4 +121,4 @@ def test_a_pipe_among_the_users_files_is_not_waited_for(project, name):
     folder = project({"CLAUDE.md": "A"}).parent / "home/.claude"
     (folder / "plugins").mkdir(parents=True)
     os.mkfifo(folder / name)
-    assert answer("permissions", "Agent(Explore)")["decision"] == "allow"
+    assert as_json("permissions", "Agent(Explore)")["decision"] == "allow"

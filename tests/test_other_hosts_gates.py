@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentlint.opencode.permissions import LOOSENESS, OpenCodeRule, action_for, is_no_looser
-from support import agent, findings, git, run
+from support import agent, as_json, commit, findings, run
 
 CODEX, CONFIG = ".codex/agents/finder.toml", ".codex/config.toml"
 GEMINI, OPENCODE, COPILOT = ".gemini/agents/finder.md", ".opencode/agents/finder.md", ".github/agents/finder.agent.md"
@@ -22,11 +22,9 @@ WIDENS, UNSURE, HARMLESS = "widens", "unsure", "harmless"
 
 def verdict(project, before, after):
     project(before)
-    git("init")
-    git("add", "--all")
-    git("commit", "-m", "Add files")
+    commit()
     project(after)
-    widening = [each for each in json.loads(run("diff", "--format", "json").stdout)["changes"] if each["widens"]]
+    widening = [each for each in as_json("diff")["changes"] if each["widens"]]
     return HARMLESS if not widening else WIDENS if any(each["certain"] for each in widening) else UNSURE
 
 
@@ -127,7 +125,7 @@ def test_show_gives_each_agent_its_host_and_its_tools(project):
             COPILOT: agent("tools: [search, changes]"),
         }
     )
-    shown = json.loads(run("show", "--format", "json").stdout)["definitions"]
+    shown = as_json("show")["definitions"]
     assert {each["host"]: each["tools"] for each in shown} == {
         "codex": ["apply_patch"],
         "gemini": ["grep_search", "read_file"],
@@ -181,7 +179,7 @@ def test_a_repository_without_their_folders_imports_only_their_tables(project):
 
 def test_rules_are_listed_by_group_and_by_host():
     def listed(*names):
-        return json.loads(run("rules", *names, "--format", "json").stdout)["rules"]
+        return as_json("rules", *names)["rules"]
 
     assert {rule["group"] for rule in listed("hooks")} == {"hooks"}
     assert {rule["host"] for rule in listed("gemini") if not rule["any_host"]} == {"gemini"}

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from support import run
+from support import as_json, run
 
 SETTINGS = ".claude/settings.json"
 RULES = {"allow": ["Bash(npm test *)"], "ask": ["Bash(git push *)"], "deny": ["Bash(curl *)"]}
 
 
 def answer(call, *options):
-    return json.loads(run("permissions", call, "--format", "json", *options).stdout)
+    return as_json("permissions", call, *options)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import agent, findings, run
+from support import agent, as_json, findings, loud, run
 
 SETTINGS, SKILL, SERVERS = ".claude/settings.json", ".claude/skills/draft/SKILL.md", ".mcp.json"
 
@@ -14,12 +14,8 @@ def fix(*flags):
     run("check", "--fix", *flags)
 
 
-def loud():
-    return [finding for finding in findings() if finding["severity"] != "info"]
-
-
 def decision(call):
-    return json.loads(run("permissions", call, "--format", "json").stdout)["decision"]
+    return as_json("permissions", call)["decision"]
 
 
 def skill(*lines, body="Draft the notes."):

@@ -1,11 +1,9 @@
 """Kinds of fault from public bug reports, each beside the working forms that resemble it."""
 
-import json
-
 import pytest
 
-from hook_support import in_plugin, in_settings, loud, loud_rules, on, with_script
-from support import agent, run
+from hook_support import in_plugin, in_settings, on, with_script
+from support import agent, as_json, loud, loud_rules
 
 DENY = '{ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny" } }'
 CONTEXT = 'console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "SessionStart", %s } }));'
@@ -180,7 +178,7 @@ def test_colons_become_spaces(project):
 def test_a_skill_is_listed_in_place_of_an_unlisted_command(project, command):
     manifest = {"name": "kit"}
     project({".claude-plugin/plugin.json": manifest, "commands/finder.md": command, "skills/finder/SKILL.md": agent()})
-    skills = json.loads(run("context", "--format", "json").stdout)["skills"]
+    skills = as_json("context")["skills"]
     assert [entry["path"] for entry in skills["entries"] if entry["name"] == "kit:finder"] == ["skills/finder/SKILL.md"]
     assert not skills["left_out"]
     assert "skill-without-description" not in loud_rules()

@@ -1,6 +1,4 @@
-import json
-
-from support import agent, run
+from support import agent, as_json, run
 
 PROJECT = {
     ".claude/agents/finder.md": agent("tools: Read, Grpe, Bash(git *)", "memory: project", "author: me"),
@@ -13,7 +11,7 @@ PROJECT = {
 
 
 def shown(*arguments):
-    return {row["name"]: row for row in json.loads(run("show", "--format", "json", *arguments).stdout)["definitions"]}
+    return {row["name"]: row for row in as_json("show", *arguments)["definitions"]}
 
 
 def test_the_table(project):

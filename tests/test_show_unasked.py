@@ -3,7 +3,7 @@
 import json
 
 from change_support import SETTINGS, SKILL, hook, skill
-from support import agent, rules, run
+from support import agent, as_json, rules, run
 
 ALLOW = """echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'"""
 PLUGIN = {
@@ -17,7 +17,7 @@ PLUGIN = {
 
 
 def shown(*arguments):
-    return json.loads(run("show", "--format", "json", *arguments).stdout)
+    return as_json("show", *arguments)
 
 
 def test_a_plugin(project):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import findings, run
+from support import as_json, findings, run
 
 STORED = Path(__file__).parent / "stored"
 BASELINE, SETTINGS = "agentlint-baseline.json", ".claude/settings.json"
@@ -22,7 +22,7 @@ def entries(file):
 
 
 def report():
-    return json.loads(run("check", "--format", "json").stdout)
+    return as_json("check")
 
 
 def test_every_entry_still_hides_its_finding(root):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from agentlint.claude.user import places
-from support import agent, findings, run, write
+from support import agent, as_json, findings, run, write
 
 SKILL = "---\ndescription: Ships a release.\n---\nShip.\n"
 CACHE = ".claude/plugins/cache/team/kit"
@@ -51,7 +51,7 @@ def installed(root, *, enabled=True, records=({},), manifest=None, listed=("kit"
 
 
 def session():
-    return json.loads(run("show", "--user", "--format", "json").stdout)["session"]
+    return as_json("show", "--user")["session"]
 
 
 def names(part):
@@ -71,10 +71,7 @@ def test_damaged_records_are_named(home, name):
 def test_only_the_recorded_copy_loads(home):
     home(installed(home({}), manifest={"defaultEnabled": False}))
     assert (names("plugins"), names("agents")) == (["kit"], ["kit:scout"])
-    assert (
-        json.loads(run("permissions", "Edit(a)", "--agent", "kit:scout", "--format", "json").stdout)["decision"]
-        == "deny"
-    )
+    assert as_json("permissions", "Edit(a)", "--agent", "kit:scout")["decision"] == "deny"
 
 
 @pytest.mark.parametrize(
