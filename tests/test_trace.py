@@ -249,7 +249,11 @@ def test_a_timeout_ends_the_whole_group_and_discards_the_answer(project):
 def test_an_interruption_ends_the_whole_group(project, name):
     root = project({})
     project({SETTINGS: hooks(holds_pipe(root))})
-    tracing = subprocess.Popen([sys.executable, "-m", "agentlint", "trace", "Bash(ls)", "--run"])
+    # A test run in the background ignores SIGINT, and so would its child.
+    tracing = subprocess.Popen(
+        [sys.executable, "-m", "agentlint", "trace", "Bash(ls)", "--run"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     with open(root / "pipe") as pipe:
         assert pipe.readline() == "up\n"
         tracing.send_signal(getattr(signal, name))
