@@ -22,12 +22,12 @@ class Globs:
     def __init__(self, patterns: Iterable[str], *, ignore_case: bool = False) -> None:
         self._patterns = [pattern for pattern in patterns if pattern.strip() and not pattern.startswith("#")]
         self._ignore_case = ignore_case
+        self._plain = [_without_wildcards(each.lower() if ignore_case else each) for each in self._patterns]
         self._by_name: dict[str, list[int]] = {}
         """The patterns that need a folder or file of exactly this name."""
         self._by_part: dict[str, list[int]] = {}
         """The others, by their longest plain part."""
-        for index, pattern in enumerate(self._patterns):
-            plain = _without_wildcards(pattern.lower() if ignore_case else pattern)
+        for index, plain in enumerate(self._plain):
             if names := [name for name in plain.split("/") if name.strip(".") and "*" not in name]:
                 self._by_name.setdefault(names[-1], []).append(index)
             else:
@@ -42,7 +42,7 @@ class Globs:
         near = [index for name in text.split("/") for index in self._by_name.get(name, ())]
         near += [index for part in filter(text.__contains__, self._by_part) for index in self._by_part[part]]
         for index in sorted(set(near), reverse=True):
-            translated = _translate(self._patterns[index], self._ignore_case)
+            translated = _may_match(self._plain[index], text) and _translate(self._patterns[index], self._ignore_case)
             if translated and translated[0].match(path):
                 return translated[1]
         return None
@@ -51,8 +51,22 @@ class Globs:
 def _without_wildcards(pattern: str) -> str:
     """The pattern with a star for whatever may not stand for itself: a bracket, an escape or an outer blank."""
     body = pattern.removeprefix("!")
+    if "[" in body and "\\" not in body:
+        body = re.sub(r"(?<!\[)\[\w[\w-]*\]", "?", body)
+    body = body.replace("\\*", "?")
     plain = body.partition("[")[0].partition("\\")[0].strip().replace("?", "*")
     return plain if len(plain) == len(body) else f"*{plain}*"
+
+
+def _may_match(plain: str, path: str) -> bool:
+    """Whether a path has all of a pattern's plain parts. An inner `/` ties the first part to the path's start."""
+    first, *others = (part.strip("/") for part in plain.split("*"))
+    is_anchored = "/" in plain.rstrip("/")
+    if not (path.startswith(first) if is_anchored else first in path):
+        return False
+    # `logs/*` needs a name below the folder.
+    is_only_the_folder = plain.rstrip("/").endswith("/*") and not plain.startswith("*") and path == f"{first}/"
+    return not is_only_the_folder and all(part in path for part in others)
 
 
 @lru_cache(maxsize=16384)
