@@ -253,3 +253,27 @@ def test_a_plugin_that_the_settings_name_hides_one_in_the_skills_folder(home, en
 def test_an_override_turns_a_users_skill_off(home):
     home({".claude/skills/ship/SKILL.md": SKILL, ".claude/settings.json": {"skillOverrides": {"ship": "off"}}})
     assert (names("skills"), reasons()) == ([], {"ship": "`skillOverrides` turns it off"})
+
+
+def test_a_name_that_exists_nowhere_is_reported_only_in_the_whole_session(home, project):
+    fork = "---\ndescription: Audits.\ncontext: fork\nagent: auditor\n---\nAudit.\n"
+    finder = agent("skills: house-style", "mcpServers: [tickets]")
+    project(
+        {
+            ".claude/agents/finder.md": finder,
+            ".claude/skills/audit/SKILL.md": fork,
+            ".claude/settings.json": {"agent": "lead"},
+        }
+    )
+    assert findings() == []
+    assert [each["rule"] for each in findings("--user")] == ["name-not-in-session"] * 4
+    home({f".claude/agents/{name}.md": agent(name=name) for name in ("auditor", "lead")})
+    home({".claude/skills/house-style/SKILL.md": SKILL, ".claude.json": {"mcpServers": {"tickets": {"command": "a"}}}})
+    assert findings("--user") == []
+
+
+def test_many_plugins_that_are_merely_installed_share_a_line(home):
+    files = installed(home({}), listed=[f"kit{number}" for number in range(9)], enabled=None)
+    files[".claude/plugins/installed_plugins.json"]["plugins"] = {f"kit{number}@team": [] for number in range(9)}
+    home(files)
+    assert "9 plugins  no settings file enables them: kit0@team, " in run("show", "--user").stdout

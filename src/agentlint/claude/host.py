@@ -32,7 +32,7 @@ class ClaudeCode(Host):
     )
     own_folders = (".claude",)
     personal_files = ("settings.local.json",)
-    checks = ("agentlint.claude.layout.rules",)
+    checks = ("agentlint.claude.layout.rules", "agentlint.claude.user.rules.names")
 
     def scopes(self, site: "Site") -> Iterable["Scope"]:
         from agentlint.claude.layout.scopes import scopes_at

@@ -6,14 +6,16 @@ from typing import Any, cast
 from agentlint import paths
 from agentlint.claude.session.offers import Offer
 from agentlint.claude.session.session import whole_session
+from agentlint.claude.user.installed import NOT_ENABLED
 from agentlint.claude.user.layers import UserLayers
 from agentlint.claude.user.state import user_state
-from agentlint.finding import count
+from agentlint.finding import count, series
 from agentlint.output.paths import shown_path
 from agentlint.output.terminal import Line, Terminal
 from agentlint.project.workspace import Workspace
 
 Row = dict[str, Any]
+_IDLE_PLUGINS_LISTED = 5
 _PARTS = ("agents", "skills", "servers", "plugins")
 
 
@@ -88,9 +90,18 @@ def session_text(data: Row, terminal: Terminal) -> str:
         ]
         of_plugins = [(row["name"], "") for row in data[part] if row["layer"] == "plugin"]
         lines += _section(part.title(), [*own, *of_plugins], terminal)
-    lines += _section("Not in effect", [_left_out(row) for row in data["left_out"]], terminal)
+    lines += _section("Not in effect", list(_left_out_rows(data["left_out"])), terminal)
     totals = ", ".join(count(len(data[part]), part[:-1]) for part in _PARTS)
     return terminal.render([*lines, *terminal.wrap([], f"In effect, beside what is built in: {totals}.")])
+
+
+def _left_out_rows(rows: list[Row]) -> Iterator[tuple[str, str]]:
+    """Plugins that are merely installed can be many, and share a line."""
+    idle = [row["key"] for row in rows if row["kind"] == "plugin" and row["reason"] == NOT_ENABLED]
+    is_folded = len(idle) > _IDLE_PLUGINS_LISTED
+    yield from (_left_out(row) for row in rows if not (is_folded and row.get("key") in idle))
+    if is_folded:
+        yield count(len(idle), "plugin"), f"no settings file enables them: {series(idle)}"
 
 
 def _left_out(row: Row) -> tuple[str, str]:

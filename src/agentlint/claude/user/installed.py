@@ -22,6 +22,7 @@ from agentlint.spelling import slip_for
 from agentlint.syntax.json import read_json
 from agentlint.syntax.node import Node
 
+NOT_ENABLED = "no settings file enables it"
 SKILLS_FOLDER = "skills-dir"
 """The marketplace's name for a plugin that lies in a `skills` folder."""
 
@@ -126,7 +127,7 @@ class Installation:
             return state._replace(absence=absence, remedy=remedy, meant=meant, is_certain=is_certain)
         state = self._with_copy(state, market, entry)
         if not state.switch:
-            return state._replace(absence="no settings file enables it", remedy=f"run `claude plugin enable {key}`")
+            return state._replace(absence=NOT_ENABLED, remedy=f"run `claude plugin enable {key}`")
         if state.switch.value is not True:
             is_list = state.switch.is_list
             absence = "a list of versions does not enable it" if is_list else "it is disabled"
