@@ -180,7 +180,7 @@ def _report(options: CheckOptions, outcome: Outcome, config: Config, targets: Se
     if file := options.write_baseline:
         if outcome.crashes:
             raise UserError("the check is incomplete, so no baseline is written")
-        is_named = Finder(options.config).at(targets[0]).baseline == paths.absolute(file)
+        is_named = Finder(options.config).at(paths.parent(paths.absolute(file))).baseline == paths.absolute(file)
         usage = (
             "" if is_named or os.path.lexists(file) else "; name it in --baseline, or as `baseline` in agentlint.toml"
         )

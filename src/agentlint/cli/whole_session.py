@@ -13,10 +13,11 @@ from agentlint.project.workspace import Workspace
 
 
 def user_targets(workspace: Workspace, targets: list[str], *, are_named: bool) -> list[str]:
-    """The targets with the user's own files. Unless it is named, a folder that holds the home folder is not walked."""
+    """With the user's own files. Of a working directory that holds the home folder, only `.claude` is walked."""
     places = user_places(workspace)
-    kept = [target for target in targets if are_named or not paths.is_within(workspace.home, target)]
-    return [*kept, *(path for path in (places.folder, places.state_file) if workspace.files.entry(path))]
+    if not are_named and paths.is_within(workspace.home, targets[0]):
+        targets = [f"{targets[0]}/.claude"] if workspace.files.entry(f"{targets[0]}/.claude") else []
+    return [*targets, *(path for path in (places.folder, places.state_file) if workspace.files.entry(path))]
 
 
 def other_layers(workspace: Workspace, checked: set[str]) -> list[Outcome]:
