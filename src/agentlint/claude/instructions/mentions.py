@@ -43,6 +43,10 @@ class Mention(NamedTuple):
         """Whether Claude Code takes the word for a path."""
         return any(offset == self.offset for offset, _ in self.file.at_signs.words)
 
+    @property
+    def is_link_target(self) -> bool:
+        return self.markup is None and self.before.endswith("](") and "<!--" not in self.before
+
     def span(self, length: int) -> Span:
         """The `@` and so many characters."""
         return Span(self.file.source, self.offset, self.offset + 1 + length)
@@ -93,4 +97,6 @@ def _is_file_name(path: str, mention: Mention, library: Library) -> bool:
         return is_anchored or not may_be_a_packages or mention.heads_line()
     if extension in _ALIASED and not mention.fills_line(len(path)):
         return False
-    return is_anchored and bool(extension) and can_be_imported(path)
+    if not slash and extension not in _ALIASED and not mention.before.strip() and mention.after == path:
+        is_anchored = True  # A line that holds nothing else.
+    return is_anchored and (bool(extension) or first in (".", "..")) and can_be_imported(path)

@@ -16,7 +16,8 @@ from agentlint.source import Span
 IN_BACKTICKS = "it stands between backticks"
 _MAX_READINGS = 6
 # What people put between the `@` and the path, and before the path to stand for the project's root.
-_LEAD = r"""(?:(?:import|include|file)(?::\s*|\s+|(?=\())|\s+)?["'<(]{0,2}"""
+_LEAD = r"""(?:(?:import|include|file)(?::\s*|\s+|(?=\())|\s+|\[[^\]]*\](?=\())?(?:["'<(`]{1,2}|[\[{](?=[^\]}]*\.))?"""
+_IN_ANY_PACKAGE = ("README.md", "CHANGELOG.md", "LICENSE.md", "CLAUDE.md", "AGENTS.md")
 _PROJECT = r"(?:\$\{?\w+\}?)?/"
 
 
@@ -103,12 +104,17 @@ def _is_meant_as_import(mention: Mention, reading: _Reading) -> bool:
     if mention.after[:1].isspace() and not fills_line:
         return False
     if files.kind(reading.meant) == FOLDER:
-        holds_notes = any(name.endswith(".md") for name in files.entries(reading.meant))
-        is_path = holds_notes and not written.startswith("/") and ("/" in written or is_alone)
+        notes = {name for name in files.entries(reading.meant) if name.endswith(".md")}
+        if written.endswith("/") or "*" in written:
+            is_path = bool(notes) or is_alone
+        else:  # As a package's name is written.
+            is_path = bool(notes) if is_alone else "/" in written and bool(notes.difference(_IN_ANY_PACKAGE))
+        is_path = is_path and not written.startswith("/")
     elif written.startswith("/"):
         is_path = is_markdown or fills_line
     else:
-        is_path = "/" in written or "." in written or written.isupper() or is_alone
+        is_like_makefile = written.istitle() and written == paths.name(reading.meant)
+        is_path = "/" in written or "." in written or written.isupper() or is_like_makefile or is_alone
     if not is_path or (re.search(r"[A-Za-z0-9]\Z", mention.before) and not is_markdown):
         return False
     if mention.markup is Markup.INDENTED_CODE:
@@ -118,13 +124,15 @@ def _is_meant_as_import(mention: Mention, reading: _Reading) -> bool:
         is_about_imports = "import" in (mention.before + mention.after).lower()
         knows_how = any(files.kind(each.target) == FILE for each in mention.file.imports)
         return is_markdown and mention.before.endswith("`") and not is_about_imports and not knows_how
-    return mention.markup in (Markup.TEXT, Markup.HTML_BLOCK)
+    return mention.markup in (Markup.TEXT, Markup.HTML_BLOCK) or (mention.is_link_target and is_markdown)
 
 
 def _fault_of_place(mention: Mention) -> tuple[str, str] | None:
     """The cause and the remedy."""
     if mention.markup is Markup.HTML_BLOCK:
         return "it stands in an HTML block, which runs to the next blank line", "put a blank line above it"
+    if mention.is_link_target:
+        return "it is the target of a link", "write the import in place of the link"
     if mention.markup is Markup.INDENTED_CODE:
         return "its indent makes it a block of code", "remove the indent"
     if mention.markup is Markup.CODE_SPAN:

@@ -22,19 +22,23 @@ _NAMES = kinds.INSTRUCTIONS.anywhere
 # By their lower-case names, the files in a project's root that stand for one that is read.
 _MISNAMED = {
     **dict.fromkeys(("claude.md", ".claude.md", "claude.markdown", "claude.mdc", "claude.md.txt"), "CLAUDE.md"),
+    **dict.fromkeys(("claude.txt", "cluade.md"), "CLAUDE.md"),
     **dict.fromkeys(("claude.local.md", ".claude.local.md", "claude-local.md", "claude.md.local"), "CLAUDE.local.md"),
     **dict.fromkeys(("agents.local.md", "local.claude.md"), "CLAUDE.local.md"),
     **dict.fromkeys(("agents.md", "agent.md"), "AGENTS.md"),
 }
 # The same in `.claude/`, with the proper places from the project's root.
 _MISPLACED = {
-    "claude.md": ".claude/CLAUDE.md",
+    **dict.fromkeys(("claude.md", "instructions.md"), ".claude/CLAUDE.md"),
     "claude.local.md": "CLAUDE.local.md",
     "rules.md": ".claude/rules/rules.md",
     **dict.fromkeys(("rule", "rules"), ".claude/rules"),
     **dict.fromkeys(("output-styles", "output_styles", "outputstyles", "output-style"), ".claude/output-styles"),
     "styles": ".claude/output-styles",
 }
+# Below the root a `claude.md` is mostly a page of a manual, except beside one of _MANIFESTS.
+_WRONG_CASE = ("claude.md", "Claude.md", "CLAUDE.MD")
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "Gemfile", "composer.json")
 _LIKE_MARKDOWN = (".md", ".mdc", ".mdx", ".markdown", ".txt")
 
 
@@ -80,6 +84,11 @@ def instruction_files(walk: Walk, host: Host) -> Iterator[Document]:
             is_misplaced = name == "CLAUDE.local.md" and folder.endswith("/.claude")
             if entries.get(name, FOLDER) != FOLDER and not is_misplaced:
                 yield Document(kinds.INSTRUCTIONS, f"{folder}/{name}", project_of(context))
+        for name in _WRONG_CASE:
+            if entries.get(name, FOLDER) != FOLDER and any(manifest in entries for manifest in _MANIFESTS):
+                project = project_of(context)
+                if folder not in (project.root, f"{project.root}/.claude"):
+                    yield Unread(f"{folder}/{name}", project, f"{folder}/CLAUDE.md")
     for project in projects:
         yield from _unread(project)
 

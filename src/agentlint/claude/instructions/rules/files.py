@@ -18,6 +18,8 @@ from agentlint.source import Span
 rule = RuleGroup("instructions")
 _LONGEST_POINTER = 600
 _NEVER_CUT = 40_000
+_NOT_OWN_INSTRUCTIONS = r"(?:^|/)(?:docs?|vendor|third[_-]party|external|examples?|fixtures|skills|\.[^/]+)/"
+"""There an `AGENTS.md` is a page about agents, or came with someone else's files."""
 
 
 def _has_header(member: ChainedFile) -> bool:
@@ -35,9 +37,11 @@ def text_taken_for_header(member: ChainedFile) -> Iterator[Problem]:
     lost = file.header.text if file.header else ""
     has_fields = re.match(r"""(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*["']?[\w -]+["']?:""", lost)
     has_section = re.search(r"(?m)^#+ .*\n\r?\n(?![\w-]+:|#|\Z)", lost)
+    # A capital starts a sentence such as `Note: ...` sooner than a key, and no key has bare text on the next line.
+    has_sentences = re.match(r"(?:\s*#.*\n)*+\s*[A-Z]", lost) and re.search(r"(?m)^[\w|*][^:\n]*$", lost)
     is_yaml = extension_of(file.path) in ("yaml", "yml")
     holds_text = re.search(r"(?m)^[ \t]*[^\s#]", lost)
-    if holds_text and (is_yaml or has_section or not has_fields) and chain.is_judged:
+    if holds_text and (is_yaml or has_section or has_sentences or not has_fields) and chain.is_judged:
         last = file.source.position(file.body.start)[0]
         message = f"this `---` opens frontmatter, so the model is sent nothing before line {last}"
         yield Problem(Span(file.source, 0, 3), message, "remove the first line")
@@ -75,10 +79,12 @@ def agents_md_hidden(chain: Chain) -> Iterator[Problem]:
 
 
 def _switched_off(chain: Chain, switch: str) -> Iterator[Problem]:
-    """It is a loss if the switch is one person's, or if the team has Claude Code read another `AGENTS.md`."""
+    """It is no loss where the team keeps two sets of files, and has Claude Code read no `AGENTS.md`."""
     sent = chain.briefing.sent
     is_wanted = switch.endswith("/CLAUDE.local.md") or any(paths.name(real) == "AGENTS.md" for real in sent)
     relative = paths.relative(chain.root.path, folder_served(switch))
+    has_two_sets = chain.library.files.entry(f"{folder_served(switch)}/AGENTS.md")
+    is_wanted = is_wanted or not (has_two_sets or re.search(_NOT_OWN_INSTRUCTIONS, relative))
     is_announced = "/" in relative and any(relative in each.file.body.text for each in sent.values())
     if is_wanted and not is_announced:
         name = code(paths.relative(switch, chain.scope.root))
@@ -102,7 +108,7 @@ def instructions_cut(member: ChainedFile) -> Iterator[Problem]:
 
     chain, file = member
     sent = chain.briefing.sent.get(file.document.real_path)
-    if (sent and sent.when == "start") or not chain.is_judged or chain.scope.is_home:
+    if (sent and sent.when == "start") or not chain.is_live or chain.scope.is_home:
         return
     limit = Limits(merged_settings(chain.scope)).facts["on_demand_limit"]
     if file.document.name == "AGENTS.md" and sent and not sent.importer:

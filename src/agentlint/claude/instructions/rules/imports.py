@@ -35,8 +35,10 @@ class IdleMentions:
     def misses(self) -> list[FailedImport]:
         """Less those whose file arrives in another way."""
         chain, found = self.chain, [miss for _, miss in self._judged if miss]
-        if not (found and chain.is_judged) or chain.is_template:
+        if not (found and chain.is_live) or chain.is_template:
             return []
+        if not chain.is_for_claude:  # Another tool may follow them, and has its own ways with a word in a sentence.
+            found = [miss._replace(is_certain=False) for miss in found if _is_whole_line(miss.span)]
         unsent = [miss for miss in found if not chain.delivers(miss.meant) and not _waits_as_rule(miss.meant)]
         quoted = [miss for miss in unsent if miss.cause == IN_BACKTICKS and not _is_read_on_demand(miss.span)]
         others = [miss for miss in unsent if miss.cause != IN_BACKTICKS]
@@ -47,6 +49,10 @@ class IdleMentions:
         unexplained = (mention for mention, miss in self._judged if not miss)
         found = [pair for mention in unexplained if (pair := lost_target(mention, self.chain.library))]
         return found if found and not self.chain.is_template and self.chain.is_live else []
+
+
+def _is_whole_line(span: Span) -> bool:
+    return span.source.line_at(span.start).text.strip() == span.text
 
 
 def _waits_as_rule(path: str) -> bool:

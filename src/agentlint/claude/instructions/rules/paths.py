@@ -33,6 +33,8 @@ _OTHER_KEYS = (
     "patterns",
     "include",
 )
+_VAGUE_KEYS = ("scope", "match", "matches", "filematch", "pattern", "filepattern", "filepaths", "includes", "when")
+"""These name files only if they hold a wildcard."""
 _MAX_PATTERNS = 100
 _MAX_RETRIED = 5
 _MAX_GLANCED = 200
@@ -57,7 +59,10 @@ def rule_scope_key_ignored(chain: Chain) -> Iterator[Problem]:
     if root["paths"] or str(root["alwaysApply"].value).lower() == "true":
         return
     for entry in root.entries:
-        if (fold(entry.key) in _OTHER_KEYS or near_miss(entry.key, ["paths"])) and _narrows(patterns_in(entry)):
+        patterns = patterns_in(entry)
+        holds_globs = all("*" in pattern.text and " " not in pattern.text for pattern in patterns)
+        is_other_key = fold(entry.key) in _OTHER_KEYS or (fold(entry.key) in _VAGUE_KEYS and holds_globs)
+        if (is_other_key or near_miss(entry.key, ["paths"])) and _narrows(patterns):
             message = f"Claude Code does not read {code(entry.key)}, {_ALWAYS}"
             yield Problem(entry.key_span, message, "write `paths`", fix=edits.rename_key(entry, "paths"))
             return
@@ -80,7 +85,8 @@ def rule_scope_lost(chain: Chain) -> Iterator[Problem]:
     document = chain.root.document
     fault, field = document.fault, document.root["paths"]
     if fault and document.frontmatter and fault.cause not in (Cause.ENCODING, Cause.LIMIT, Cause.TOO_LARGE):
-        text = document.frontmatter.text or document.source.text[:2000].partition("```")[0]
+        start = re.sub(r"\A```\w*\s+(?=---)", "", document.source.text[:2000])
+        text = document.frontmatter.text or start.partition("```")[0]
         if fault.cause is not Cause.NO_HEADER and re.search(r"(?m)^[ \t]*paths ?[:=]", text):
             yield Problem(fault.span, f"{fault.text}, {_ALWAYS}", fault.help, fix=fault.fix)
     elif field and field.value and not _holds_text(field):
@@ -153,10 +159,9 @@ def rule_matches_no_file(chain: Chain) -> Iterator[Problem]:
     if any(flaw_in_paths(pattern.text, base, files) for pattern in patterns):
         return
     present = _files_in(chain.scope)
-    inside = paths.relative(files.real(base), chain.library.boundary)
     for pattern in wanted[:_MAX_RETRIED]:
         text = pattern.text.lstrip("/")
-        for mended in (text.removeprefix(inside), re.sub(r"/\*+(?=\.[^/]*$)", "/**/*", text), f"**/{text}"):
+        for mended in _corrections(chain, base, text):
             retried = [pattern._replace(text=mended)]
             stem = max(re.split(r"[*?\\]", re.split(r"[{\[]", mended)[0].lower()), key=len)
             likely = (each for each in present if stem in f"/{each}/".lower()) if mended != text else ()
@@ -164,6 +169,16 @@ def rule_matches_no_file(chain: Chain) -> Iterator[Problem]:
                 message = f"{code(pattern.text)} matches no file here, not even {code(path)}, so the rule is never sent"
                 yield Problem(pattern.span, message, f"did you mean {code(mended)}?")
                 return
+
+
+def _corrections(chain: Chain, base: str, text: str) -> Iterator[str]:
+    """The pattern less the path to `base`, and then reaching deeper."""
+    files, (first, _, rest) = chain.library.files, text.partition("/")
+    yield text.removeprefix(paths.relative(files.real(base), chain.library.boundary))
+    if first == paths.name(base) and rest.strip("*/"):
+        yield rest
+    yield re.sub(r"/\*+(?=\.[^/]*$)", "/**/*", text)
+    yield f"**/{text}"
 
 
 @kept

@@ -14,20 +14,31 @@ from agentlint.syntax.markdown import Markdown
 
 rule = RuleGroup("instructions")
 _WORD = r"@((?:\$\{\w+\}/)?[\w./-]{1,300}\.\w+)(?P<line_end>[ \t]*\r?(?:\n|\Z))?"
+_LEAD = r"(?:[-*+]|\d+\.)?(?:[^:.!?@]{1,60}:[*_]*)?"
+"""A bullet and a label."""
 _NOUNS = {kinds.AGENT: "an agent's prompt", kinds.OUTPUT_STYLE: "an output style", kinds.MEMORY: "a `MEMORY.md`"}
 
 
 def _import_lines(document: Document) -> Iterator[Span]:
-    """Each `@` word that names a file. In a sentence it may only send the model to read it, except in a style."""
+    """Each `@` word that names a file. In a sentence of a prompt, only one that stands for further instructions."""
     source, scope = document.source, document.scope
     body = Markdown(document.frontmatter.body if document.frontmatter else Span(source, 0, len(source.text)))
     for match in body.search("@", _WORD):
-        fills_line = match["line_end"] is not None and body.before(match.start()).strip() in ("", "-", "*")
-        if (fills_line or document.kind is kinds.OUTPUT_STYLE) and not body.is_code(match.start()):
+        before = body.before(match.start())
+        fills_line = match["line_end"] is not None and re.fullmatch(_LEAD, before.strip())
+        is_import = fills_line or document.kind is kinds.OUTPUT_STYLE or _is_relied_on(match[1], before)
+        if is_import and not body.is_code(match.start()):
             path = re.sub(r"^\$\{\w+\}/", "", match[1])
             places = (paths.join(base, path) for base in (scope.root, paths.parent(document.path)))
             if any(paths.is_within(place, scope.root) and scope.files.kind(place) == FILE for place in places):
                 yield Span(source, match.start(), match.end(1))
+
+
+def _is_relied_on(path: str, before: str) -> bool:
+    """Whether it is Markdown that does not arrive by itself, and that the model is not told to open."""
+    is_sent_anyway = paths.name(path) in kinds.INSTRUCTIONS.anywhere or ".claude/rules/" in path
+    is_to_open = re.search(r"(?i)\b(?:read|open|load|check|consult|review|update|edit|write|append|add)\b", before)
+    return path.endswith(".md") and not before[-1:].strip() and not is_sent_anyway and not is_to_open
 
 
 def _may_import(document: Document) -> bool:

@@ -32,7 +32,10 @@ def _problem(unread: Unread) -> Problem:
 def _is_plainly_lost(unread: Unread) -> bool:
     """In `.claude/` no other tool is the reader, and a name that differs by more than case fails on every system."""
     is_inside = paths.parent(unread.path) != unread.scope.root
-    is_general = unread.path.endswith(("/.claude/rules.md", ".txt")) or "/.claude/styles/" in unread.path
+    is_general = (
+        unread.path.endswith(("/.claude/rules.md", "/.claude/instructions.md", ".txt"))
+        or "/.claude/styles/" in unread.path
+    )
     return is_inside and not is_general and unread.path.lower() != unread.proper.lower()
 
 
@@ -58,7 +61,8 @@ def instructions_misnamed(unread: Unread) -> Iterator[Problem]:
     scope = unread.scope
     has_own = any(scope.files.entry(f"{scope.root}/{name}") for name in (*CLAUDE_FILES, *AGENTS_FILES))
     if unread.name.lower().startswith("agent"):  # Agents and other tools' files have such names too.
-        is_for_claude = has_own or ".claude" in scope.files.entries(scope.root) or unread.name.lower() == "agents.md"
+        is_near = unread.name.lower() == "agents.md" or unread.name.startswith("AGENT")
+        is_for_claude = has_own or ".claude" in scope.files.entries(scope.root) or is_near
         is_an_agent = unread.source.text.startswith("---")
         if is_an_agent or not is_for_claude or (has_own and unread.proper.endswith("/AGENTS.md")):
             return
