@@ -26,6 +26,12 @@ POWERS = {"Bash": "run", "Edit": "write", "Write": "write", "Agent": "delegate",
 CLAUDE_ALIASES = ("sonnet", "opus", "haiku", "fable", "opusplan")
 CLAUDE_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan")
 CLAUDE_KEYS = ("disallowedTools", "permissionMode", "maxTurns", "mcpServers", "skills", "hooks", "memory", "effort")
+READ_ONLY = (
+    *((key, True) for key in ("readonly", "readOnly", "read_only")),
+    ("permissionMode", "plan"),
+    ("sandbox_mode", "read-only"),
+)
+"""The keys, with their values, that are written to keep an agent from changing files."""
 
 
 def work_of(tool: str) -> str | None:

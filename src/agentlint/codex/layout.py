@@ -34,6 +34,7 @@ class CodexProject(AgentFolders):
         place = kinds.AGENT.in_project[0]
         found = (
             *self.search(kinds.AGENT, place, ".toml"),
+            *(stray for stray in self.one_level_up(place, ".toml") if not stray.name.endswith("config.toml")),
             *self.misplaced(place, ".codex/agent/", ".codex/subagents/"),
         )
         yield from (document for document in found if document.path not in declared)

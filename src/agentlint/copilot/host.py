@@ -27,7 +27,8 @@ class Copilot(AgentHost):
         """Most repositories have `.github` or `.claude`, so nothing is imported for those names alone."""
         workspace = site.workspace
         names = (name for own in (".github", ".copilot") for name in workspace.files.entries(f"{site.folder}/{own}"))
-        if {"agents", "agent"}.isdisjoint(names) and self.name not in workspace.config.also_read_by:
+        has_agents = any(name in ("agents", "agent") or name.endswith(".agent.md") for name in names)
+        if not has_agents and self.name not in workspace.config.also_read_by:
             return ()
         from agentlint.copilot.layout import CopilotProject
 

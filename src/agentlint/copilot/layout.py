@@ -17,4 +17,5 @@ class CopilotProject(AgentFolders):
         if self.host.name in self.workspace.config.also_read_by:
             found = self.search(kinds.BORROWED, ".claude/agents/", ".md")
             yield from (document for document in found if document.kind is kinds.BORROWED)
+        yield from self.one_level_up(place, ".agent.md")
         yield from self.misplaced(place, ".github/agent/")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.agent_files import rules as shared
-from agentlint.agent_files.vocabulary import ListedTool, is_claude_alias, listed_tools, work_of
+from agentlint.agent_files.vocabulary import READ_ONLY, ListedTool, is_claude_alias, listed_tools, work_of
 from agentlint.claude import kinds as claude_kinds
 from agentlint.copilot.agent import BUILT_INS, CopilotAgent, agents_in
 from agentlint.copilot.tools import SPELLINGS, given_by, works_elsewhere
@@ -15,6 +15,7 @@ from agentlint.project.scope import Scope
 from agentlint.rules import edits
 from agentlint.rules.registry import ERROR, INFO, WARNING, RuleGroup, adopt
 from agentlint.spelling import near_miss
+from agentlint.syntax.node import Node
 
 rule = RuleGroup("agents")
 adopt(__name__, *shared.OF_HEADERS, shared.misspelled_key)
@@ -148,14 +149,24 @@ def deny_list_ignored(agent: CopilotAgent) -> Iterator[Problem]:
             yield Problem(field.key_span, message, agent.how_to_limit)
 
 
+def _forbids_changes(field: Node) -> bool:
+    if field.key in ("permission", "permissions"):
+        return any(field[tool].text == "deny" for tool in ("edit", "write"))
+    return (field.key, field.value) in (*READ_ONLY, ("permissionMode", "dontAsk"))
+
+
 @rule("unsupported-key", WARNING)
 def unsupported_key(agent: CopilotAgent) -> Iterator[Problem]:
-    """An agent sets a limit of Claude Code's, `permissionMode: plan` or `maxTurns`, that Copilot CLI does not have."""
-    mode, turns = agent.root["permissionMode"], agent.root["maxTurns"]
+    """An agent sets another host's limit, such as `permissionMode: plan`, `readonly`, `permission` or `maxTurns`.
+
+    Copilot CLI has none of them.
+    """
+    turns = agent.root["maxTurns"]
     can_change = any(agent.tools[tool] for tool in ("bash", "create", "edit"))
-    if mode.text in ("plan", "dontAsk") and can_change:
-        message = "Copilot CLI ignores `permissionMode`, so this agent can change files there"
-        yield Problem(mode.key_span, message, agent.how_to_limit)
+    for field in agent.root.entries if can_change else ():
+        if _forbids_changes(field) and (field.key == "permissionMode" or not agent.is_borrowed):
+            message = f"Copilot CLI ignores {code(field.key)}, so this agent can change files there"
+            yield Problem(field.key_span, message, agent.how_to_limit)
     if turns and not agent.is_borrowed:
         yield Problem(turns.key_span, "Copilot CLI ignores `maxTurns`, so this agent has no such limit", "remove it")
 

@@ -20,4 +20,5 @@ class GeminiProject(AgentFolders):
                 yield Stray(document.path, self, "agent", why, remedy, DESCRIBES_AGENT)
             else:
                 yield document
+        yield from self.one_level_up(place, ".md")
         yield from self.misplaced(place, ".gemini/agent/", ".gemini/subagents/")

@@ -98,7 +98,7 @@ def invalid_model(agent: GeminiAgent) -> Iterator[Problem]:
     if model in MODEL_ALIASES or agent.is_leftover(node) or agent.scope.knows("models", model):
         return
     meant = near_miss(model, MODEL_ALIASES)
-    if meant or is_claude_alias(model) or re.search(r"\s|^(claude|gpt|anthropic/|openai/|default$)", model):
+    if meant or is_claude_alias(model) or re.search(r"\s|^(claude|gpt|o\d|anthropic/|openai/|google/|default$)", model):
         remedy = f"did you mean {code(meant)}?" if meant else "write `inherit`, `pro`, `flash` or a model's full id"
         yield Problem(node.span, f"{code(model)} is no Gemini model, and Gemini CLI sends it as it stands", remedy)
 

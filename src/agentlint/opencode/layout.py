@@ -14,4 +14,5 @@ class OpenCodeProject(AgentFolders):
         is_users_folder = self.root.endswith("/.config/opencode")
         for place in kinds.AGENT.in_project:
             yield from self.search(kinds.AGENT, place.removeprefix(".opencode/") if is_users_folder else place, ".md")
+        yield from self.one_level_up(".opencode/agents/", ".md")
         yield from self.misplaced(".opencode/agents/", ".opencode/subagents/", ".opencode/subagent/")

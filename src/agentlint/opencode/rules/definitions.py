@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentlint.agent_files import rules as shared
+from agentlint.agent_files.vocabulary import READ_ONLY
 from agentlint.finding import Label, Problem, code
 from agentlint.opencode import kinds
 from agentlint.opencode.agent import OpenCodeAgent
@@ -18,9 +19,8 @@ rule = RuleGroup("agents")
 adopt(__name__, *shared.OF_HEADERS, *shared.OF_FIELDS, shared.invalid_yaml)
 adopt(__name__, shared.copied_claude_agent, shared.agent_not_discovered)
 
-_BARE_PATH = r"(?:@|file:(?://)?)?([^\s{}]+\.(?:md|txt))"
+_BARE_PATH = r"(?!\{(?:file|env):)\{?(?:@|(?:file|path):(?://)?)?([^\s{}]+\.(?:md|txt|prompt)|\./[^\s{}]+)\}?"
 _PROMPT_KEYS = ("prompt", "system", "instructions", "systemPrompt", "system_prompt")
-_READ_ONLY = (("readonly", True), ("readOnly", True), ("read_only", True), ("permissionMode", "plan"))
 _NOT_UNDER_AGENTS = {
     "permissions": "OpenCode does not start",
     "permission": "it limits nothing",
@@ -98,7 +98,7 @@ def unsupported_key(agent: OpenCodeAgent) -> Iterator[Problem]:
     if agent.refusal or agent.is_disabled:
         return
     for field in agent.root.entries:
-        if (field.key, field.value) in _READ_ONLY and agent.tools["edit"]:
+        if (field.key, field.value) in READ_ONLY and agent.tools["edit"]:
             message = f"OpenCode ignores {code(field.key)}, so this agent can change files"
             yield Problem(field.key_span, message, agent.how_to_limit)
         elif agent.is_markdown and field.key in _PROMPT_KEYS and field.text and field.text.strip() not in agent.prompt:

@@ -1,5 +1,6 @@
 """Whether an OpenCode agent's `permission` and `tools` do what they seem to."""
 
+import re
 from collections.abc import Iterator
 
 from agentlint.agent_files.vocabulary import work_of
@@ -14,6 +15,8 @@ from agentlint.spelling import near_miss
 from agentlint.syntax.node import Node
 
 rule = RuleGroup("agents")
+# A colon may follow the name of a script, as in `npm run test:*`, but not a program, a sub-command or an option.
+_CLAUDE_PREFIX = r"(?:[\w./-]+|(?:git|gh|npm|pip|cargo|docker|kubectl|terraform) [\w-]+)(?: -[\w-]+)*:\*"
 
 
 def _has_rules(agent: OpenCodeAgent) -> bool:
@@ -35,7 +38,8 @@ def _misnamed(agent: OpenCodeAgent) -> Iterator[tuple[OpenCodeRule, str]]:
     known, named = (*TOOLS, *OTHER_PERMISSIONS), {each.tool for each in agent.agent_rules}
     for each in agent.own_rules:
         name = each.tool
-        if name in known or "*" in name or name in _custom_tools(agent.scope) or agent.scope.knows("tools", name):
+        is_wildcard = "*" in name.partition("(")[0]
+        if name in known or is_wildcard or name in _custom_tools(agent.scope) or agent.scope.knows("tools", name):
             continue
         if meant := near_miss(name, known):
             yield each, meant
@@ -53,6 +57,8 @@ def _custom_tools(scope: Scope) -> set[str]:
 
 
 def _naming_remedy(name: str, meant: str) -> str:
+    if "(" in name:
+        return f"make the pattern a key of a map under {code(meant)}"
     return "writing files falls under `edit`" if name.lower() == "write" else f"OpenCode calls it {code(meant)}"
 
 
@@ -60,7 +66,8 @@ def _naming_remedy(name: str, meant: str) -> str:
 def deny_matches_nothing(agent: OpenCodeAgent) -> Iterator[Problem]:
     """A limit names no tool of OpenCode's: `Bash`, `shell`, or `write` under `permission`.
 
-    It is accepted in silence, and the agent keeps the tool. A name whose tool is limited anyway is left alone.
+    It is accepted in silence, and the agent keeps the tool. So is a pattern in Claude Code's form, `git push:*`, whose
+    colon OpenCode takes literally. A limit that holds anyway is left alone.
     """
     lost = {
         each.tool: (each, meant)
@@ -72,6 +79,12 @@ def deny_matches_nothing(agent: OpenCodeAgent) -> Iterator[Problem]:
     for each, meant in lost.values():
         message = f"{code(each.tool)} is no name for a tool here, so OpenCode does not limit {code(meant)}"
         yield Problem(_tool_entry(each).key_span, message, _naming_remedy(each.tool, meant))
+    for each in agent.own_rules:
+        if each.node and each.tool == "bash" and each.action != ALLOW and re.fullmatch(_CLAUDE_PREFIX, each.pattern):
+            proper = f"{each.pattern.removesuffix(':*')} *"
+            if LOOSENESS[permissions.action_for(agent.rules, "bash", proper)] > LOOSENESS[each.action]:
+                message = f"OpenCode takes the colon in {code(each.pattern)} literally, so this limits no command"
+                yield Problem(each.node.key_span, message, f"write {code(proper)}")
 
 
 @rule("unknown-tool", ERROR, when=_has_rules)
@@ -142,14 +155,18 @@ def tool_listed_and_denied(agent: OpenCodeAgent) -> Iterator[Problem]:
 
 @rule("tools-only-add", WARNING, when=_has_rules)
 def tools_only_add(agent: OpenCodeAgent) -> Iterator[Problem]:
-    """`tools` switches some tools on, as if that switched the others off.
+    """`tools` or `permission` switches some tools on, as if that switched the others off.
 
-    It is no allow-list. A tool that it leaves out stays on, unless `"*": false` comes first.
+    Neither is an allow-list. A tool that is left out stays on, unless `"*": false` or `"*": deny` comes first.
     """
     named = {each.tool for each in agent.agent_rules}
     has_limit = any(each.action != ALLOW for each in agent.agent_rules)
-    lists_defaults = any(switch.key in ("read", "grep", "glob") for switch in agent.root["tools"].entries)
+    fields = (agent.root[key] for key in ("tools", "permission"))
+    field = next(
+        (each for each in fields if any(each[tool].value in (True, ALLOW) for tool in ("read", "grep", "glob"))), None
+    )
     unlisted = [tool for tool in ("bash", "edit") if tool not in named and agent.tools[tool]]
-    if unlisted and lists_defaults and not has_limit and "*" not in named:
-        message = f"`tools` is no allow-list in OpenCode, so this agent also has {series(map(code, unlisted))}"
-        yield Problem(agent.root["tools"].key_span, message, 'start it with `"*": false`')
+    if unlisted and field and not has_limit and "*" not in named:
+        message = f"`{field.key}` is no allow-list in OpenCode, so this agent also has {series(map(code, unlisted))}"
+        off = "false" if field.key == "tools" else "deny"
+        yield Problem(field.key_span, message, f'start it with `"*": {off}`')
