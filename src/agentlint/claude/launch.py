@@ -57,15 +57,19 @@ def is_missing(scope: Scope, path: str) -> bool:
     if not paths.is_within(path, scope.root) or scope.files.kind(path) or not scope.may_read(real):
         return False
     is_built = not set(paths.relative(path, scope.root).split("/")[:-1]).isdisjoint(facts.load("mcp")["built"])
-    is_in_submodule = any(paths.is_within(real, folder) for folder in _submodules(scope))
-    return not (is_built or is_in_submodule or scope.workspace.is_ignored(path))
+    return not (is_built or is_in_submodule(scope, real) or scope.workspace.is_ignored(path))
+
+
+def is_in_submodule(scope: Scope, path: str) -> bool:
+    """Whether a path lies in a git submodule, which may not have been checked out."""
+    return any(paths.is_within(path, folder) for folder in _submodules(scope))
 
 
 @kept
 def _submodules(scope: Scope) -> list[str]:
     modules = scope.read(f"{scope.boundary}/.gitmodules")
-    folders = re.findall(r"(?m)^[ \t]*path = (.+?)\r?$", modules.text) if modules else []
-    return [f"{scope.boundary}/{folder}" for folder in folders]
+    folders = re.findall(r'(?im)^[ \t]*path[ \t]*=[ \t]*("[^"\n]*"|[^#;\n]+)', modules.text) if modules else []
+    return [paths.join(scope.boundary, folder.strip().strip('"')) for folder in folders]
 
 
 def remedy(scope: Scope, missing: str) -> str:

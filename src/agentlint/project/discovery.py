@@ -49,18 +49,20 @@ def _holder(document: Document) -> str:
         return document.base
     lister = scope.workspace.context(scope.root).listed.get(scope.root)
     root = (lister or scope).root
-    is_release = is_superseded(paths.name(root), scope.files.entries(paths.parent(root)))
-    return root if is_release else paths.parent(root)
+    name = paths.name(root)
+    is_snapshot = not scope.is_plugin and is_archive(name) and not name.isalpha()  # `backup-2024`, or `_old`.
+    return root if is_snapshot or is_superseded(name, scope.files.entries(paths.parent(root))) else paths.parent(root)
 
 
 def _archive_finder(workspace: Workspace, is_named: Callable[[str], bool]) -> Callable[[str], str | None]:
     @cache
     def archive_around(folder: str) -> str | None:
         while "/" in folder and is_named(paths.parent(folder)):
-            name = paths.name(folder)
-            if is_archive(name) or is_superseded(name, workspace.files.entries(paths.parent(folder))):
+            name, parent = paths.name(folder), paths.parent(folder)
+            is_test_data = name == "data" and paths.name(parent) in ("test", "tests")
+            if is_archive(name) or is_test_data or is_superseded(name, workspace.files.entries(parent)):
                 return folder
-            folder = paths.parent(folder)
+            folder = parent
         return None
 
     return archive_around

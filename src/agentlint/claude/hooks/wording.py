@@ -4,7 +4,8 @@ import re
 
 _REFUSAL = (
     r"(?i)\b(block(ed|ing)|den(ied|ying)|refus(e|ed|ing)|reject(ed|ing)|forbidden|prohibited|disallowed"
-    r"|(not|n't|never) (allowed|permitted)|(may|must) not|(is|are) (protected|off.limits))\b|^\W*(block|deny)\b"
+    r"|failing closed|(not|n't|never) (allowed|permitted)|(may|must) not|(is|are) (protected|off.limits))\b"
+    r"|^\W*(block|deny)\b"
 )
 _NO_REFUSAL = r"(?i)\bwarn|\b(non-?|not |never )block|\badvisory|\bpermission denied|\bcontinuing|\bskipping"
 _ADVICE = (
@@ -24,7 +25,10 @@ _ABOUT_ITSELF = (
     r"|could ?n.t|could not|failed to|unable|unavailable|timed? ?out|succe|complete|\bpassed|[✓✔✅]"
     r"|^\W*no\b|\bno\b.{0,40}\b(found|errors?|issues?)\b"
 )
-_FAILS_CLOSED = r"(?i)\b(call|command|edit|write) (is |was )?(denied|blocked)"
+_FAILS_CLOSED = (
+    r"(?i)\b(call|command|edit|write) (is |was )?(denied|blocked)"
+    r"|(^\W*|[,.:;\u2014] ?| - |\bso )(blocking|denying|refusing)\b|^\W*(blocked|denied):|\bfailing closed"
+)
 _MAY_BE_TROUBLE = r"(?i)install|invalid|pars(e|ing)|missing|required|no such"
 
 

@@ -16,7 +16,7 @@ _QUOTE = r"""\\?["'`]"""
 _QUOTED = rf"{_QUOTE}{{1,2}}(?P<name>{_NAME}){_QUOTE}(?! ?\+)"
 # Without quotes, a name that goes on as `kit:{x}` or `a or b` is no literal.
 _SPAWN = (
-    rf"subagent_type[\"'`*]{{0,3}}(?: ?[:=][* ]{{0,4}}| )"
+    rf"subagent_type[\"'`*]{{0,3}}(?: ?[:=][* ]{{0,4}}| (?:(?:set to|to|of|is|as) (?={_QUOTE}))?)"
     rf"(?:{_QUOTED}|(?<=[:= ])(?<!type )(?P<bare>{_NAME})(?=[,)`]|[ \t\r]{{0,9}}(?:$|\n)))"
 )
 _SKILL_CALL = rf"(?<!\w)Skill\(\{{?\s{{0,20}}(?:\"?(?:skill|command)\"? ?[:=] ?)?(?:{_QUOTED}|(?P<bare>{_NAME})\))"
@@ -31,6 +31,7 @@ _PROSE = rf"(?i:\b(?:invoke|load|run|call|use|activate)) the `(?P<name>{_NAME})`
 _FOR_THE_USER = r"(?i)\b(users?|they|suggest|recommend|offer|point|if|can|may)\b"
 _MENTION = rf'(?<!\S)@(?:agent-(?P<name>{_NAME})(?![\w:./-]*[{{<\[*$])|"(?P<bare>{_NAME}) \(agent\)")'
 _TOOL_ORDER = r"(?i:\b(?:use|using|call|invoke|with|via|through)) the [`*]{0,2}(?P<name>[A-Z][A-Za-z]+)[`*]{0,2} tool\b"
+_BY_ANOTHER = r"(?i)\b(caller|parent|orchestrator|main|user|they)\b( \w+)? (will|can|may|should|must|then)\b"
 _NO_ORDER = (
     r"(?i)\b(not|never|cannot|no|without|wrong|incorrect|bad|avoid|instead of|rather than|e\.g|for example)\b"
     r"|n['\u2019]t\b|[\u274c\u2717\u2718]"
@@ -63,7 +64,7 @@ def tools_ordered(markdown: Markdown) -> Iterator[Span]:
     """The name in each sentence such as `use the Write tool`, outside examples."""
     for match in _ending_with(markdown, " tool", _TOOL_ORDER):
         span = markdown.span(match, "name")
-        if _is_order(markdown, span):
+        if _is_order(markdown, span) and not re.search(_BY_ANOTHER, _sentence_before(markdown, span.start)):
             yield span
 
 

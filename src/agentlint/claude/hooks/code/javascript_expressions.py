@@ -137,11 +137,13 @@ class JavaScriptExpressionReader:
         written = [each for each in listed.named_children if each.type != "comment"] if listed else []
         arguments = [self.step(each) for each in written]
         name = self.text(callee) if callee.end_byte - callee.start_byte < 60 else ""
-        if name == "require" and written and isinstance(arguments[0], str) and self.is_sure_to_run:
+        if name == "require" and written and isinstance(arguments[0], str):
             members = braced_names(self.text(node.parent.child_by_field_name("name"))) if node.parent else ()
-            self.code.imports.append(Import(arguments[0], *written[0].byte_range, "require", self.in_try, members))
+            is_optional = self.in_try or not self.is_sure_to_run
+            self.code.imports.append(Import(arguments[0], *written[0].byte_range, "require", is_optional, members))
         if name == "JSON.parse" and written and self.is_input(self.text(written[0])):
             return [arguments, steps.FromJson(steps.Stdin())]
+        target = self.step(callee)  # Reading it notes the `require` in `require("fs").readFileSync(0)`.
         if (known := library_call(name, arguments, node)) is not None:
             return known
         module = self.imported.get(name.partition(".")[0], "")
@@ -150,7 +152,6 @@ class JavaScriptExpressionReader:
             is_own = module.startswith(".")
             may_print = is_own or "inherit" in self.text(node)
             return steps.Foreign(program[1] if program and not is_own else "", arguments, may_print, is_own)
-        target = self.step(callee)
         if isinstance(target, steps.Member) and (later := callback(target, arguments)) is not None:
             return later
         keywords = {"*": Unknown.ANY} if any(each.type == "spread_element" for each in written) else {}

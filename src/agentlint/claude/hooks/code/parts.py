@@ -106,7 +106,7 @@ class Comparison(NamedTuple):
 
 
 class Import(NamedTuple):
-    """A module or file that the code loads as it starts."""
+    """A module or file that the code loads. It is optional if the code may get by without it."""
 
     name: str
     start: int

@@ -131,6 +131,11 @@ class PythonExpressionReader:
             keywords["*"] = Unknown.ANY
         if (known := library_call(name, arguments, keywords, place)) is not None:
             return known
+        if "logging" in self.code.text and "stdout" in self.code.text:
+            from agentlint.claude.hooks.code.python_logging import logging_call
+
+            if logged := logging_call(name, arguments, keywords, place, self.code.text):
+                return logged
         root = name.partition(".")[0]
         is_imported = root in self.imported.values() or name in self.imported.values()
         if is_imported and root not in sys.stdlib_module_names and root not in QUIET_PACKAGES:

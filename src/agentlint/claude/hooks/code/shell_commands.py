@@ -170,7 +170,8 @@ class CommandReader(WordReader):
 
     def _program(self, command: Command) -> Step:
         name, stdin = program(command.name or ""), self._input(command)
-        if name == "cat" and takes_stdin(command):
+        is_copy_to_file = name == "tee" and not any(re.search(r"/dev/|>\(", word.text) for word in command.words)
+        if (name == "cat" and takes_stdin(command)) or is_copy_to_file:
             end = end_of(command) + sum(len(each.body) for each in command.redirects)
             return steps.Write(stdin, Special.STDOUT, command.start, end)
         if name == "jq" and (printed := self._jq(command, stdin)) is not None:

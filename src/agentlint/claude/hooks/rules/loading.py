@@ -13,6 +13,7 @@ from agentlint.claude.hooks.handler import Handler
 from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
 from agentlint.claude.hooks.rules.declaring import hook_rule, problem_class
 from agentlint.claude.launch import is_missing
+from agentlint.claude.session.session import session_of
 from agentlint.finding import Problem
 from agentlint.finding import code as quoted
 from agentlint.keeping import kept
@@ -80,7 +81,7 @@ def _module_system(script: _Script) -> Iterator[LoadFault]:
         reason = f"{cause} makes this script CommonJS, which has no `import`"
         yield LoadFault(imports[0].start, imports[0].end, reason, "rename it to `.mjs`, in the command too")
     elif (system == "module" or imports) and not re.search(
-        r"createRequire|(const|var|let|function) require\b", code.text
+        r"createRequire|(const|var|let|function|typeof) require\b", code.text
     ):
         reason = f"{cause if system == 'module' else '`import`'} makes this script an ES module, which has no `require`"
         remedy = "write `import`" if imports else "rename it to `.cjs`, in the command too"
@@ -199,23 +200,36 @@ def _imports(script: _Script, name: str) -> bool:
 
 @hook_rule("hook-needs-package", WARNING, once=True, when=_scripts, unless=[*OBSTACLE_RULES, hook_script_cannot_load])
 def hook_needs_package(handler: Handler) -> Iterator[Problem]:
-    """A plugin's script imports a package that the plugin neither holds nor declares.
+    """A script imports a package that nothing puts within its reach.
 
-    It runs under the user's own Python or Node. Where the package is missing it exits with 1, so a guard lets
-    everything through.
+    A plugin's script runs under the user's own Python or Node, and Python looks beside a script, not in the root of its
+    plugin or project. Where the package is missing the script exits with 1, so a guard lets everything through.
     """
     if re.search(r"\b(uv|poetry|pipenv|npx)\b|venv|PYTHONPATH|NODE_PATH", handler.command):
         return
     for script in _scripts(handler):
-        if not script.scope.is_plugin or script.runner not in ("python", "node") or "sys.path" in script.code.text:
+        if script.runner not in ("python", "node") or "sys.path" in script.code.text:
             continue
         for each in script.code.imports:
-            if not each.is_optional and _is_outside_package(script, each.name):
+            if each.is_optional or not _is_outside_package(script, each.name):
+                continue
+            if script.runner == "python" and _lies_in_root(script.scope, each.name):
+                message = f"Python looks for {quoted(each.name)} beside the script, not in the root, so this fails"
+                yield Problem(script.code.span(each.start, each.end), message, "add the root to `sys.path` first")
+            elif script.scope.is_plugin:
                 message = f"nothing installs {quoted(each.name)} with the plugin, so this fails wherever it is missing"
                 remedy = (
                     "bundle it" if script.runner == "node" else "declare it in the script, and run that with `uv run`"
                 )
                 yield Problem(script.code.span(each.start, each.end), message, remedy)
+
+
+def _lies_in_root(scope: Scope, module: str) -> bool:
+    """Whether a module's file is there, in a folder that nothing installs or puts on Python's path."""
+    if not scope.files.kind(f"{scope.root}/{module.replace('.', '/')}.py"):
+        return False
+    is_installable = any(scope.files.kind(f"{scope.root}/{name}") for name in ("pyproject.toml", "setup.py"))
+    return not is_installable and not session_of(scope).settings.values("env", "PYTHONPATH")
 
 
 def _is_outside_package(script: _Script, name: str) -> bool:

@@ -25,7 +25,12 @@ from agentlint.claude.hooks.rules.conditions import OBSTACLE_RULES
 from agentlint.claude.hooks.rules.declaring import hook_rule
 from agentlint.claude.hooks.rules.fields import hook_field_ignored
 from agentlint.claude.hooks.rules.outputs import guard_decision_discarded
-from agentlint.claude.hooks.rules.statuses import guard_exits_1, guard_status_lost, hook_never_blocks
+from agentlint.claude.hooks.rules.statuses import (
+    event_cannot_block,
+    guard_exits_1,
+    guard_status_lost,
+    hook_never_blocks,
+)
 from agentlint.finding import Problem
 from agentlint.rules.registry import ERROR, WARNING
 
@@ -41,7 +46,7 @@ def _why_lost(printed: Print, event: str) -> str | None:
         return "stdout reaches the model only with exit 0" if is_failing else None
     if statuses == {0}:
         return "with exit 0, stderr goes only to the debug log"
-    if not statuses.isdisjoint({0, 2, None}):
+    if not statuses.isdisjoint({0, None}) or (2 in statuses and effects.block != "ignored"):
         return None
     if effects.block == "feedback":
         return "stderr reaches the model only with exit 2"
@@ -134,6 +139,7 @@ def _lost_fields(handler: Handler, found: PrintedObject) -> Iterator[Problem]:
     once=True,
     unless=[
         *OBSTACLE_RULES,
+        event_cannot_block,
         guard_exits_1,
         guard_status_lost,
         hook_never_blocks,

@@ -42,9 +42,8 @@ def unfilled(skill: Skill, written: str, following: str) -> tuple[str, str | Non
     where, path = facts.load("skills")["variables"].get(name), _path_after(following)
     if not where:
         is_near = name.startswith("CLAUDE_SKILL") and not skill.is_command
-        if is_near or (
-            not name.startswith("CLAUDE_") and _anchor_of(skill, path) and name not in _explained_names(skill)
-        ):
+        names_own_folder = name.removeprefix("CLAUDE_").startswith(("SKILL", "PLUGIN")) and _anchor_of(skill, path)
+        if is_near or (names_own_folder and name not in _explained_names(skill)):
             return "is no variable of Claude Code's", _anchor_of(skill, path) if path else "${CLAUDE_SKILL_DIR}"
         return None
     if where == "plugin" and skill.may_be_a_plugins:
@@ -72,7 +71,9 @@ def _is_meant_here(skill: Skill, variable: re.Match[str]) -> bool:
     markdown, at = skill.markdown, variable.start()
     inner = re.search(r":\+\$\{?\w+\}?(.*)\}", variable[0])
     path = _path_after(inner[1] if inner else _following(variable))
-    if not path or ":-" in variable[0] or "PROJECT" in variable[0]:
+    # The shell starts in the user's project, so falling back on that finds no file of a plugin.
+    falls_on_project = skill.plugin and re.search(r":-(\.?|\$PWD|\$\(pwd\))\}", variable[0])
+    if not path or (":-" in variable[0] and not falls_on_project) or "PROJECT" in variable[0]:
         return not markdown.is_code(at)
     return bool(_anchor_of(skill, path)) or "SKILL" in variable[0] or not markdown.is_fenced(at)
 
