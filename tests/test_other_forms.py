@@ -145,3 +145,10 @@ def test_tool_that_another_uses(project, body, rules):
 def test_project_that_is_put_aside(project, folder, is_loud):
     project({f"{folder}/.claude/skills/finder.md": agent()})
     assert bool(loud_rules()) == is_loud
+
+
+def test_import_from_a_submodule(project):
+    project({"CLAUDE.md": "@guards/notes.md\n"})
+    assert loud_rules() == ["import-missing"]
+    project({".gitmodules": '[submodule "guards"]\n\tpath=guards\n'})
+    assert loud_rules() == []

@@ -123,7 +123,9 @@ def import_missing(idle: IdleMentions) -> Iterator[Problem]:
     for span, target in idle.lost:
         if _leaves(idle.chain, span, target) or idle.chain.scope.workspace.is_ignored(target):
             continue
-        if ".local." not in paths.name(target) and not _is_in_absent_submodule(idle.chain, target):
+        from agentlint.claude.launch import is_in_submodule
+
+        if ".local." not in paths.name(target) and not is_in_submodule(idle.chain.scope, target):
             meant = library.files.meant_name(target)
             remedy = f"did you mean {code(meant)}?" if meant else "correct the path, or remove the import"
             yield Problem(span, f"there is no file {_shown(idle.chain, target)}, so nothing is imported", remedy)
@@ -135,14 +137,6 @@ def _leaves(chain: Chain, word: Span, target: str) -> bool:
     if is_from_home or not paths.is_within(target, library.boundary):
         return True
     return not paths.is_within(library.files.real(target), library.boundary)
-
-
-def _is_in_absent_submodule(chain: Chain, path: str) -> bool:
-    modules = chain.scope.read(f"{chain.library.boundary}/.gitmodules")
-    folders = (
-        (line.partition("=")[2].strip() for line in modules.text.splitlines() if "path" in line) if modules else ()
-    )
-    return any(paths.is_within(path, f"{chain.library.boundary}/{folder}") for folder in folders)
 
 
 @rule("import-outside-project", WARNING)
