@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
@@ -10,9 +10,13 @@ PIECES = ["a", "b", ".", "*", "*", "*", "?", "[ab]", "[!a]", "\\*", "(", "/", "/
 
 @settings(max_examples=2000)
 @given(
-    st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), st.text("ab.*(/", min_size=1, max_size=8)
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join),
+    st.lists(st.text("ab.*(", min_size=1, max_size=4), min_size=1, max_size=3).map("/".join),
+    st.sampled_from(["", "/"]),
 )
-def test_the_linear_form_matches_what_pathspec_does(pattern, path):
+def test_the_linear_form_matches_what_pathspec_does(pattern, name, slash):
+    path = name + slash
+    assume("[!a]" not in pattern or "/" not in path)  # pathspec lets `[!a]` match a slash, which git does not.
     assert bool(Globs([pattern]).verdict(path)) == bool(GitIgnoreBasicPattern(pattern).match_file(path))
 
 

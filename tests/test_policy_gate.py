@@ -56,8 +56,8 @@ def test_paths_may_cover_files_that_are_not_named_or_are_linked(repository):
 
 
 def test_an_extended_files_paths_count_from_the_extending_one_and_may_cover_nothing(repository):
-    repository({"../shared/org.toml": covering("/.claude/agents/", "plugins/"), FINDER: agent()})
-    repository({"agentlint.toml": 'extends = "../shared/org.toml"'})
+    repository({"../org/org.toml": covering("/.claude/agents/", "plugins/"), FINDER: agent()})
+    repository({"agentlint.toml": 'extends = "../org/org.toml"'})
     assert breaches() == ["forbidden-tool"]
 
 

@@ -65,7 +65,7 @@ def _may_match(plain: str, path: str) -> bool:
     if not (path.startswith(first) if is_anchored else first in path):
         return False
     # `logs/*` needs a name below the folder.
-    is_only_the_folder = plain.rstrip("/").endswith("/*") and not plain.startswith("*") and path == f"{first}/"
+    is_only_the_folder = plain.rstrip("/").endswith("/*") and first != "" and path == f"{first}/"
     return not is_only_the_folder and all(part in path for part in others)
 
 
