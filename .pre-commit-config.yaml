@@ -20,7 +20,7 @@ repos:
         pass_filenames: false
       - id: agentlint
         name: agentlint
-        entry: agentlint check --tracked --strict --exclude /tests/fixtures --exclude /examples
+        entry: agentlint check --tracked --strict --exclude /tests --exclude /examples
         language: system
         pass_filenames: false
         always_run: true

@@ -39,6 +39,12 @@ def test_a_project_stays_a_project(tmp_path, others):
     assert rules(write(tmp_path, others | {".claude/settings.json": USER_ONLY})) == ["setting-ignored-here"]
 
 
+def test_a_schema_of_the_settings_makes_its_folder_no_copy(tmp_path):
+    schema = {"type": "object", "properties": {"permissions": {"type": "object"}}}
+    files = {"README.md": "It reads `~/.claude`.", ".git/HEAD": "", ".claude/settings.json": {}}
+    assert rules(write(tmp_path, files | {"schemas/settings.json": schema, "schemas/hooks.json": schema})) == []
+
+
 def test_a_copy_is_shared_so_its_credentials_are_reported(tmp_path):
     settings = {"env": {"GITHUB_TOKEN": "ghp_" + "a1B2c3D4e5F6" * 3}}
     assert rules(write(tmp_path, DOTFILES | {"claude/settings.json": settings})) == ["literal-credential"]

@@ -15,6 +15,7 @@ _LEVELS_SEARCHED = 3
 _IN_USERS_FOLDER = r"""(?:~|\$HOME|\$\{HOME\})\\?"?/\.claude/([\w./-]{1,200}\.\w+)"""
 _IN_PROJECT = r"""[\s"'](\./)?\.claude/"""
 _COMMON_SETTING = r'"(permissions|statusLine|enabledPlugins|PreToolUse|PostToolUse)"\s*:'
+_IN_JSON_SCHEMA = r'"(properties|definitions|\$defs)"\s*:\s*\{'
 
 
 def user_folder_at(site: Site, host: Host) -> UserFolder | None:
@@ -47,6 +48,8 @@ def _is_copy(site: Site, folder: str) -> bool:
         return True
     settings = _text(site, f"{folder}/settings.json")
     if not settings or "CLAUDE_PROJECT_DIR" in settings or re.search(_IN_PROJECT, settings):
+        return False
+    if re.search(_IN_JSON_SCHEMA, settings):  # It describes settings, and so has their keys.
         return False
     own_files = (name for name in re.findall(_IN_USERS_FOLDER, settings) if name != "settings.json")
     return any(workspace.files.entry(f"{folder}/{name}") for name in own_files) or _is_kit(site, folder, settings)
