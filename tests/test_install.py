@@ -62,14 +62,14 @@ def test_pre_commit_stops_a_commit_that_only_deletes_a_named_file(repository, tm
     files = {
         ".pre-commit-config.yaml": {"repos": [hook]},
         ".claude-plugin/plugin.json": {"name": "kit", "agents": ["./crew/finder.md"]},
-        "crew/finder.md": agent("tools: Read, Edit, MultiEdit"),
+        "crew/finder.md": agent("tools: Read", "temperature: 0.2"),
     }
     monkeypatch.chdir(write(tmp_path / "work", files))
     git("init")
     git("add", ".")
     run(sys.executable, "-m", "pre_commit", "install")
     write(tmp_path / "work", {".claude/agents/untracked.md": "No header.\n"})
-    assert "warning[leftover-tool]" in git("commit", "--message=Add").stderr
+    assert "warning[unsupported-key]" in git("commit", "--message=Add").stderr
 
     git("rm", "crew/finder.md")
     refused = git("commit", "--message=Remove", check=False)
