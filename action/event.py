@@ -16,5 +16,9 @@ match sys.argv[1:]:
     case ["head"]:
         sys.stdout.write(pull.get("head", {}).get("sha", ""))
     case ["label", name]:
-        if any(label["name"].lower() == name.lower() for label in pull.get("labels", [])):
-            sys.stdout.write("present")
+        present = [label["name"].lower() for label in pull.get("labels", [])]
+        # A label outlasts later pushes, so it speaks only for the commit to which it was added.
+        is_opening = event.get("action", "opened") == "opened"
+        is_added = is_opening or event.get("label", {}).get("name", "").lower() == name.lower()
+        if name.lower() in present:
+            sys.stdout.write("added" if is_added else "old")

@@ -90,8 +90,11 @@ compare_capabilities() {
     not_compared "The line above says why."
   elif [ "$compared" = 0 ] || [ "$FAIL_ON_WIDEN" = false ]; then
     return
-  elif [ -n "$ACCEPT_LABEL" ] && [ -n "$(event label "$ACCEPT_LABEL")" ]; then
+  elif [ "$(event label "$ACCEPT_LABEL")" = added ]; then
     echo "::notice::This change widens access, and a label on the pull request accepts that."
+  elif [ "$(event label "$ACCEPT_LABEL")" = old ]; then
+    echo "::error::This change widens access, and the label $ACCEPT_LABEL may be from before the last push. To accept this commit, remove the label and add it again."
+    keep_worst 1
   else
     echo "::error::This change widens access. The job summary says how.${ACCEPT_LABEL:+ A reviewer can accept it with the label $ACCEPT_LABEL.}"
     keep_worst 1

@@ -195,6 +195,24 @@ def test_a_label_accepts_a_widening_which_is_still_listed(origin, gate, labels, 
     assert (done.status, "Write" in done.summary) == (status, True)
 
 
+@pytest.mark.parametrize(
+    ("happened", "status"),
+    [
+        ({"action": "labeled", "label": {"name": "Reviewed"}}, 0),
+        ({"action": "opened"}, 0),
+        ({"action": "synchronize"}, 1),
+        ({"action": "reopened"}, 1),
+        ({"action": "labeled", "label": {"name": "bug"}}, 1),
+        ({"action": "unlabeled", "label": {"name": "bug"}}, 1),
+    ],
+)
+def test_a_label_accepts_only_the_commit_to_which_it_was_added(origin, gate, happened, status):
+    origin.clone("widening-merge", "--depth=1")
+    name, event = origin.pull_request("widening", "Reviewed", "bug")
+    done = gate((name, event | happened), accept_label="reviewed")
+    assert (done.status, "add it again" in done.log) == (status, bool(status))
+
+
 def test_the_tests_run_only_when_asked_for(project, action):
     hook = {"hooks": [{"type": "command", "command": "touch ran"}]}
     test = '[[test]]\ncall = "Bash(git push)"\nexpect = "deny"'
