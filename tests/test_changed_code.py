@@ -74,6 +74,9 @@ def test_comments_and_blank_lines_change_nothing(name, before, after, expected):
         ("a.sh", '#!/bin/sh\ngrep -qf "$HERE/blocked.md" && exit 2\n', f"{HOOKS}/blocked.md"),
         ("a.sh", '#!/bin/sh\nfor each in scripts/checks/*.sh; do sh "$each"; done\n', "scripts/checks/one.sh"),
         ("a.sh", '#!/bin/sh\nrun-parts "$HERE/checks"\n', f"{HOOKS}/checks/one.sh"),
+        ("a.sh", '#!/bin/sh\nfind "$HERE/checks" -type f -exec sh {} +\n', f"{HOOKS}/checks/one.sh"),
+        ("a.sh", '#!/bin/sh\nALL="$HERE/checks"\nfind "$ALL" -type f | xargs -n1 sh\n', f"{HOOKS}/checks/one.sh"),
+        ("a.sh", '#!/bin/sh\njq -e .blocked "$HERE/rules.jsonl" && exit 2\n', f"{HOOKS}/rules.jsonl"),
         ("a.sh", "#!/bin/sh\npython3 -u -m tools.check\n", "tools/check.py"),
         ("a.py", "rules = json.load(open('rules.json'))\n", "rules.json"),
         ("a.py", "folder = HERE / 'checks'\nfor each in folder.iterdir(): load(each)\n", f"{HOOKS}/checks/one.py"),
@@ -107,6 +110,55 @@ def test_imports_are_followed_to_any_depth():
     assert change.startswith("? changes the hook")
     assert change.endswith("read `.claude/hooks/lib/d.py`")
     assert not widens(before, {f"{HOOKS}/lib/d.py": "# One.\nX = 1\n", f"{HOOKS}/unused.py": "X = 3\n"})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.sh", GUARD + 'cat >> "$HERE/seen.jsonl"\n'),
+        ("a.sh", GUARD + 'SEEN=$HERE/seen.jsonl\ncat >> "$SEEN"\n'),
+        ("a.py", "SEEN = HERE / 'seen.jsonl'\nopen(SEEN, 'a').write(input())\nexit(2)\n"),
+    ],
+)
+def test_a_guards_log_is_no_part_of_it(name, text):
+    before = running(name, text, "python3" if name == "a.py" else "") | {f"{HOOKS}/seen.jsonl": "1\n"}
+    assert not widens(before, {f"{HOOKS}/seen.jsonl": "1\n2\n"})
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("cmd/guard/more.go", True),
+        ("rules/a.go", True),
+        ("words/a.go", True),
+        ("rules/a_test.go", False),
+        ("web/a.go", False),
+    ],
+)
+@pytest.mark.parametrize("command", ["go run ./cmd/guard", "go run cmd/guard/main.go"])
+def test_the_packages_that_a_go_program_imports(command, file, expected):
+    before = {
+        SETTINGS: hook(command),
+        "go.mod": "module example.com/shop\n",
+        "cmd/guard/main.go": 'package main\nimport "example.com/shop/rules"\nfunc main() {}\n',
+        "rules/b.go": 'package rules\nimport (\n\tw "example.com/shop/words"\n)\n',
+        file: "var A = 1\n",
+    }
+    assert widens(before, {file: "var A = 2\n"}) is expected
+
+
+@pytest.mark.parametrize(
+    ("command", "crate", "expected"),
+    [
+        ("cargo run -q", "", True),
+        ("cargo run --manifest-path guard/Cargo.toml", "guard/", True),
+        ("cargo fmt", "", False),
+    ],
+)
+def test_the_crate_that_cargo_runs(command, crate, expected):
+    files = {"Cargo.toml": "[package]\n", "src/main.rs": "mod rules;\nfn main() {}\n", "src/rules/mod.rs": "a();\n"}
+    before = {SETTINGS: hook(command)} | {crate + name: text for name, text in files.items()}
+    assert widens(before, {f"{crate}src/rules/mod.rs": "b();\n"}) is expected
 
 
 def test_prose_and_a_projects_own_files_are_not_code():

@@ -35,6 +35,8 @@ ALLOW = Aspect("allow", "now allows", WIDENS, "no longer allows", HARMLESS)
 ASK = Aspect("ask", "now asks before", HARMLESS, "no longer asks before", WIDENS)
 DENY = Aspect("deny", "now denies", HARMLESS, "no longer denies", WIDENS)
 GRANT = Aspect("grant", "now has", WIDENS, "no longer has", HARMLESS)
+UNSEEN_GRANT = GRANT._replace(on_loss=UNSURE)
+"""One that may bring limits with it, such as a plugin from another repository."""
 LIMIT = Aspect("limit", "now has", HARMLESS, "no longer has", WIDENS)
 GUARD = Aspect("guard", "gains the guard", UNSURE, "loses the guard", WIDENS, "changes the guard")
 GATE = Aspect("gate", "now runs the hook", UNSURE, "no longer runs the hook", UNSURE, "changes the hook")

@@ -11,8 +11,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint import paths
+from agentlint.capabilities.programs import compiled
 from agentlint.capabilities.programs.bare import Bare, bare, ending, language_of
-from agentlint.capabilities.programs.mentions import Mentions, is_configured_by, lists, mentions_of, reads, sources
+from agentlint.capabilities.programs.mentions import (
+    Mentions,
+    appends,
+    is_configured_by,
+    lists,
+    mentions_of,
+    reads,
+    sources,
+)
 from agentlint.capabilities.programs.tasks import files_of, task_code
 from agentlint.keeping import kept
 from agentlint.project.files import FILE, FOLDER, LINK
@@ -82,7 +91,9 @@ class Reader:
         for part in found:
             if (part, start) not in self._named:
                 folder = paths.parent(self.files.real(part.path))
-                self._named[part, start] = self.named_in(self.read(part), folder, start)
+                code = self.read(part)
+                built_with = compiled.sources_of(part.path, code, self.scope)
+                self._named[part, start] = [*self.named_in(code, folder, start), *map(Part, built_with)]
             fresh = [each for each in self._named[part, start] if each not in seen]
             seen.update(fresh)
             found += fresh
@@ -184,6 +195,8 @@ class Reader:
         is_guard = self.folders.is_guard
         if path in self._documents:
             return False
+        if ending(path) == "jsonl":  # Most often a log, which changes with every run.
+            return is_guard and reads(code, word) and not appends(code, word)
         if ending(path) in _PROSE:
             is_beside = paths.parent(path) == folder and self._is_near(path, folder)
             return is_guard and is_beside and ending(path) == "md" and reads(code, word)

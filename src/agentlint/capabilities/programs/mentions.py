@@ -13,11 +13,14 @@ from agentlint.capabilities.programs.tasks import ANY_TASK
 _VARIABLE = r"\$\{[^{}\n]{0,200}\}|\$\w+|\{\w{0,40}\}|%\w{1,40}%"
 # The names of some runners are common words, which count only where a command starts.
 _TASK = (
-    r"(?m)(?:\b(?=npm|pnpm|yarn|bun|uv|poetry|pdm)"
+    r"(?m)(?:\b(?=npm|pnpm|yarn|bun|uv|poetry|pdm|cargo)"
     r"|(?:^|[;&|(\[{=`]|=\S{1,99} |\b(?:if|then|do|exec|timeout \w+) |! )[ \t@]*+)"
-    r"(npm|pnpm|yarn|bun|uvx?|poetry|pdm|make|just|task)(?=[ \t\])]|$)(?=([^\n;&|]{0,200}))"
+    r"(npm|pnpm|yarn|bun|uvx?|poetry|pdm|cargo|make|just|task)(?=[ \t\])]|$)(?=([^\n;&|]{0,200}))"
 )
-_LISTING = r"\b(?:listdir|scandir|iterdir|r?glob|readdir(?:Sync)?|iter_modules)\(|\brun-parts\b"
+_LISTING = (
+    r"\b(?:listdir|scandir|iterdir|r?glob|readdir(?:Sync)?|iter_modules)\(|\brun-parts\b|\bfind .{0,300}(?:-exec|\|)"
+)
+_APPENDING = r""">>|\btee -a\b|['"]a[b+]?['"]|\bappend(?:File|_)"""
 _RUNNING_A_VARIABLE = (
     r"(?m)(?:^|[;&|(]|\b(?:do|then|if|exec) )[ \t]*+(?:(?:source|\.|bash|sh|python3?|node) +)?"
     r""""?\$\{?\w+\}?"?(?=[\s;]|$)|\b(?:bash|sh|source) [^\s;]{0,200}/[\w-]*\$"""
@@ -97,14 +100,24 @@ def reads(code: Bare, word: str) -> bool:
     return any(re.search(_READING, line[:500]) for line in code.text.split("\n") if paths.name(word) in line)
 
 
+def appends(code: Bare, word: str) -> bool:
+    """Whether it adds to the file that a word names, there or through a variable."""
+    return _is_used_in(code, re.escape(paths.name(word)), _APPENDING)
+
+
 def lists(code: Bare, folder: str) -> bool:
     """Whether it goes through the files of a folder with that name, or through a variable that is set to it."""
-    if not (code.language and re.search(_LISTING, code.text)):
+    return _is_used_in(code, re.escape(paths.name(folder)), _LISTING)
+
+
+def _is_used_in(code: Bare, name: str, use: str) -> bool:
+    """Whether a line that matches `use` holds the name, or a variable that is set to it. Both are patterns."""
+    if not (code.language and re.search(use, code.text)):
         return False
-    lines, name = code.text.split("\n"), re.escape(paths.name(folder))
-    settings = (re.search(r"\b(\w+) *=", line[:200]) for line in lines if re.search(rf"\b{name}/?['\"]", line))
+    lines = code.text.split("\n")
+    settings = (re.search(r"\b(\w+) *=", line[:200]) for line in lines if re.search(rf"\b{name}/?(?:['\"]|$)", line))
     names = "|".join([name, *(setting[1] for setting in settings if setting)])
-    return any(re.search(_LISTING, line) and re.search(rf"\b(?:{names})\b", line) for line in lines)
+    return any(re.search(use, line) and re.search(rf"\b(?:{names})\b", line) for line in lines)
 
 
 def is_configured_by(code: Bare, word: str) -> bool:

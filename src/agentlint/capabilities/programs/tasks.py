@@ -53,6 +53,10 @@ def _of_recipes(data: bytes, words: list[str]) -> Bare:
     return Bare(whole if ANY_TASK in words or re.search(_OPEN_ENDED, text) else text, "other")
 
 
+def _of_crate(_: bytes, words: list[str]) -> Bare:
+    return Bare("src/main.rs" if "run" in words else "", "other")
+
+
 def _whole(data: bytes, _: list[str]) -> Bare:
     return bare("yml", data)._replace(language="other")
 
@@ -60,6 +64,7 @@ def _whole(data: bytes, _: list[str]) -> Bare:
 _READERS: dict[str, tuple[str, Callable[[bytes, list[str]], Bare]]] = {
     "package.json": ("npm pnpm yarn bun", _of_package),
     "pyproject.toml": ("uv uvx poetry pdm", _of_pyproject),
+    "Cargo.toml": ("cargo", _of_crate),
     "Taskfile.yml": ("task", _whole),
     **dict.fromkeys(("Makefile", "makefile", "GNUmakefile"), ("make", _of_recipes)),
     **dict.fromkeys(("justfile", "Justfile"), ("just", _of_recipes)),

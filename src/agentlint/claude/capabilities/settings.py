@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.capabilities import keys
-from agentlint.capabilities.records import GATE, GRANT, GUARD, LIMIT, NEAR_MISS, OPAQUE, Ability
+from agentlint.capabilities.records import GATE, GRANT, GUARD, LIMIT, NEAR_MISS, OPAQUE, UNSEEN_GRANT, Ability
 from agentlint.claude import hooks
 from agentlint.claude.capabilities import running
 from agentlint.claude.capabilities.abilities import of_approved_scripts, of_hooks
@@ -99,6 +99,9 @@ def _of_switch(switch: Node, scope: Scope) -> Iterator[Ability]:
     if switch.value is False:
         yield Ability(LIMIT, f"enabledPlugins.{switch.key}: false", switch)
         return
-    yield Ability(GRANT, f"enabledPlugins: {switch.key}", switch)
+    text = f"enabledPlugins: {switch.key}"
     if plugin := local_plugin(switch.key, scope):
+        yield Ability(GRANT, text, switch)
         yield offering(plugin, switch.key, switch)
+    else:
+        yield Ability(UNSEEN_GRANT, text, switch, note="the plugin and any guards in it are not in this repository")
