@@ -115,6 +115,10 @@ def test_security_findings_stand_in_an_archive(tmp_path):
     ("folder", "command", "expected"),
     [
         (".claude/", "Use the tidy skill on $ARGUMENTS.", []),
+        (".claude/", "tidy スキルを使ってください。", []),
+        (".claude/", "请使用tidy技能。", []),
+        (".claude/", "Используй навык `tidy`.", []),
+        (".claude/", "Use the untidy skill, then the skill tidy-up.", ["error skill-name-clash"]),
         (".claude/", "Sort the imports.", []),
         (".claude/", "Delete the build folder.", ["error skill-name-clash"]),
         ("", "Read ${CLAUDE_PLUGIN_ROOT}/skills/tidy/SKILL.md and follow it.", []),

@@ -143,6 +143,7 @@ def test_a_mistake_earns_its_one_finding(project, rule, files):
         in_agent(on(matcher="Write"), "tools: Read, Write"),
         in_agent(on(matcher="Grep")),
         in_skill(on(handler=command(once=True))),
+        in_plugin(on("SessionStart", handler=command(once=True))),
         in_skill(on("SessionStart", "compact")),
         in_manifest([on(), on("Stop")]),
         in_entry(on()),

@@ -7,6 +7,8 @@ from agentlint.claude.skills.skill import Skill
 _LONGEST_POINTER = 1500
 """A command with more text than this is taken to have instructions of its own."""
 _FEWEST_SHARED_WORDS = 20
+_SKILL = r"(?:skills?\b|スキル|技能|스킬|навык\w*|habilida\w+|compétence)"
+"""The word as prompts in other languages have it too."""
 
 
 def loses_nothing(hidden: Skill, winner: Skill) -> bool:
@@ -31,7 +33,8 @@ def _reads(reader: Skill, skill: Skill) -> bool:
 def asks_for(command: Skill, skill: Skill) -> bool:
     """Whether a command's text names the skill."""
     name = rf"(?:[\w-]{{1,64}}:)?{re.escape(skill.name)}"
-    pattern = rf"(?i)(?<![\w-]){name}\W{{1,4}}skill\b|\bskills?\W{{1,6}}(skill\W{{1,4}})?{name}(?![\w-])"
+    # Some scripts put no blank between words.
+    pattern = rf"(?i)(?<![a-z\d_-])(?:{name}\W{{0,4}}{_SKILL}|{_SKILL}\W{{0,6}}(skill\W{{1,4}})?{name}(?![a-z\d_-]))"
     return command.is_command and re.search(pattern, command.document.source.text) is not None
 
 

@@ -77,10 +77,12 @@ SECTION_RULES = (hook_never_fires, hook_needs_main_agent)
 def once_unsupported(handler: Handler) -> Iterator[Problem]:
     """`once` stands in the hook of an agent, a settings file or a plugin.
 
-    Only skills and commands honour it. Anywhere else the handler runs every time.
+    Only skills and commands honour it. Anywhere else the handler runs every time. On an event that comes once a
+    session, such as `SessionStart`, it is left alone.
     """
     once, place = handler.node["once"], handler.owner.place
-    if once.value is True and place is not OwnerKind.SKILL:
+    is_repeated = not handler.group.section.event.is_in("once_a_session")
+    if once.value is True and is_repeated and place is not OwnerKind.SKILL:
         holder = {
             OwnerKind.AGENT: "an agent's",
             OwnerKind.PLUGIN: "a plugin's",
