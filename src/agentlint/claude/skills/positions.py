@@ -58,7 +58,7 @@ def _fence_above(skill: Skill, match: re.Match[str]) -> str | None:
     """The text of its code fence up to it, from the language on."""
     if not skill.markdown.is_fenced(match.start()) or is_injected(skill, match.start()):
         return None
-    return re.split(r"```|~~~", match.string[max(match.start() - 4000, 0) : match.start()])[-1]
+    return match.string[max(match.start() - 4000, 0) : match.start()].split("```")[-1].split("~~~")[-1]
 
 
 def _is_parameter(skill: Skill, match: re.Match[str]) -> bool:

@@ -29,11 +29,11 @@ def _would_fork(skill: Skill) -> bool:
     name, session = (skill.root["agent"].text or "").strip(), session_of(skill.document.scope)
     if name not in session.agent_ids and not session.meant_agent(name):
         return False
-    own = re.escape(name.rpartition(":")[2])
-    handing_over = re.compile(
-        rf"(?i)(subagent_type|@agent-|\b(spawn|launch|delegate|invoke|start|use)\b).{{0,60}}\b{own}\b"
-    )
-    return not handing_over.search(skill.markdown.text, skill.markdown.start) and not _needs_main_conversation(skill)
+    own, body = name.rpartition(":")[2], skill.markdown.text[skill.markdown.start :]
+    order = r"subagent_type|@agent-|\b(spawn|launch|delegate|invoke|start|use)\b"
+    lines = (line for line in body.lower().split("\n") if own.lower() in line)
+    starts_it = any(re.search(rf"({order}).{{0,60}}\b{re.escape(own.lower())}\b", line) for line in lines)
+    return not starts_it and not _needs_main_conversation(skill)
 
 
 def _ignored_agent(skill: Skill, remedy: str, fix: Fix | None = None) -> Problem:
