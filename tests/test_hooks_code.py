@@ -138,3 +138,10 @@ def test_a_script_for_several_events_may_read_what_only_one_has(project):
 def test_a_place_in_python_counts_characters(project):
     project(with_script("a.py", 'import sys\nprint("é — Blocked"); sys.exit(1)\n'))
     assert [(finding["line"], finding["column"]) for finding in loud()] == [(2, 23)]
+
+
+@pytest.mark.parametrize(("test", "expected"), [("'prompt' in data", []), ("data['prompt']", ["hook-input-field"])])
+def test_a_script_may_ask_whether_its_event_has_a_field(project, test, expected):
+    script = f"import json, sys\ndata = json.load(sys.stdin)\nif {test}:\n    print(data['prompt'])\n"
+    project(in_settings(on("SessionStart", handler='python3 "$CLAUDE_PROJECT_DIR"/a.py')) | {"a.py": script})
+    assert loud_rules() == expected

@@ -111,6 +111,7 @@ def _fields(handler: Handler, code: Code) -> Iterator[Problem]:
             head in ("tool_name", "tool_input", "tool_response", "prompt")
             and head not in present
             and not _has_spare(code, field)
+            and not _tests_for(code, head)
         ):
             message = f"the input of `{handler.event}` has no `{head}`, so this hook reads nothing there"
             span = code.span(field.start, field.end)
@@ -127,6 +128,11 @@ def _has_spare(code: Code, field: Field) -> bool:
     return bool(is_alternative) and any(
         start < each.start < end and not each.path.startswith(head) for each in code.fields
     )
+
+
+def _tests_for(code: Code, key: str) -> bool:
+    """Whether it asks if the input has a key, as code that tells events apart does."""
+    return bool(re.search(rf"""\btypeof \w+\??\.{key}\b|["']{key}["'] in \w|\bhas\("{key}"\)""", code.text))
 
 
 def _of_other_tools(handler: Handler, code: Code) -> Iterator[Problem]:
