@@ -1,11 +1,11 @@
 """Tells someone's own `~/.claude` from a project's `.claude/`."""
 
-import os
 import re
 
 from agentlint import paths
 from agentlint.claude import facts
 from agentlint.claude.layout.projects import UserFolder
+from agentlint.claude.user.places import usual_places
 from agentlint.project.files import FILE
 from agentlint.project.host import Host
 from agentlint.project.workspace import Site, Workspace
@@ -35,8 +35,7 @@ def user_folder_at(site: Site, host: Host) -> UserFolder | None:
 
 
 def _is_live(workspace: Workspace, folder: str) -> bool:
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    return folder == f"{workspace.home}/.claude" or bool(moved and folder == paths.absolute(moved))
+    return folder in (f"{workspace.home}/.claude", usual_places(workspace.home).folder)
 
 
 def _is_copy(site: Site, folder: str) -> bool:
