@@ -273,6 +273,7 @@ def added(**source):
         ({SETTINGS: {"additionalMarketplaces": added(source="github", repo="a/b")["extraKnownMarketplaces"]}}, 1),
         ({SETTINGS: {"enabledPlugins": {"a@official": True, "b@other": False, "c@other": True}}}, 1),
         ({"kit/.claude-plugin/plugin.json": {"name": "kit", "dependencies": ["a", "b@official", "c@other"]}}, 1),
+        ({"kit/.claude-plugin/plugin.json": {"name": "kit", "dependencies": ["a@^1", "b@official@^1", "c@2x"]}}, 1),
     ],
 )
 def test_allowed_marketplaces(repository, files, total):

@@ -83,6 +83,9 @@ def test_only_the_recorded_copy_loads(home):
         ({"records": [{"installPath": "/gone"}]}, "its folder is gone"),
         ({"records": [{"scope": "project", "projectPath": "/elsewhere"}]}, "may install it as it starts"),
         ({"manifest": {"dependencies": ["base"]}}, "it depends on `base`"),
+        ({"manifest": {"dependencies": ["base@1.0.0"]}}, "it depends on `base@1.0.0`"),
+        ({"manifest": {"dependencies": ["base@team@^1"]}}, "it depends on `base@team`"),
+        ({"manifest": {"dependencies": ["base@~1.0"]}}, "manifest is refused"),
         ({"manifest": {"agents": 3}}, "manifest is refused"),
     ],
 )

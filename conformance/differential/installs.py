@@ -14,6 +14,13 @@ from conformance.outcome import Outcome, compared, side_by_side
 
 SET_UPS = 4
 _PLUGINS = {"team": ("git-kit", "ops-kit", "base-kit"), "folder": ("web-kit", "qa-kit")}
+_DEPENDENCIES = (
+    "base-kit",
+    "base-kit@^9",
+    "base-kit@team@^1",
+    "base-kit@1.0.0",
+    {"name": "base-kit", "version": "~1.0"},
+)
 _SOURCES = {
     "team": {"source": "git", "url": "file:///home/user/team"},
     "folder": {"source": "directory", "path": "/home/user/folder"},
@@ -83,7 +90,7 @@ def _publish(home: Path, version: str, random: Random) -> None:
         for name in names:
             manifest: Json = {"name": name, "version": version, "defaultEnabled": random.random() > 0.2}
             if name == "ops-kit":
-                manifest["dependencies"] = ["base-kit"]
+                manifest["dependencies"] = [random.choice(_DEPENDENCIES)]
             server = {"command": "true", "args": [random.choice([name, "shared"])]}
             files[f"{name}/.claude-plugin/plugin.json"] = json.dumps(manifest)
             files[f"{name}/agents/helper.md"] = _agent(f"helper{mark}")

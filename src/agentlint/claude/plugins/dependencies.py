@@ -25,9 +25,16 @@ class Dependency(NamedTuple):
 
 
 def name_and_marketplace(dependency: Node) -> tuple[str, str | None]:
-    """The marketplace is None where it names none, and so means its plugin's own. After `@` may come a version too."""
-    name, _, suffix = (dependency.text or dependency["name"].text or "").partition("@")
-    return name, dependency["marketplace"].text or (suffix if suffix[:1].isalpha() else None)
+    """Of `NAME@MARKETPLACE@^RANGE`, or of the same as a map. Without a marketplace it means its plugin's own."""
+    name, _, rest = (dependency.text or dependency["name"].text or "").partition("@")
+    market = rest.partition("@")[0]
+    return name, dependency["marketplace"].text or (market if market[:1].isalnum() else None)
+
+
+def well_formed(declaration: Declaration) -> Iterator[Node]:
+    """The dependencies that the schema accepts."""
+    faulty = {violation.node.pointer[: len(declaration.root.pointer) + 2] for violation in declaration.violations}
+    return (node for node in declaration.root["dependencies"].items if node.pointer not in faulty)
 
 
 def dependencies(declaration: Declaration) -> Iterator[Dependency]:
@@ -38,7 +45,7 @@ def dependencies(declaration: Declaration) -> Iterator[Dependency]:
         catalog = catalog_of(listings[0].scope.catalog)
     else:
         return
-    for node in declaration.root["dependencies"].items:
+    for node in well_formed(declaration):
         name, market = name_and_marketplace(node)
         if name and market in (None, catalog.root["name"].text):
             yield Dependency(node, name, catalog)

@@ -6,6 +6,7 @@ from agentlint import schemas
 from agentlint.claude import kinds
 from agentlint.claude.agents.agent import Agent, agents
 from agentlint.claude.mcp import servers
+from agentlint.claude.plugins.dependencies import name_and_marketplace
 from agentlint.claude.session.session import session_of
 from agentlint.claude.settings.merged import merged_settings
 from agentlint.claude.tools import CONDITIONAL
@@ -149,7 +150,6 @@ def _own_marketplaces(manifest: Document) -> set[str | None]:
 
 def _depended_on(declaration: Node, own: set[str | None]) -> Iterator[GovernedMarketplace]:
     for node in declaration["dependencies"].items:
-        suffix = (node.text or node["name"].text or "").partition("@")[2].partition("@")[0]
-        name = node["marketplace"].text or (suffix if suffix[:1].isalpha() else None)
-        if name and name not in own:
-            yield GovernedMarketplace(name, node.span)
+        _, market = name_and_marketplace(node)
+        if market and market not in own:
+            yield GovernedMarketplace(market, node.span)

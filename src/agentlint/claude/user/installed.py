@@ -234,7 +234,8 @@ def _unmet(key: str, plugin: Plugin, loaded: dict[str, Plugin]) -> str | None:
         if not needed and market == SKILLS_FOLDER:
             needed = next((each for other, each in loaded.items() if other.partition("@")[0] == name), None)
         if not needed:
-            return f"it depends on {code(name)}, which does not load"
+            missing = f"{name}@{named_market}" if named_market else name
+            return f"it depends on {code(missing)}, which does not load"
         version, wanted = next((each.text for each in needed.field("version")), None), node["version"].text
         if version and wanted and is_outside(version, wanted):
             return f"it needs {code(name)} {code(wanted)}, and {code(version)} is installed"

@@ -1,11 +1,12 @@
 """A marketplace's catalog, down to each local plugin."""
 
+import json
 import re
 from collections.abc import Iterator
 
 from agentlint import paths
 from agentlint.claude import facts, kinds, losses
-from agentlint.claude.plugins.dependencies import dependencies, is_outside
+from agentlint.claude.plugins.dependencies import dependencies, is_outside, name_and_marketplace, well_formed
 from agentlint.claude.plugins.plugin import Catalog, Declaration, MarketplaceEntry
 from agentlint.claude.plugins.rules.manifests import is_path
 from agentlint.finding import Label, Problem, code
@@ -189,7 +190,14 @@ def dependency_not_listed(declaration: Declaration) -> Iterator[Problem]:
     """A plugin depends on one that its marketplace does not list.
 
     A dependency without a marketplace is looked up in the same one. If it is absent, the dependent plugin never loads.
+    In `name@1.0.0` the version is taken for a marketplace, with the same result.
     """
+    for node in well_formed(declaration):
+        name, market = name_and_marketplace(node)
+        if node.text and market and re.fullmatch(r"v?\d+(\.[\w-]+)*|latest", market):
+            message = f"{code(market)} is taken for the name of a marketplace, so this plugin will not load"
+            written = {"name": name} if market == "latest" else {"name": name, "version": market}
+            yield Problem(node.span, message, f"write {code(json.dumps(written))}")
     for dependency in dependencies(declaration):
         if not dependency.is_listed:
             meant = near_miss(dependency.name, dependency.catalog.by_name)
