@@ -7,6 +7,7 @@ from support import agent, rules
 
 OPTION = {"type": "string", "title": "Depth", "description": "How far to look."}
 SERVER = {"command": "marksman", "extensionToLanguage": {".md": "markdown"}}
+MONITOR = {"name": "log", "command": "tail log", "description": "The log."}
 FILES = {"agents/finder.md": agent(), "commands/tag.md": "---\ndescription: Tags a release.\n---\nTag it.\n"}
 
 
@@ -31,6 +32,19 @@ FILES = {"agents/finder.md": agent(), "commands/tag.md": "---\ndescription: Tags
         ({"userConfig": {"depth": OPTION | {"secret": True}}}, "invalid-manifest"),
         ({"userConfig": {"depth": OPTION | {"type": "integer"}}}, "invalid-manifest"),
         ({"userConfig": {"depth": OPTION | {"type": "number", "options": ["1"]}}}, "invalid-option-choices"),
+        ({"userConfig": {"depth": OPTION | {"options": ["near"]}}}, "invalid-option-choices"),
+        ({"userConfig": {"depth": OPTION | {"options": ["near", "Near"], "required": True}}}, "invalid-option-choices"),
+        ({"userConfig": {"depth": OPTION | {"options": ["near", "遠い"], "required": True}}}, None),
+        ({"userConfig": {"depth": OPTION | {"options": [], "required": True}}}, "invalid-manifest"),
+        ({"userConfig": {"depth": OPTION | {"options": ["near "], "required": True}}}, "invalid-manifest"),
+        ({"userConfig": {"ports": OPTION | {"multiple": True, "default": [80]}}}, "invalid-manifest"),
+        ({"channels": [{"server": "chat", "description": "Chat."}]}, "invalid-manifest"),
+        ({"channels": [{"server": "a", "userConfig": {"b": OPTION | {"options": ["c"]}}}]}, "invalid-option-choices"),
+        ({"commands": {"tag": {"source": "./commands/tag.md", "content": "Tag it."}}}, "invalid-manifest"),
+        ({"commands": {"tag": {"source": "./commands/tag.md", "content": ""}}}, None),
+        ({"experimental": {"monitors": [MONITOR | {"interval": 5}]}}, "invalid-manifest"),
+        ({"experimental": {"monitors": "./commands"}}, "invalid-component-path"),
+        ({"lspServers": {"md": SERVER | {"startupTimeout": 0}}}, "invalid-manifest"),
         ({"lspServers": {"md": SERVER | {"command": "marksman server"}}}, "invalid-manifest"),
         ({"lspServers": {"md": SERVER | {"extensionToLanguage": {"md": "markdown"}}}}, "invalid-manifest"),
         ({"lspServers": {"lspServers": {"md": SERVER}}}, "invalid-manifest"),

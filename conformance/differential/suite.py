@@ -12,6 +12,7 @@ from conformance.differential import (
     headers,
     hooks,
     listings,
+    manifests,
     matchers,
     permissions,
     tool_lists,
@@ -30,6 +31,7 @@ class Subject(NamedTuple):
 SUBJECTS = {
     "frontmatter": Subject(partial(agents.compare, headers.agent), 100),
     "tools": Subject(partial(agents.compare, tool_lists.agent), 100),
+    "manifests": Subject(manifests.compare, 100),
     "matchers": Subject(matchers.compare, 150),
     "permissions": Subject(permissions.compare, 25),
     "conditions": Subject(conditions.compare, 25),

@@ -58,13 +58,19 @@ class Declaration:
 
     def bad_choices(self) -> Iterator[tuple[Node, str]]:
         """What the schema cannot say of `userConfig`: each option whose `options` are refused, and why."""
-        for option in self.root["userConfig"].entries:
-            if not option["options"].is_list:
+        owners = (self.root, *self.root["channels"].items)
+        for option in (option for owner in owners for option in owner["userConfig"].entries):
+            choices, default = option["options"], option["default"]
+            if not choices.is_list or not choices.value:
                 continue
             if option["type"].text != "string" or True in (option["multiple"].value, option["sensitive"].value):
-                yield option["options"], "`options` is only for a single string that is not sensitive"
-            elif option["default"] and option["default"].value not in option["options"].value:
-                yield option["default"], "`default` is not one of the `options`"
+                yield choices, "`options` is only for a single string that is not sensitive"
+            elif len({str(choice).lower() for choice in choices.value}) < len(choices.value):
+                yield choices, "`options` repeats a value, whatever its letter case"
+            elif default and default.value not in choices.value:
+                yield default, "`default` is not one of the `options`"
+            elif not default and option["required"].value is not True:
+                yield choices, "`options` has neither a `default` nor `required: true` beside it"
 
     @cached_property
     def is_refused(self) -> bool:

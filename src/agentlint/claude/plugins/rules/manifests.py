@@ -48,7 +48,8 @@ def invalid_manifest(manifest: Manifest) -> Iterator[Problem]:
 def invalid_option_choices(declaration: Declaration) -> Iterator[Problem]:
     """A `userConfig` option has `options` that Claude Code refuses.
 
-    They are only for a plain single string, and must contain the default.
+    They are only for a plain single string, may not repeat a value, and must contain the default. Only a required
+    option may lack one.
     """
     for node, why in declaration.bad_choices():
         yield Problem(node.span, f"{why}, so {declaration.loss}")
@@ -113,7 +114,7 @@ def inert_manifest_key(manifest: Manifest) -> Iterator[Problem]:
 def invalid_plugin_file(document: Document) -> Iterator[Problem]:
     """A plugin's `.lsp.json` or monitors file is malformed.
 
-    One fault drops the whole file, with the entries that are right. In `.lsp.json`, an unknown key is a fault too.
+    One fault drops the whole file, with the entries that are right. An unknown key is a fault too.
     """
     for violation in violations(document.root, document.kind.name):
         yield explain(violation, losses.of_file(document))
