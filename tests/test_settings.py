@@ -24,6 +24,10 @@ MISTAKES = {
         {"enabledPlugins": {"a@b": "true"}},
         {"attribution": ""},
         {"model": None},
+        {"enableAllProjectMcpServers": "yes"},
+        {"enabledMcpjsonServers": ""},
+        {"extraKnownMarketplaces": {"a": {"source": {"source": "local", "path": "."}}}},
+        {"sandbox": {"filesystem": {"deny": "secrets"}}},
         {"sandbox": {"network": {"allowedDomains": "a.org"}}},
         {"permissions": ["Read"]},
         listing(disableAutoMode=True),
@@ -32,6 +36,7 @@ MISTAKES = {
         {"teammateMode": "split"},
         {"effortLevel": "max"},
         {"extraKnownMarketplaces": {"a": {"source": {"source": "github"}}}},
+        {"extraKnownMarketplaces": {"a": {"source": {"source": 1}}}},
         listing(deny=[7]),
     ],
     "misspelled-setting": [{"Permissions": {"deny": ["Bash"]}}, listing(Deny=["Bash"]), listing(mode="plan")],
@@ -96,6 +101,12 @@ def test_a_key_counts_from_its_own_layer_on(project):
 def test_shadowing_across_files(project, allowing, denying, rule):
     project({allowing: listing(allow=["Bash(git push origin docs)"]), denying: listing(deny=["Bash(git push:*)"])})
     assert [(finding["rule"], finding["path"]) for finding in findings(allowing)] == [(rule, allowing)]
+
+
+@pytest.mark.parametrize("key", ["enableAllProjectMcpServers", "disableAutoMode", "effortLevel"])
+def test_a_null_that_claude_code_drops_leaves_the_file_in_force(project, key):
+    project({LOCAL: listing(allow=["Bash(make)"]), SHARED: listing(deny=["Bash"]) | {key: None}})
+    assert rules() == ["shadowed-allow-rule"]
 
 
 def test_a_skipped_file_shadows_nothing(project):

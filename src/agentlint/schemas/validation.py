@@ -1,7 +1,8 @@
 """Checks data against `schemas/` and reduces jsonschema's errors to one violation for each mistake.
 
 The schemas use these keywords of our own. `x-expects` is a phrase for what a value must be. `x-lenient` marks a field
-whose fault costs only that field. `x-closed` marks an object in which an unknown key is fatal and not just ignored.
+whose fault costs only that field, and `x-lenient-null` one for which that holds of `null` alone.
+`x-closed` marks an object in which an unknown key is fatal and not just ignored.
 `x-meant` maps keys that people write to the keys that they mean. `x-scope` is the first layer that may set a setting.
 `x-retired` maps values that older guides teach to what to write now.
 """
@@ -102,6 +103,8 @@ def _add(found: dict[Pointer, Violation], top: Node, top_schema: Schema, error: 
     for step in list(error.absolute_schema_path)[:-1]:
         schema = schema[step]
         is_lenient = schema.get("x-lenient", is_lenient) if isinstance(schema, dict) else is_lenient
+    if error.instance is None and isinstance(schema, dict) and schema.get("x-lenient-null"):
+        is_lenient = True
     for violation in _split(top.at(tuple(error.absolute_path)), schema, is_lenient, error):
         pointer = violation.node.pointer
         if pointer not in found or violation.breach.value < found[pointer].breach.value:

@@ -41,6 +41,8 @@ def ignored_setting_value(settings: Settings) -> Iterator[Problem]:
     """
     for violation in settings.violations:
         node = violation.node
+        if len(node.pointer) == 1 and node.value is None:
+            continue  # `null` is written to mean "not set", and that is what it gives.
         if violation.is_lenient and violation.breach is not Breach.UNKNOWN_KEY and not settings.needed_layer(node):
             from agentlint.capabilities.keys import table
 
