@@ -85,7 +85,9 @@ INVALID = [
     REMOTE | {"headers": {"X-Version": 2}},
     REMOTE | {"oauth": True},
     REMOTE | {"oauth": {"scopes": ["read"]}},
+    REMOTE | {"oauth": {"authServerMetadataUrl": "http://example.com/metadata"}},
     REMOTE | {"tools": ["*"]},
+    REMOTE | {"tools": [{"name": "search", "permission_policy": "allow"}]},
 ]
 
 

@@ -75,6 +75,8 @@ def test_a_manifest(project, fields, rule):
     ("top", "entry", "rule"),
     [
         ({"owner": "Platform team"}, {}, "invalid-marketplace"),
+        ({"owner": {"name": "Platform team", "email": None}}, {}, "invalid-marketplace"),
+        ({}, {"author": {"name": "Platform team", "url": None}}, "invalid-marketplace-entry"),
         ({"name": "team tools"}, {}, "invalid-marketplace"),
         ({"name": "Official_Claude"}, {}, "reserved-marketplace-name"),
         ({"name": "inline"}, {}, "reserved-marketplace-name"),
