@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from agentlint.claude.agents.agent import agents
 from agentlint.hosts import HOSTS
@@ -62,10 +63,7 @@ _VALUES: list[object] = [_REMOVED, None, True, 0, -1, 1.5, 7, "", "word", "two w
 
 def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     pointers = list(_pointers(_MANIFEST))
-    yield from judge(claude, [(random.choice(pointers), random.choice(_VALUES)) for _ in range(count)])
-
-
-def judge(claude: Path, changes: list[tuple[Pointer, object]]) -> Iterator[Outcome]:
+    changes = [(random.choice(pointers), random.choice(_VALUES)) for _ in range(count)]
     names = [f"kit{index:03}" for index in range(len(changes))]
     with tempfile.TemporaryDirectory() as project:
         for name, (pointer, value) in zip(names, changes, strict=True):
@@ -91,7 +89,7 @@ def _pointers(value: object, pointer: Pointer = ()) -> Iterator[Pointer]:
 
 def _changed(pointer: Pointer, value: object) -> Json:
     manifest = copy.deepcopy(_MANIFEST)
-    holder = manifest
+    holder: Any = manifest
     for step in pointer[:-1]:
         holder = holder[step]
     if value == _REMOVED:
