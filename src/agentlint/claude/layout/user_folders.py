@@ -1,11 +1,11 @@
 """Tells someone's own `~/.claude` from a project's `.claude/`."""
 
+import os
 import re
 
 from agentlint import paths
 from agentlint.claude import facts
 from agentlint.claude.layout.projects import UserFolder
-from agentlint.claude.user.places import usual_places
 from agentlint.project.files import FILE
 from agentlint.project.host import Host
 from agentlint.project.workspace import Site, Workspace
@@ -34,8 +34,14 @@ def user_folder_at(site: Site, host: Host) -> UserFolder | None:
     return None
 
 
+def moved_user_folder() -> str | None:
+    """Where `CLAUDE_CONFIG_DIR` puts the user's folder, if it is set."""
+    moved = os.environ.get("CLAUDE_CONFIG_DIR")
+    return paths.absolute(moved) if moved else None
+
+
 def _is_live(workspace: Workspace, folder: str) -> bool:
-    return folder in (f"{workspace.home}/.claude", usual_places(workspace.home).folder)
+    return folder in (f"{workspace.home}/.claude", moved_user_folder())
 
 
 def _is_copy(site: Site, folder: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from agentlint import paths
 from agentlint.claude import facts
+from agentlint.claude.layout.user_folders import moved_user_folder
 from agentlint.keeping import kept
 from agentlint.project.workspace import Workspace
 from agentlint.syntax.json import read_json
@@ -22,9 +23,9 @@ class UserPlaces(NamedTuple):
 
 def usual_places(home: str) -> UserPlaces:
     """By the environment alone. It opens nothing."""
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    folder = paths.absolute(moved) if moved else f"{home}/.claude"
-    return UserPlaces(folder, f"{folder if moved else home}/.claude.json", _plugins_in(folder))
+    moved = moved_user_folder()
+    folder = f"{home}/.claude" if moved is None else moved
+    return UserPlaces(folder, f"{home if moved is None else moved}/.claude.json", _plugins_in(folder))
 
 
 def _plugins_in(folder: str) -> str:
