@@ -13,10 +13,9 @@ from agentlint.hosts import HOSTS
 from agentlint.project.discovery import discover
 from agentlint.project.files import DiskFiles
 from agentlint.project.workspace import Workspace
+from agentlint.syntax.node import Pointer
 from conformance import Json, probe
 from conformance.outcome import Outcome, compared
-
-Pointer = tuple[str | int, ...]
 
 _OPTION = {"type": "string", "title": "Depth", "description": "How far."}
 _COMMAND = {"description": "Tags.", "argumentHint": "[name]", "model": "haiku", "allowedTools": ["Read"]}
@@ -64,7 +63,7 @@ _VALUES: list[object] = [_REMOVED, None, True, 0, -1, 1.5, 7, "", "word", "two w
 def compare(claude: Path, random: Random, count: int) -> Iterator[Outcome]:
     pointers = list(_pointers(_MANIFEST))
     changes = [(random.choice(pointers), random.choice(_VALUES)) for _ in range(count)]
-    names = [f"kit{index:03}" for index in range(len(changes))]
+    names = [f"kit{index:03}" for index in range(count)]
     with tempfile.TemporaryDirectory() as project:
         for name, (pointer, value) in zip(names, changes, strict=True):
             files = {

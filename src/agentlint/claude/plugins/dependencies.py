@@ -47,7 +47,7 @@ def dependencies(declaration: Declaration) -> Iterator[Dependency]:
         return
     for node in well_formed(declaration):
         name, market = name_and_marketplace(node)
-        if name and market in (None, catalog.root["name"].text):
+        if market in (None, catalog.root["name"].text):
             yield Dependency(node, name, catalog)
 
 
